@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace lifed {
+
+/// The RLE of a built-in pattern. Case, blanks, `-` and `_` in the name do not matter.
+std::optional<std::string_view> find_builtin(std::string_view name);
+
+std::vector<std::string_view> builtin_names();
+
+}  // namespace lifed

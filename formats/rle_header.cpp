@@ -1,0 +1,142 @@
+#include "formats/rle_header.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+
+namespace lifed {
+namespace {
+
+bool take(std::string_view& text, char c) {
+  if (!text.starts_with(c)) return false;
+  text = trim(text.substr(1));
+  return true;
+}
+
+/// Removes `key =` from the start of `text`, if it has that form.
+std::optional<std::string_view> take_key(std::string_view& text) {
+  std::string_view rest = text;
+  const std::string_view key = take_word(rest, "=,$");
+  if (key.empty() || !take(rest, '=')) return std::nullopt;
+  text = rest;
+  return key;
+}
+
+std::optional<Point> take_point(std::string_view& text) {
+  const auto x = parse_integer(take_word(text, ","));
+  take(text, ',');
+  const auto y = parse_integer(take_word(text));
+  if (!x || !y) return std::nullopt;
+  return Point{*x, *y};
+}
+
+/// A rule may hold blanks and commas. It ends at the next key, or at cells on the same line.
+std::string_view take_rule(std::string_view& text) {
+  const char* begin = text.data();
+  const char* end = begin;
+  while (!text.empty()) {
+    if (take(text, ',')) continue;
+    std::string_view rest = text;
+    if (take_key(rest)) break;
+    const std::string_view word = take_word(rest, ",");
+    const bool is_cells = word.find_first_of("$!") != std::string_view::npos ||
+                          (word.find_first_not_of("0123456789bo") == std::string_view::npos &&
+                           word.find('o') != std::string_view::npos);
+    if (is_cells || word.starts_with('#')) break;
+    end = word.data() + word.size();
+    text = rest;
+  }
+  return {begin, end};
+}
+
+class HeaderReader {
+ public:
+  explicit HeaderReader(Source& source) : source_(source) {}
+
+  RleHeader read() {
+    while (!source_.at_end()) {
+      std::string_view line = source_.next_line();
+      if (line.empty()) continue;
+      if (line.starts_with('#')) {
+        read_remark(line);
+        continue;
+      }
+      read_size_and_rule(line);
+      header_.cells = line.data();
+      return header_;
+    }
+    source_.refuse(source_.end(), "there is no pattern here");
+  }
+
+ private:
+  void read_remark(std::string_view line) {
+    const std::string_view kind = take_word(line);
+    if (kind == "#CXRLE") {
+      read_extension(line);
+    } else if (kind == "#Life" && line.starts_with("1.0")) {
+      source_.refuse(kind.data(), "Life 1.05 and 1.06 files are not supported, only RLE");
+    } else if (kind == "#MCell") {
+      source_.refuse(kind.data(), "MCell files are not supported, only RLE");
+    } else if (kind == "#P" || kind == "#R" || kind == "#r") {
+      std::string_view rest = line;
+      if (const auto point = take_point(rest); point && kind != "#r") {
+        header_.position = point;
+      } else if (kind == "#P") {
+        source_.refuse(line.data(), "#P takes two integers of 64 bits");
+      } else if (!line.empty()) {
+        header_.rule = line;
+      }
+    }
+  }
+
+  void read_extension(std::string_view line) {
+    while (!line.empty()) {
+      const auto key = take_key(line);
+      const char* value = line.data();
+      if (key && boost::iequals(*key, "Pos")) {
+        header_.position = take_point(line);
+        if (!header_.position) source_.refuse(value, "Pos takes two integers of 64 bits");
+      } else if (key && boost::iequals(*key, "Gen")) {
+        std::string digits(take_word(line));
+        std::erase(digits, ',');
+        const auto generation = parse_count(digits);
+        if (!generation) source_.refuse(value, "Gen takes a whole number");
+        header_.generation = *generation;
+      } else {
+        take_word(line);
+      }
+    }
+  }
+
+  /// Leaves in `line` whatever follows the header.
+  void read_size_and_rule(std::string_view& line) {
+    while (const auto key = take_key(line)) {
+      if (boost::iequals(*key, "rule")) {
+        if (const std::string_view rule = take_rule(line); !rule.empty()) header_.rule = rule;
+        continue;
+      }
+      const std::string_view value = take_word(line, ",");
+      take(line, ',');
+      const bool is_width = boost::iequals(*key, "x");
+      if (!is_width && !boost::iequals(*key, "y")) {
+        if (!header_.has_size) source_.refuse(key->data(), "this is not an RLE header");
+        continue;
+      }
+      const auto size = parse_count(value);
+      if (!size || *size > Count(1) << 64) {
+        source_.refuse(value.data(), fmt::format("{} is not a size", excerpt(value)));
+      }
+      (is_width ? header_.width : header_.height) = size->convert_to<Wide>();
+      header_.has_size = true;
+    }
+  }
+
+  Source& source_;
+  RleHeader header_;
+};
+
+}  // namespace
+
+RleHeader read_rle_header(Source& source) { return HeaderReader(source).read(); }
+
+}  // namespace lifed

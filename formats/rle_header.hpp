@@ -1,0 +1,23 @@
+#pragma once
+
+#include "formats/source.hpp"
+#include "life/count.hpp"
+#include "life/geometry.hpp"
+
+namespace lifed {
+
+/// What an RLE file says before its cells.
+struct RleHeader {
+  bool has_size = false;
+  Wide width = 0;
+  Wide height = 0;
+  std::optional<std::string_view> rule;
+  std::optional<Point> position;
+  Count generation;
+  const char* cells = nullptr;  ///< Where the runs begin.
+};
+
+/// Reads the `#` lines and the `x = ...` line.
+RleHeader read_rle_header(Source& source);
+
+}  // namespace lifed

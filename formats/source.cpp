@@ -1,0 +1,61 @@
+#include "formats/source.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace lifed {
+
+Source::Source(std::string_view text) : text_(text) {
+  if (text_.starts_with("\xef\xbb\xbf")) text_.remove_prefix(3);
+  rest_ = text_;
+  if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) {
+    refuse(text_.data(), "this is UTF-16 text; save it as UTF-8");
+  }
+}
+
+std::string_view Source::next_line() {
+  const auto* end = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; });
+  const std::string_view line(rest_.begin(), end);
+  rest_.remove_prefix(line.size());
+  if (!rest_.empty()) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+  return trim(line);
+}
+
+void Source::refuse(const char* where, std::string_view why, Code code) const {
+  size_t line = 1;
+  const char* line_start = text_.data();
+  for (const char* p = text_.data(); p < where; ++p) {
+    if (*p == '\n' || (*p == '\r' && (p + 1 == end() || p[1] != '\n'))) {
+      ++line;
+      line_start = p + 1;
+    }
+  }
+  throw Refusal(code, fmt::format("line {}, column {}: {}", line, where - line_start + 1, why));
+}
+
+std::string_view trim(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+std::string_view take_word(std::string_view& text, std::string_view stops) {
+  text = trim(text);
+  const auto* end = std::ranges::find_if(text, [stops](char c) {
+    return kBlanks.find(c) != std::string_view::npos || stops.find(c) != std::string_view::npos;
+  });
+  const std::string_view word(text.begin(), end);
+  text = trim(text.substr(word.size()));
+  return word;
+}
+
+std::optional<int64_t> parse_integer(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace lifed

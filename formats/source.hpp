@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "life/refusal.hpp"
+
+namespace lifed {
+
+/// A pattern's text, read line by line. LF, CRLF and a lone CR all end a line.
+class Source {
+ public:
+  /// Drops a UTF-8 byte-order mark.
+  explicit Source(std::string_view text);
+
+  bool at_end() const { return rest_.empty(); }
+  const char* end() const { return text_.data() + text_.size(); }
+
+  /// The next line, without its end or the blanks around it.
+  std::string_view next_line();
+
+  /// Throws a refusal that gives the line and column of `where`, which points into the text.
+  [[noreturn]] void refuse(const char* where, std::string_view why, Code code = Code::pattern) const;
+
+ private:
+  std::string_view text_;
+  std::string_view rest_;
+};
+
+inline constexpr std::string_view kBlanks = " \t\f\v";
+
+std::string_view trim(std::string_view text);
+
+/// Removes and returns the first word of `text`, which ends at a blank or at any of `stops`.
+std::string_view take_word(std::string_view& text, std::string_view stops = {});
+
+/// Empty unless all of `text` is a decimal integer of 64 bits, with or without a sign.
+std::optional<int64_t> parse_integer(std::string_view text);
+
+}  // namespace lifed

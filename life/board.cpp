@@ -1,0 +1,86 @@
+#include "life/board.hpp"
+
+#include <algorithm>
+
+namespace lifed {
+
+Box Board::box() const {
+  Box all;
+  for_each_region([&](Point position, const Bitmap& cells) {
+    const Box region = grid().region_box(position);
+    if ((all & region) != region) all = all | cells.box(region);
+  });
+  return all;
+}
+
+bool Board::alive(Point cell) const {
+  const Point position = grid().region_of(cell);
+  const Box region = grid().region_box(position);
+  return cells(position)
+      .row(static_cast<int>(cell.y - region.y.first) + kRim)
+      .test(static_cast<int>(cell.x - region.x.first) + kRim);
+}
+
+int Board::neighbours(Point cell) const {
+  int count = 0;
+  grid().for_each_neighbour(cell, [&](Point neighbour) { count += alive(neighbour) ? 1 : 0; });
+  return count;
+}
+
+const Bitmap& Board::cells(Point position) const {
+  static const Bitmap blank;
+  const Region* found = region(position);
+  return found != nullptr ? found->at(phase_) : blank;
+}
+
+std::vector<Point> Board::regions_in(const Box& area) const {
+  const Box box = area & grid().box();
+  std::vector<Point> found;
+  if (box.empty()) return found;
+  const Point first = grid().region_of(grid().resolve(box.x.first, box.y.first));
+  const Point last = grid().region_of(grid().resolve(box.x.last, box.y.last));
+  const Box range{{first.x, last.x}, {first.y, last.y}};
+
+  if (range.x.size() * range.y.size() < static_cast<Wide>(region_count())) {
+    for (int64_t y = first.y; y <= last.y; ++y) {
+      for (int64_t x = first.x; x <= last.x; ++x) {
+        if (region({x, y}) != nullptr) found.push_back({x, y});
+      }
+    }
+  } else {
+    for_each_region([&](Point position, const Bitmap&) {
+      if (range.x.contains(position.x) && range.y.contains(position.y)) found.push_back(position);
+    });
+    std::ranges::sort(found);
+  }
+  return found;
+}
+
+void Board::put(Point position, RegionPtr region) {
+  PointMap<RegionPtr>* home = nullptr;
+  if (region) {
+    home = region->restless() ? &restless_ : &asleep_;
+    account(*region, +1);
+  }
+  for (PointMap<RegionPtr>* map : {&restless_, &asleep_}) {
+    const RegionPtr* old = map->find(position);
+    if (old == nullptr) continue;
+    account(**old, -1);
+    if (map != home) map->erase(position);
+    break;
+  }
+  if (home != nullptr) home->set(position, std::move(region));
+}
+
+void Board::advance(const Count& generations) {
+  generation_ += generations;
+  phase_ ^= bit_test(generations, 0) ? 1 : 0;
+}
+
+void Board::account(const Region& region, int sign) {
+  const auto factor = static_cast<uint64_t>(sign);  // Subtracts by wrapping around.
+  for (const int phase : {0, 1}) population_[phase] += factor * region.at(phase).population();
+  bytes_ += factor * region.bytes();
+}
+
+}  // namespace lifed

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <boost/multiprecision/cpp_int.hpp>
+#include <optional>
+#include <string_view>
+
+namespace lifed {
+
+/// An exact number of generations, of any size.
+using Count = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
+                                            boost::multiprecision::et_off>;
+
+/// Reads `1000000`, `1_000_000`, `1e6`, `2.5e6`, `2^20` or `10^6`. Empty if the text is not a whole
+/// number of zero or more. Throws a `limit` refusal past `limits::kCountDigits`.
+std::optional<Count> parse_count(std::string_view text);
+
+}  // namespace lifed

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <span>
+#include <vector>
+
+#include "life/board.hpp"
+
+namespace lifed {
+
+/// A board after an edit, and how many cells differ from before.
+struct Edited {
+  Board board;
+  uint64_t changed = 0;
+};
+
+/// Makes a changed copy of a board. Addresses wrap on a torus. One that is off the grid throws a
+/// `range` refusal, and a board that outgrows `max_bytes` a `limit` refusal.
+class Editor {
+ public:
+  Editor(const Board& board, size_t max_bytes);
+
+  void set(Wide x, Wide y, bool alive);
+  void toggle(Wide x, Wide y);
+  /// Brings to life the cells from (x, y) rightwards whose bits are set, lowest bit first.
+  void sow(Wide x, Wide y, std::span<const uint64_t> bits);
+  /// Kills the cells of `area`, which may reach off the grid.
+  void wipe(const Box& area);
+  /// Refuses now, before any work, if filling an area of this size would be refused later.
+  void expect(Wide width, Wide height) const;
+
+  Edited finish() &&;
+
+ private:
+  /// A region being edited. Like a bitmap, it spends no memory on rows that it has no use for.
+  struct Draft {
+    Box box;
+    RowSet used;
+    std::array<uint16_t, kWindowSide> index;
+    std::vector<Row> rows;
+  };
+  struct Place {
+    Row& row;
+    int column;
+    int room;  ///< The columns from here to the region's right side.
+  };
+
+  Draft& open(Point position);
+  Place locate(Wide x, Wide y);
+  void flush();
+  void commit(Point position, const Draft& draft);
+  void charge(size_t bytes);
+
+  const Board before_;
+  Board after_;
+  size_t max_bytes_;
+  uint64_t changed_ = 0;
+  boost::unordered_flat_map<Point, std::unique_ptr<Draft>, PointHash> drafts_;
+  size_t draft_bytes_ = 0;
+  Draft* recent_ = nullptr;
+  int64_t recent_band_ = 0;
+};
+
+/// Throws the `limit` refusal for a board that needs more than `max_bytes`.
+[[noreturn]] void refuse_for_memory(size_t max_bytes);
+
+}  // namespace lifed

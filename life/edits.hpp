@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "life/editor.hpp"
+
+// Edits of whole areas and patterns. Each refuses as `Editor` does.
+
+namespace lifed {
+
+struct Soup {
+  Box area;
+  double density = 0.5;
+  uint64_t seed = 0;
+  /// If any are given, the fill is not random: cell number i, counting row by row from 0, lives
+  /// when one of them divides i.
+  std::vector<uint64_t> multiples;
+};
+
+/// Replaces an area with a soup. A seed gives the same cells on every machine, wherever they go.
+Edited fill(const Board& board, const Soup& soup, size_t max_bytes);
+
+/// One of the eight ways to turn or mirror a pattern: transpose first, then flip.
+struct Transform {
+  bool transpose = false;
+  bool flip_x = false;
+  bool flip_y = false;
+};
+
+/// Reads a name such as `rot90` or `flip_x`. Throws a `syntax` refusal that lists the names.
+Transform parse_transform(std::string_view name);
+
+/// Adds the cells of `pattern`, transformed, with the top-left of their box at `corner`.
+Edited paste(const Board& board, const Board& pattern, Point corner, Transform transform,
+             size_t max_bytes);
+
+/// The same cells, at the same addresses, under another rule. Every region starts awake.
+Board with_rule(const Board& board, const Rule& rule, size_t max_bytes);
+
+}  // namespace lifed

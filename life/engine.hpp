@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "life/scan.hpp"
+
+namespace lifed {
+
+/// One patch's share of a round. Once finished, it is the patch's answer.
+class Step {
+ public:
+  virtual ~Step() = default;
+  /// Works for about a millisecond at most. Returns true when there is no more to do.
+  virtual bool resume() = 0;
+};
+
+/// Some generations, planned as a step for each patch that is awake. A round never changes, so its
+/// steps can run on any threads, and one that is lost can be started again.
+class Round {
+ public:
+  virtual ~Round() = default;
+  /// The positions of the patches that are awake, in reading order. There may be none.
+  virtual std::span<const Point> patches() const = 0;
+  /// The step for `patches()[index]`. The round must outlive it.
+  virtual std::unique_ptr<Step> start(size_t index) const = 0;
+  /// Reduces the finished steps, in the order of their patches, to the next board.
+  virtual Board reduce(std::span<const std::shared_ptr<Step>> steps) const = 0;
+};
+
+/// A way to cut a board into patches and to advance them. It knows nothing of who runs the steps.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+  virtual std::string_view name() const = 0;
+  /// Throws a refusal if this engine cannot take the board.
+  virtual void admit(const Board& /*board*/) const {}
+  /// Plans a round of at least 1 generation and at most `wanted`.
+  virtual std::unique_ptr<Round> plan(const Board& board, const Count& wanted) const = 0;
+  /// The patches that are reaped and sown when one board follows another.
+  virtual Turnover turnover(const Board& before, const Board& after) const = 0;
+};
+
+using EnginePtr = std::shared_ptr<const Engine>;
+
+/// Patches are bands of regions, stepped by the SIMD kernel; enough of them to fill `threads`.
+EnginePtr make_tiles_engine(int threads);
+
+/// Every live cell is a patch.
+EnginePtr make_cells_engine();
+
+/// The engine that a user names. Throws an `unknown` refusal that lists the names.
+EnginePtr make_engine(std::string_view name, int threads);
+
+/// Throws the `range` refusal for a generation whose cells would not all have 64-bit addresses.
+[[noreturn]] void refuse_past_the_end();
+
+}  // namespace lifed

@@ -1,0 +1,91 @@
+// A `Row` in SIMD registers. Part of kernel.cpp, which includes it once for each instruction set.
+
+inline constexpr size_t kHalfWords = Row::kWords / 2;
+using Tag = hn::CappedTag<uint64_t, kHalfWords>;
+using Vector = hn::Vec<Tag>;
+inline constexpr size_t kLanes = hn::MaxLanes(Tag());
+inline constexpr size_t kVectors = kHalfWords / kLanes;
+
+/// The even or the odd columns of a row: one vector with AVX2, two with SSE or NEON.
+struct HalfRow {
+  Vector parts[kVectors];  // NOLINT(modernize-avoid-c-arrays): std::array would drop the target.
+};
+
+struct WholeRow {
+  HalfRow even;
+  HalfRow odd;
+};
+
+template <class Make>
+HWY_INLINE HalfRow each_part(Make make) {
+  HalfRow half;
+  HWY_UNROLL(4)
+  for (size_t i = 0; i < kVectors; ++i) half.parts[i] = make(i);
+  return half;
+}
+
+HWY_INLINE HalfRow operator&(HalfRow a, HalfRow b) {
+  return each_part([&](size_t i) HWY_ATTR { return hn::And(a.parts[i], b.parts[i]); });
+}
+HWY_INLINE HalfRow operator|(HalfRow a, HalfRow b) {
+  return each_part([&](size_t i) HWY_ATTR { return hn::Or(a.parts[i], b.parts[i]); });
+}
+HWY_INLINE HalfRow operator^(HalfRow a, HalfRow b) {
+  return each_part([&](size_t i) HWY_ATTR { return hn::Xor(a.parts[i], b.parts[i]); });
+}
+HWY_INLINE HalfRow operator~(HalfRow a) {
+  return each_part([&](size_t i) HWY_ATTR { return hn::Not(a.parts[i]); });
+}
+HWY_INLINE WholeRow operator&(WholeRow a, WholeRow b) { return {a.even & b.even, a.odd & b.odd}; }
+HWY_INLINE WholeRow operator|(WholeRow a, WholeRow b) { return {a.even | b.even, a.odd | b.odd}; }
+HWY_INLINE WholeRow operator^(WholeRow a, WholeRow b) { return {a.even ^ b.even, a.odd ^ b.odd}; }
+
+HWY_INLINE HalfRow load_half(const uint64_t* words) {
+  return each_part([&](size_t i) HWY_ATTR { return hn::LoadU(Tag(), words + i * kLanes); });
+}
+HWY_INLINE WholeRow load(const Row& row) {
+  return {load_half(row.words.data()), load_half(row.words.data() + kHalfWords)};
+}
+HWY_INLINE void store(WholeRow cells, Row& row) {
+  for (size_t i = 0; i < kVectors; ++i) {
+    hn::StoreU(cells.even.parts[i], Tag(), row.words.data() + i * kLanes);
+    hn::StoreU(cells.odd.parts[i], Tag(), row.words.data() + i * kLanes + kHalfWords);
+  }
+}
+
+HWY_INLINE bool any(WholeRow row) {
+  const HalfRow both = row.even | row.odd;
+  Vector all = both.parts[0];
+  for (size_t i = 1; i < kVectors; ++i) all = hn::Or(all, both.parts[i]);
+  return !hn::AllTrue(Tag(), hn::Eq(all, hn::Zero(Tag())));
+}
+
+/// Shifts every word, which moves the cells by eight columns a bit.
+HWY_INLINE WholeRow shift_left(WholeRow row, int bits) {
+  return {each_part([&](size_t i) HWY_ATTR { return hn::ShiftLeftSame(row.even.parts[i], bits); }),
+          each_part([&](size_t i) HWY_ATTR { return hn::ShiftLeftSame(row.odd.parts[i], bits); })};
+}
+HWY_INLINE WholeRow shift_right(WholeRow row, int bits) {
+  return {each_part([&](size_t i) HWY_ATTR { return hn::ShiftRightSame(row.even.parts[i], bits); }),
+          each_part([&](size_t i) HWY_ATTR { return hn::ShiftRightSame(row.odd.parts[i], bits); })};
+}
+
+// An even column's right neighbour is the odd one in the same place. The other two neighbours are a
+// word away, and at the end of a half they are also a bit away:
+//
+//     left_of_even   odd 3 << 1   odd 0    odd 1    odd 2
+//     right_of_odd   even 1       even 2   even 3   even 0 >> 1
+
+HWY_INLINE HalfRow left_of_even(const Row& row) {
+  HalfRow left = load_half(&row.words[kHalfWords - 1]);
+  const Vector wrapped = hn::ShiftLeft<1>(hn::Set(Tag(), row.words.back()));
+  left.parts[0] = hn::IfThenElse(hn::FirstN(Tag(), 1), wrapped, left.parts[0]);
+  return left;
+}
+HWY_INLINE HalfRow right_of_odd(const Row& row) {
+  HalfRow right = load_half(&row.words[1]);
+  const Vector wrapped = hn::ShiftRight<1>(hn::Set(Tag(), row.words.front()));
+  Vector& last = right.parts[kVectors - 1];
+  last = hn::IfThenElse(hn::FirstN(Tag(), kLanes - 1), last, wrapped);
+  return right;
+}

@@ -1,0 +1,445 @@
+// Steps one region for up to `kRim` generations while it is in cache.
+//
+// Two buffers take turns, so the row about to be overwritten is from two generations earlier. If
+// the new row equals it, and so do the rows above and below, the next generation is already in the
+// other buffer and need not be computed. The same loop therefore serves a soup, where every row is
+// stepped, and a glider among still lifes and blinkers, where a handful are.
+
+#include "life/kernel.hpp"
+
+#include <bit>
+#include <cstdlib>
+
+#include "life/window.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "life/kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace lifed::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#undef LIFED_LOGIC
+#define LIFED_LOGIC HWY_INLINE
+#include "life/half_row.hpp"
+#include "life/rule_logic.hpp"
+
+/// Rows to step: an even number of them, from `begin` up to but not including `end`.
+struct Run {
+  int begin;
+  int end;
+};
+
+/// The runs of one generation, in order.
+class Runs {
+ public:
+  void clear() { last_ = runs_.data(); }
+  bool empty() const { return last_ == runs_.data(); }
+  const Run* begin() const { return runs_.data() + 1; }
+  const Run* end() const { return last_ + 1; }
+
+  /// Adds rows that start no higher than any before. Their bounds keep one parity in a generation.
+  HWY_INLINE void add(int begin, int end) {
+    if (begin > last_->end) (++last_)->begin = begin;
+    last_->end = end;
+  }
+
+  /// Replaces the runs with the rows within `reach` of `rows`, in pairs of the given parity.
+  void cover(const RowSet& rows, int reach, int parity) {
+    clear();
+    rows.for_each([&](int y) {
+      const int begin = y - reach;
+      const int end = y + reach + 1;
+      add(begin - ((begin ^ parity) & 1), end + ((end ^ parity) & 1));
+    });
+  }
+
+ private:
+  std::array<Run, kWindowSide / 2> runs_{{{-kWindowSide, -kWindowSide}}};  // With a sentinel.
+  Run* last_ = runs_.data();
+};
+
+/// A thread's working memory. Every row of both buffers is blank between visits.
+struct Scratch {
+  static constexpr int kMargin = 16;
+
+  Row* buffer(int generation) { return buffers[generation & 1].data() + kMargin; }
+
+  alignas(64) std::array<std::array<Row, kWindowSide + 2 * kMargin>, 2> buffers{};
+  std::array<Runs, 2> runs;
+};
+
+HWY_INLINE RowSums<HalfRow> sums_of(const Row& row) {
+  const auto [even, odd] = load(row);
+  return sum_row(left_of_even(row), even, odd, right_of_odd(row));
+}
+
+/// Steps a run of rows, and hands each pair to `emit(y, upper, lower)`.
+template <class Logic, class Emit>
+HWY_INLINE void step_run(const Logic& logic, const Row* rows, Run run, Emit emit) {
+  auto above = sums_of(rows[run.begin - 1]);
+  auto upper = sums_of(rows[run.begin]);
+  for (int y = run.begin; y < run.end; y += 2) {
+    const auto lower = sums_of(rows[y + 1]);
+    const auto even = logic.share(upper.left, lower.left);
+    const auto odd = logic.share(upper.right, lower.right);
+    const WholeRow first = load(rows[y]);
+    const WholeRow first_next{logic.next(even, above.left, first.even),
+                              logic.next(odd, above.right, first.odd)};
+    const auto below = sums_of(rows[y + 2]);
+    const WholeRow second = load(rows[y + 1]);
+    emit(y, first_next,
+         WholeRow{logic.next(even, below.left, second.even),
+                  logic.next(odd, below.right, second.odd)});
+    above = lower;
+    upper = below;
+  }
+}
+
+/// One visit to a region. `kDeadEdge` is set if the window reaches past the edge of a plane.
+template <class Logic, bool kDeadEdge>
+class Visit {
+ public:
+  Visit(const Window& window, const Logic& logic, Scratch& scratch)
+      : window_(window),
+        logic_(logic),
+        scratch_(scratch),
+        // Changes show between generations two apart, so an odd visit looks one further.
+        last_(window.generations + window.generations % 2),
+        on_grid_(load(Row::columns(window.left, window.right))) {}
+
+  Region run() {
+    gather();
+    Region region;
+    region.changes = step();
+    region.cells = pack(window_.generations);
+    region.phase = window_.phase;
+    region.work = work_;
+    if (!region.restless()) {
+      Bitmap other = pack(window_.generations + 1);
+      if (!(other == region.cells)) region.other_phase = std::move(other);
+    }
+    clean();
+    return region;
+  }
+
+ private:
+  /// Long runs are seldom worth comparing: that costs a sixth of the work, and most rows change.
+  static constexpr int kLongRun = 96;
+  static constexpr int kComparePeriod = 16;
+
+  /// The period of the glider and of the three standard spaceships.
+  static constexpr int kShipPeriod = 4;
+  static constexpr int kShipRows = 64;
+  struct ShipRow {
+    int y;
+    Row row;
+  };
+  using Fleet = boost::container::static_vector<ShipRow, kShipRows>;
+  struct Move {
+    int dx;
+    int dy;
+  };
+
+  /// The rows and columns that are still right at a generation, and still needed.
+  Run valid_rows(int generation) const {
+    const int rim = last_ - generation;
+    return {kRim - rim, kRim + window_.height + window_.height % 2 + rim};
+  }
+  Row valid_columns(int generation) const {
+    const int rim = last_ - generation;
+    return Row::columns(kRim - rim, kRim + window_.width + rim);
+  }
+
+  void touch(Run run) {
+    touched_ |= (uint64_t{2} << ((run.end - 1) / 8)) - (uint64_t{1} << (run.begin / 8));
+  }
+  template <class Do>
+  HWY_INLINE void for_each_touched(Do action) const {
+    for (uint64_t bits = touched_; bits != 0; bits &= bits - 1) action(8 * std::countr_zero(bits));
+  }
+
+  HWY_NOINLINE void gather() {
+    const Run wanted = valid_rows(0);
+    const Row wanted_columns = valid_columns(0);
+    Row* rows = scratch_.buffer(0);
+    for (const Window::Source& source : window_.sources) {
+      const int dx = source.dx;
+      const int dy = source.dy;
+      const int begin = std::max(wanted.begin - dy, 0);
+      const int end = std::min(wanted.end - dy, kWindowSide);
+      if (source.changes != nullptr) {
+        source.changes->rows.for_each(begin, end, [&](int y) { changed_.insert(y + dy); });
+      }
+      const auto overlay = [&](auto move) HWY_ATTR {
+        if (!any(move(source.cells->live_columns()) & load(wanted_columns))) return;
+        source.cells->for_each_row(begin, end, [&](int y, const Row& row) HWY_ATTR {
+          const WholeRow moved = move(row);
+          store(load(rows[y + dy]) | moved, rows[y + dy]);
+          live_.insert(y + dy);
+        });
+      };
+      if (dx % 8 != 0) {
+        overlay([dx](const Row& row) HWY_ATTR { return load(row.shifted(dx)); });
+      } else if (dx >= 0) {
+        overlay([dx](const Row& row) HWY_ATTR { return shift_left(load(row), dx / 8); });
+      } else {
+        overlay([dx](const Row& row) HWY_ATTR { return shift_right(load(row), -dx / 8); });
+      }
+    }
+  }
+
+  /// Steps the valid part of `run` to `generation`, and hands the rows to `emit`.
+  template <class Emit>
+  HWY_INLINE void advance(int generation, Run run, Emit emit) {
+    const Run valid = valid_rows(generation);
+    run = {std::max(run.begin, valid.begin), std::min(run.end, valid.end)};
+    if (run.begin >= run.end) return;
+    touch(run);
+    work_ += run.end - run.begin;
+    step_run(logic_, scratch_.buffer(generation - 1), run,
+             [&](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
+               emit(y, confined(y, upper), confined(y + 1, lower));
+             });
+  }
+
+  HWY_INLINE WholeRow confined(int y, WholeRow row) const {
+    if (!kDeadEdge) return row;
+    return y >= window_.top && y < window_.bottom ? row & on_grid_ : load(Row{});
+  }
+
+  HWY_NOINLINE void step_blindly(int generation, Run run) {
+    Row* out = scratch_.buffer(generation);
+    advance(generation, run, [out](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
+      store(upper, out[y]);
+      store(lower, out[y + 1]);
+    });
+  }
+
+  /// Steps `runs`, and lists in `next` the rows beside those that changed. Pairs of rows start one
+  /// higher or lower each generation, so a pair that changed touches just two pairs of the next.
+  HWY_INLINE void step_comparing(int generation, const Runs& runs, Runs& next) {
+    Row* out = scratch_.buffer(generation);
+    const WholeRow valid = load(valid_columns(generation));
+    next.clear();
+    for (const Run run : runs) {
+      if (run.end - run.begin >= kLongRun && generation % kComparePeriod != 2) {
+        step_blindly(generation, run);
+        next.add(run.begin - 1, run.end + 1);
+        continue;
+      }
+      advance(generation, run, [&](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
+        const WholeRow differs = (upper ^ load(out[y])) | (lower ^ load(out[y + 1]));
+        store(upper, out[y]);
+        store(lower, out[y + 1]);
+        if (any(differs & valid)) next.add(y - 1, y + 3);
+      });
+    }
+  }
+
+  /// Steps the last generation, and reports exactly what changed within the region.
+  HWY_NOINLINE Changes step_last(const Runs& runs) {
+    Row* out = scratch_.buffer(last_);
+    const WholeRow valid = load(valid_columns(last_));
+    Changes changes;
+    WholeRow columns = load(Row{});
+    const auto replace = [&](int y, WholeRow row) HWY_ATTR {
+      const WholeRow differs = (row ^ load(out[y])) & valid;
+      store(row, out[y]);
+      if (y >= kRim + window_.height || !any(differs)) return;
+      changes.rows.insert(y);
+      columns = columns | differs;
+    };
+    for (const Run run : runs) {
+      advance(last_, run, [&](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
+        replace(y, upper);
+        replace(y + 1, lower);
+      });
+    }
+    Row all;
+    store(columns, all);
+    changes.add_columns(all, window_.width);
+    return changes;
+  }
+
+  /// Takes the first generation after `generation`, which is even. The odd buffer is blank, so that
+  /// one is needed wherever there is life; after it, only near the changes.
+  void begin(int generation) {
+    runs_->cover(live_, 1, 1);
+    for (const Run run : *runs_) {
+      touch({std::max(run.begin, 0), std::min(run.end, kWindowSide)});
+      step_blindly(generation + 1, run);
+    }
+    runs_->cover(changed_, 2, 0);
+    generation_ = generation + 1;
+  }
+
+  HWY_NOINLINE void step_to(int generation) {
+    for (; generation_ < generation && !runs_->empty(); std::swap(runs_, next_)) {
+      step_comparing(++generation_, *runs_, *next_);
+    }
+  }
+
+  Changes step() {
+    const bool may_be_ships = !kDeadEdge && last_ > 2 * kShipPeriod && live_.size() <= kShipRows;
+    if (may_be_ships) {
+      step_or_fly();
+    } else {
+      begin(0);
+    }
+    step_to(last_ - 1);
+    return step_last(*runs_);
+  }
+
+  /// Escaping gliders outlive everything else in most patterns. If four generations only move what
+  /// the window holds, so will every four after them, and the visit skips to its last few.
+  HWY_NOINLINE void step_or_fly() {
+    Row* rows = scratch_.buffer(0);
+    Fleet fleet;
+    live_.for_each([&](int y) HWY_ATTR {
+      if (any(load(rows[y]))) fleet.push_back({y, rows[y]});
+    });
+    begin(0);
+    step_to(kShipPeriod);
+    if (runs_->empty() || fleet.empty()) return;
+    const auto move = movement(fleet);
+    if (!move) return;
+
+    const int periods = last_ / kShipPeriod - 1;
+    const Run valid = valid_rows(periods * kShipPeriod);
+    clean();
+    live_ = {};
+    for (const auto& [y, row] : fleet) {
+      const int target = y + periods * move->dy;
+      if (target < valid.begin || target >= valid.end) continue;
+      rows[target] = row.shifted(periods * move->dx);
+      live_.insert(target);
+    }
+    changed_ = live_;
+    begin(periods * kShipPeriod);
+  }
+
+  /// How far `fleet` has moved in a period, if it has done nothing else.
+  std::optional<Move> movement(const Fleet& fleet) {
+    const Row* rows = scratch_.buffer(0);
+    auto ship = fleet.begin();
+    std::optional<Move> move;
+    for (uint64_t bits = touched_; bits != 0; bits &= bits - 1) {
+      const int top = 8 * std::countr_zero(bits);
+      for (int y = top; y < top + 8; ++y) {
+        if (!any(load(rows[y]))) continue;
+        if (ship == fleet.end()) return std::nullopt;
+        if (!move) move = {rows[y].first() - ship->row.first(), y - ship->y};
+        if (std::abs(move->dx) > kShipPeriod || std::abs(move->dy) > kShipPeriod) return std::nullopt;
+        if (y != ship->y + move->dy || any(load(rows[y]) ^ load(ship->row.shifted(move->dx)))) {
+          return std::nullopt;
+        }
+        ++ship;
+      }
+    }
+    return ship == fleet.end() ? move : std::nullopt;
+  }
+
+  /// The region's own cells, without the rim.
+  HWY_NOINLINE Bitmap pack(int generation) {
+    const Row* rows = scratch_.buffer(generation);
+    const WholeRow own = load(valid_columns(last_));
+    RowSet live;
+    int count = 0;
+    for_each_touched([&](int top) HWY_ATTR {
+      for (int y = std::max(top, kRim); y < std::min(top + 8, kRim + window_.height); ++y) {
+        if (!any(load(rows[y]) & own)) continue;
+        live.insert(y);
+        ++count;
+      }
+    });
+    if (count == 0) return {};
+    auto packed = std::make_unique_for_overwrite<Row[]>(count);
+    Row* out = packed.get();
+    live.for_each([&](int y) HWY_ATTR { store(load(rows[y]) & own, *out++); });
+    return {live, count, std::move(packed)};
+  }
+
+  HWY_NOINLINE void clean() {
+    const WholeRow blank = load(Row{});
+    for_each_touched([&](int top) HWY_ATTR {
+      for (int y = top; y < top + 8; ++y) {
+        store(blank, scratch_.buffer(0)[y]);
+        store(blank, scratch_.buffer(1)[y]);
+      }
+    });
+    touched_ = 0;
+  }
+
+  const Window& window_;
+  const Logic& logic_;
+  Scratch& scratch_;
+  const int last_;
+  const WholeRow on_grid_;
+  int generation_ = 0;
+  Runs* runs_ = scratch_.runs.data();  ///< What the next generation has to step.
+  Runs* next_ = runs_ + 1;
+  RowSet live_;
+  RowSet changed_;
+  uint64_t touched_ = 0;  ///< A bit for each eight rows that may no longer be blank.
+  uint32_t work_ = 0;
+};
+
+template <class Logic>
+Region visit(const Window& window, const Logic& logic, Scratch& scratch) {
+  const bool dead_edge =
+      window.left > 0 || window.top > 0 || window.right < kWindowSide || window.bottom < kWindowSide;
+  return dead_edge ? Visit<Logic, true>(window, logic, scratch).run()
+                   : Visit<Logic, false>(window, logic, scratch).run();
+}
+
+}  // namespace
+
+Region step_window(const Window& window) {
+  // Taken out while in use: a visit that throws leaves its rows dirty, and they must not be reused.
+  thread_local std::unique_ptr<Scratch> spare;
+  std::unique_ptr<Scratch> scratch = spare ? std::move(spare) : std::make_unique<Scratch>();
+  const Rule& rule = window.rule;
+  Region region =
+      rule.is_conway()
+          ? visit(window, ConwayLogic<HalfRow>(), *scratch)
+          : visit(window, TableLogic(rule.birth, rule.survival, ~load(Row{}).even), *scratch);
+  spare = std::move(scratch);
+  return region;
+}
+
+Tally tally(std::span<const Row> rows) {
+  Tally sum{};
+  WholeRow columns = load(Row{});
+  for (const Row& row : rows) {
+    for (const uint64_t word : row.words) sum.population += __builtin_popcountll(word);
+    columns = columns | load(row);
+  }
+  store(columns, sum.columns);
+  return sum;
+}
+
+int64_t target() { return HWY_TARGET; }
+
+}  // namespace lifed::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lifed {
+
+HWY_EXPORT(step_window);
+HWY_EXPORT(tally);
+HWY_EXPORT(target);
+
+Region step_window(const Window& window) { return HWY_DYNAMIC_DISPATCH(step_window)(window); }
+Tally tally(std::span<const Row> rows) { return HWY_DYNAMIC_DISPATCH(tally)(rows); }
+std::string_view simd_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(target)()); }
+
+}  // namespace lifed
+#endif

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Every fixed limit of the product. docs/limits.md lists them for users.
+namespace lifed::limits {
+
+inline constexpr size_t kMebibyte = size_t{1} << 20;
+
+inline constexpr int64_t kGridSide = 2'000'000'000;
+inline constexpr size_t kCountDigits = 10'000;
+inline constexpr uint64_t kCellActors = 1'000'000;
+inline constexpr size_t kSoupMultiples = 64;
+
+inline constexpr size_t kUniverses = 10'000;
+inline constexpr size_t kNameLength = 64;
+inline constexpr uint64_t kRunIntervalMs = 86'400'000;
+
+inline constexpr size_t kClients = 10'000;
+inline constexpr size_t kRequestBytes = 512 * kMebibyte;
+inline constexpr size_t kRequestWords = 8'000'001;
+inline constexpr size_t kUnpackedPatternBytes = 2048 * kMebibyte;
+inline constexpr uint64_t kListedCells = 10'000'000;
+inline constexpr uint64_t kShownCells = uint64_t{4096} * 4096;
+inline constexpr size_t kGlyphBytes = 32;
+inline constexpr size_t kExportBytes = 2048 * kMebibyte;
+
+inline constexpr size_t kChannelsPerClient = 1024;
+inline constexpr size_t kBacklogMessages = 4096;
+inline constexpr size_t kBacklogBytes = 32 * kMebibyte;
+
+}  // namespace lifed::limits

@@ -1,0 +1,27 @@
+#include "life/refusal.hpp"
+
+#include <fmt/format.h>
+
+namespace lifed {
+
+std::string_view to_string(Code code) {
+  switch (code) {
+    case Code::syntax: return "syntax";
+    case Code::unknown: return "unknown";
+    case Code::range: return "range";
+    case Code::limit: return "limit";
+    case Code::pattern: return "pattern";
+    case Code::rule: return "rule";
+    case Code::busy: return "busy";
+    case Code::paused: return "paused";
+    case Code::restarted: return "restarted";
+  }
+  return "unknown";
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr size_t kShown = 60;
+  return fmt::format("{:?}{}", text.substr(0, kShown), text.size() > kShown ? "..." : "");
+}
+
+}  // namespace lifed

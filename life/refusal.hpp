@@ -1,0 +1,28 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace lifed {
+
+/// Why a command was refused. Clients see these names, so they are part of the interface.
+enum class Code { syntax, unknown, range, limit, pattern, rule, busy, paused, restarted };
+
+std::string_view to_string(Code code);
+
+/// An error that is the caller's to fix or retry. Whatever throws one has changed nothing.
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(Code code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+  Code code() const { return code_; }
+
+ private:
+  Code code_;
+};
+
+/// A user's text, made fit for a message: in quotes, on one line, and cut short if long.
+std::string excerpt(std::string_view text);
+
+}  // namespace lifed

@@ -1,0 +1,30 @@
+#include "life/region.hpp"
+
+#include "life/kernel.hpp"
+
+namespace lifed {
+
+Bitmap::Bitmap(const RowSet& live, int count, std::unique_ptr<Row[]> rows)
+    : live_(live), rows_(std::move(rows)), count_(count) {
+  const Tally sum = tally(this->rows());
+  population_ = sum.population;
+  columns_ = sum.columns;
+}
+
+Box Bitmap::box(const Box& region) const {
+  if (empty()) return {};
+  const Wide left = region.x.first - kRim;
+  const Wide top = region.y.first - kRim;
+  return {{left + columns_.first(), left + columns_.last()},
+          {top + live_.first(), top + live_.last()}};
+}
+
+bool Region::vacant(int height) const {
+  if (!cells.empty() || other_phase) return false;
+  if (!restless()) return true;
+  // Cells that have died still matter to a neighbour that could see them.
+  return !changes.near_left && !changes.near_right && !changes.near_top() &&
+         !changes.near_bottom(height);
+}
+
+}  // namespace lifed

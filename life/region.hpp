@@ -1,0 +1,109 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "life/geometry.hpp"
+#include "life/row.hpp"
+
+namespace lifed {
+
+/// A region's cells at one generation, at their places in its window: the top-left cell is at
+/// column `kRim` of row `kRim`. Only rows with live cells are kept, so a glider costs three rows and
+/// a soup 8/7 bits a cell.
+class Bitmap {
+ public:
+  Bitmap() = default;
+  /// `rows` holds a row for each member of `live`, in order, and none is blank.
+  Bitmap(const RowSet& live, int count, std::unique_ptr<Row[]> rows);
+
+  bool empty() const { return count_ == 0; }
+  uint32_t population() const { return population_; }
+  const RowSet& live_rows() const { return live_; }
+  /// All rows laid over each other.
+  const Row& live_columns() const { return columns_; }
+  std::span<const Row> rows() const { return {rows_.get(), static_cast<size_t>(count_)}; }
+  Row row(int y) const { return live_.contains(y) ? rows_[live_.rank(y)] : Row{}; }
+
+  /// Visits `(y, row)` for the rows with live cells from `begin` up to but not including `end`.
+  template <class Visit>
+  [[gnu::always_inline]] void for_each_row(int begin, int end, Visit visit) const {
+    const Row* next = rows_.get() + live_.rank(begin);
+    live_.for_each(begin, end, [&](int y) { visit(y, *next++); });
+  }
+
+  /// The box around the live cells, given the region's own.
+  Box box(const Box& region) const;
+
+  friend bool operator==(const Bitmap& a, const Bitmap& b) {
+    return a.live_ == b.live_ && std::ranges::equal(a.rows(), b.rows());
+  }
+
+ private:
+  RowSet live_;
+  Row columns_{};
+  std::unique_ptr<Row[]> rows_;
+  int count_ = 0;
+  uint32_t population_ = 0;
+};
+
+/// Visits `(y, a's row, b's row)` for the rows where either has live cells.
+template <class Visit>
+void for_each_row_of_both(const Bitmap& a, const Bitmap& b, Visit visit) {
+  static constexpr Row kBlank{};
+  const Row* next_a = a.rows().data();
+  const Row* next_b = b.rows().data();
+  (a.live_rows() | b.live_rows()).for_each([&](int y) {
+    visit(y, a.live_rows().contains(y) ? *next_a++ : kBlank,
+          b.live_rows().contains(y) ? *next_b++ : kBlank);
+  });
+}
+
+/// Where a region is still changing.
+///
+/// A cell with no change within two cells of it is sure to be the same two generations later. The
+/// kernel gets that by comparing generations two apart; an edit by recording the cells it touched.
+struct Changes {
+  RowSet rows;
+  bool near_left = false;  ///< Some lie within a rim of that side, so the neighbour there sees them.
+  bool near_right = false;
+
+  /// Adds changes in `columns` of a region `width` wide.
+  void add_columns(const Row& columns, int width) {
+    near_left = near_left || (columns & Row::columns(0, 2 * kRim)).any();
+    near_right = near_right || (columns & Row::columns(width, kWindowSide)).any();
+  }
+  bool near_top() const { return rows.first() < 2 * kRim; }
+  bool near_bottom(int height) const { return rows.last() >= height; }
+};
+
+/// One square of the plane. Never modified once it is on a board.
+///
+/// A region with changes is *restless* and holds one generation. One without is *asleep*: it is
+/// proved to repeat every two generations, and holds both, unless they are the same.
+struct Region {
+  Bitmap cells;
+  std::optional<Bitmap> other_phase;
+  int phase = 0;  ///< The board's phase at which `cells` is current.
+  Changes changes;
+  uint32_t work = 0;  ///< Rows stepped in its last visit, to forecast the next.
+
+  bool restless() const { return !changes.rows.empty(); }
+  const Bitmap& at(int board_phase) const {
+    return other_phase && board_phase != phase ? *other_phase : cells;
+  }
+  size_t bytes() const {
+    const size_t rows = cells.rows().size() + (other_phase ? other_phase->rows().size() : 0);
+    return kOverhead + rows * sizeof(Row);
+  }
+  /// Whether a board loses nothing by leaving this region out.
+  bool vacant(int height) const;
+
+  /// What a region costs beside its rows, with its place in a board.
+  static constexpr size_t kOverhead = 512;
+};
+
+using RegionPtr = std::shared_ptr<const Region>;
+
+}  // namespace lifed

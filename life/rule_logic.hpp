@@ -1,0 +1,126 @@
+// The rule as logic gates, over any word type with &, |, ^ and ~. Each bit of a word is a cell.
+//
+// There is no include guard and no namespace. Code for an instruction set must be compiled with
+// that set enabled, so each user includes this file in a namespace of its own, after defining
+// LIFED_LOGIC as the attributes that its functions need.
+//
+// A cell's fate follows from its own state and its *total*: the live cells in its 3 x 3 block,
+// itself included. Work is shared in both directions. Two cells side by side share two of the three
+// cells in their row sums, and two cells one above the other share two of their three row sums.
+
+/// How many of three cells in a row are alive: ones + 2 * twos.
+template <class Word>
+struct RowSum {
+  Word ones;
+  Word twos;
+};
+
+/// The row sums for two cells side by side.
+template <class Word>
+struct RowSums {
+  RowSum<Word> left;
+  RowSum<Word> right;
+};
+
+/// Sums around the middle two of four cells in a row. Four operations a cell.
+template <class Word>
+LIFED_LOGIC RowSums<Word> sum_row(Word before, Word left, Word right, Word after) {
+  const Word one = left ^ right;
+  const Word both = left & right;
+  return {{one ^ before, both | (one & before)}, {one ^ after, both | (one & after)}};
+}
+
+/// B3/S23 in twelve operations a cell: a cell lives if its total is 3, or is 4 and it was alive.
+template <class Word>
+struct ConwayLogic {
+  /// What the cells of two adjacent rows have in common.
+  struct Shared {
+    Word upper_ones;
+    Word ones_differ;
+    Word twos_differ;
+    Word both_twos;
+    Word key;
+  };
+
+  LIFED_LOGIC Shared share(RowSum<Word> upper, RowSum<Word> lower) const {
+    const Word twos_differ = upper.twos ^ lower.twos;
+    return {upper.ones, upper.ones ^ lower.ones, twos_differ, upper.twos & lower.twos,
+            twos_differ ^ lower.ones};
+  }
+
+  /// `outer` is the cell's third row sum. The total is 3 or 4 in just three cases:
+  ///
+  ///     ones set   twos set
+  ///     1 or 2     1          the ones are mixed
+  ///     3          0
+  ///     0          2
+  LIFED_LOGIC Word next(const Shared& pair, RowSum<Word> outer, Word alive) const {
+    const Word mixed = (outer.ones ^ pair.upper_ones) | pair.ones_differ;
+    const Word wrong_parity = outer.twos ^ pair.twos_differ ^ mixed;
+    // Given the parity, the shared rows tell one two from three, and none from two.
+    const Word right_twos = (mixed | pair.key) ^ pair.both_twos;
+    const Word odd = outer.ones ^ pair.ones_differ;
+    return ~wrong_parity & right_twos & (odd | alive);
+  }
+};
+
+/// Any B/S rule: adds up the total, then picks the outcome for it from a table of words.
+template <class Word>
+class TableLogic {
+ public:
+  struct Shared {
+    Word ones;
+    Word twos;
+    Word fours;
+  };
+
+  /// Bit n of `birth` and `survival` is for n neighbours. `full` has every bit set.
+  LIFED_LOGIC TableLogic(unsigned birth, unsigned survival, Word full) {
+    const unsigned if_alive = birth ^ (survival << 1);
+    for (unsigned i = 0; i < kPairs; ++i) {
+      const unsigned dead = birth >> (2 * i);
+      const unsigned alive = if_alive >> (2 * i);
+      pairs_[i] = {spread(dead, full), spread(alive, full), spread(dead ^ (dead >> 1), full),
+                   spread(alive ^ (alive >> 1), full)};
+    }
+  }
+
+  LIFED_LOGIC Shared share(RowSum<Word> upper, RowSum<Word> lower) const {
+    const Word carry = upper.ones & lower.ones;
+    const Word twos = upper.twos ^ lower.twos;
+    return {upper.ones ^ lower.ones, twos ^ carry, (upper.twos & lower.twos) | (twos & carry)};
+  }
+
+  LIFED_LOGIC Word next(const Shared& pair, RowSum<Word> outer, Word alive) const {
+    const Word ones = pair.ones ^ outer.ones;
+    const Word carry = pair.ones & outer.ones;
+    const Word half = pair.twos ^ outer.twos;
+    const Word twos = half ^ carry;
+    const Word overflow = (pair.twos & outer.twos) | (half & carry);
+    const Word below_4 = choose(twos, outcome(0, ones, alive), outcome(1, ones, alive));
+    const Word below_8 = choose(twos, outcome(2, ones, alive), outcome(3, ones, alive));
+    return choose(pair.fours & overflow, choose(pair.fours ^ overflow, below_4, below_8),
+                  outcome(4, ones, alive));
+  }
+
+ private:
+  /// The outcomes for the totals 2i and 2i + 1, as terms to add modulo 2.
+  struct Pair {
+    Word always;
+    Word if_alive;
+    Word if_odd;
+    Word if_both;
+  };
+  static constexpr unsigned kPairs = 5;
+
+  LIFED_LOGIC static Word spread(unsigned bit, Word full) { return (bit & 1) != 0 ? full : ~full; }
+  LIFED_LOGIC static Word choose(Word bit, Word if_clear, Word if_set) {
+    return if_clear ^ (bit & (if_clear ^ if_set));
+  }
+  LIFED_LOGIC Word outcome(unsigned i, Word odd, Word alive) const {
+    const Pair& pair = pairs_[i];
+    return pair.always ^ (alive & pair.if_alive) ^ (odd & (pair.if_odd ^ (alive & pair.if_both)));
+  }
+
+  Pair pairs_[kPairs];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code.
+};

@@ -1,0 +1,291 @@
+// A patch is a band of the regions that are awake, in reading order. The borders between bands are
+// drawn afresh each round, so that each has the same work. Patch 0,i is the i-th band.
+
+#include <algorithm>
+
+#include "life/engine.hpp"
+#include "life/kernel.hpp"
+#include "life/window.hpp"
+
+namespace lifed {
+namespace {
+
+// Work is counted in rows stepped for one generation, which take about 4 ns each.
+
+/// What a visit costs apart from stepping.
+constexpr uint64_t kVisitWork = 150;
+/// The least that repays a message to another thread.
+constexpr uint64_t kPatchWork = 4'000;
+/// The most between two chances for other actors to run.
+constexpr uint64_t kSliceWork = 100'000;
+/// A heavy round has spare patches, so that a thread that finishes early finds more to do.
+constexpr size_t kPatchesPerThread = 4;
+
+/// The regions to visit in a round, and for how long.
+struct Itinerary {
+  struct Stop {
+    Point region;
+    uint64_t work;
+  };
+
+  std::vector<Stop> stops;
+  uint64_t work = 0;
+  int generations = 0;
+
+  bool suits_one_patch(uint64_t most_work) const { return work <= most_work || stops.size() == 1; }
+};
+
+/// A region is awake if it is restless, or if a neighbour has changes within a rim of it. That sows
+/// the absent regions that life may grow into, in time for the longest round.
+void add_awake(std::vector<Itinerary::Stop>& stops, const Grid& grid, Point at, const Region& region) {
+  const Changes& changes = region.changes;
+  const int up = changes.near_top() ? -1 : 0;
+  const int down = changes.near_bottom(grid.y.region_size(at.y)) ? 1 : 0;
+  for (int dy = up; dy <= down; ++dy) {
+    for (int dx = changes.near_left ? -1 : 0; dx <= (changes.near_right ? 1 : 0); ++dx) {
+      const auto x = grid.x.region_after(at.x, dx);
+      const auto y = grid.y.region_after(at.y, dy);
+      if (x && y) stops.push_back({{*x, *y}, kVisitWork + (dx == 0 && dy == 0 ? region.work : 0)});
+    }
+  }
+}
+
+bool overflows(const Grid& grid, Point region) {
+  return grid.x.region_overflows(region.x) || grid.y.region_overflows(region.y);
+}
+
+Itinerary plan_visits(const Board& board, const Count& wanted) {
+  const Grid& grid = board.grid();
+  Itinerary plan;
+  auto& stops = plan.stops;
+  stops.reserve(2 * board.restless().size());
+  board.restless().for_each(
+      [&](Point at, const RegionPtr& region) { add_awake(stops, grid, at, *region); });
+  std::ranges::sort(stops, [](const auto& a, const auto& b) {
+    return a.region != b.region ? a.region < b.region : a.work > b.work;
+  });
+  const auto repeats = std::ranges::unique(stops, {}, &Itinerary::Stop::region);
+  stops.erase(repeats.begin(), repeats.end());
+
+  int longest = Window::longest_visit(grid);
+  for (const auto& stop : stops) {
+    plan.work += stop.work;
+    // Single steps find the last generation that still has 64-bit addresses.
+    if (overflows(grid, stop.region)) longest = 1;
+  }
+  plan.generations = wanted < longest ? wanted.convert_to<int>() : longest;
+  return plan;
+}
+
+/// What a visit found: a region to sow, or null if it is to be reaped.
+struct Visited {
+  Point position;
+  RegionPtr region;
+};
+
+/// Adds the outcome of a visit to `answer`, unless the board is right as it is. Returns the work.
+uint64_t visit(const Board& board, Point position, int generations, std::vector<Visited>& answer) {
+  const Window window(board, position, generations);
+  Region next = step_window(window);
+  const uint64_t work = kVisitWork + next.work;
+  const Region* old = board.region(position);
+  if (next.vacant(window.height)) {
+    if (old != nullptr) answer.push_back({position, nullptr});
+    return work;
+  }
+  const bool undisturbed = old != nullptr && !old->restless() && !next.restless() &&
+                           old->at(0) == next.at(0) && old->at(1) == next.at(1);
+  if (!undisturbed) answer.push_back({position, std::make_shared<Region>(std::move(next))});
+  return work;
+}
+
+void put_all(Board& board, std::span<const Visited> answer) {
+  for (const auto& [position, region] : answer) {
+    if (region && overflows(board.grid(), position)) {
+      const Box box = region->cells.box(board.grid().region_box(position));
+      if ((box & Box::everything()) != box) refuse_past_the_end();
+    }
+    board.put(position, region);
+  }
+}
+
+/// Nothing is awake, so any number of generations pass at once.
+class SleepingRound final : public Round {
+ public:
+  SleepingRound(Board board, const Count& generations) : next_(std::move(board)) {
+    next_.advance(generations);
+  }
+
+  std::span<const Point> patches() const override { return {}; }
+  std::unique_ptr<Step> start(size_t /*index*/) const override { return nullptr; }
+  Board reduce(std::span<const std::shared_ptr<Step>> /*steps*/) const override { return next_; }
+
+ private:
+  Board next_;
+};
+
+/// The work is shared among bands, which read each other's rims from the board that they all have.
+class BandedRound final : public Round {
+ public:
+  BandedRound(Board board, Itinerary plan, size_t bands)
+      : board_(std::move(board)), plan_(std::move(plan)) {
+    uint64_t before = 0;
+    for (size_t i = 0; i < plan_.stops.size(); ++i) {
+      const uint64_t middle = before + plan_.stops[i].work / 2;
+      if (middle * bands >= plan_.work * patches_.size()) {
+        patches_.push_back({0, std::ssize(patches_)});
+        borders_.push_back(i);
+      }
+      before += plan_.stops[i].work;
+    }
+    borders_.push_back(plan_.stops.size());
+  }
+
+  std::span<const Point> patches() const override { return patches_; }
+
+  std::unique_ptr<Step> start(size_t index) const override {
+    return std::make_unique<Band>(*this, borders_[index], borders_[index + 1]);
+  }
+
+  Board reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    Board next = board_;
+    next.advance(plan_.generations);
+    for (const auto& step : steps) put_all(next, static_cast<const Band&>(*step).answer());
+    return next;
+  }
+
+ private:
+  class Band final : public Step {
+   public:
+    Band(const BandedRound& round, size_t begin, size_t end)
+        : round_(round), next_(begin), end_(end) {
+      answer_.reserve(end - begin);
+    }
+
+    bool resume() override {
+      const Itinerary& plan = round_.plan_;
+      for (uint64_t work = 0; next_ < end_ && work < kSliceWork; ++next_) {
+        work += visit(round_.board_, plan.stops[next_].region, plan.generations, answer_);
+      }
+      return next_ == end_;
+    }
+
+    std::span<const Visited> answer() const { return answer_; }
+
+   private:
+    const BandedRound& round_;
+    size_t next_;
+    size_t end_;
+    std::vector<Visited> answer_;
+  };
+
+  Board board_;
+  Itinerary plan_;
+  std::vector<Point> patches_;
+  std::vector<size_t> borders_;
+};
+
+/// There is too little work to share. One patch has every rim, so it need not come back for them:
+/// it goes on for a slice of time, or until there is more to do.
+class SoloRound final : public Round {
+ public:
+  SoloRound(Board board, Itinerary plan, Count wanted, uint64_t most_work)
+      : board_(std::move(board)),
+        plan_(std::move(plan)),
+        wanted_(std::move(wanted)),
+        most_work_(most_work) {}
+
+  std::span<const Point> patches() const override { return {&kOnlyPatch, 1}; }
+
+  std::unique_ptr<Step> start(size_t /*index*/) const override {
+    return std::make_unique<Solo>(*this);
+  }
+
+  Board reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    const auto& solo = static_cast<const Solo&>(*steps.front());
+    Board next = solo.board;
+    put_all(next, solo.answer);
+    return next;
+  }
+
+ private:
+  static constexpr Point kOnlyPatch{0, 0};
+
+  struct Solo final : Step {
+    explicit Solo(const SoloRound& round) : round(round), board(round.board_) {}
+
+    bool resume() override {
+      Itinerary plan = round.plan_;
+      Count left = round.wanted_;
+      for (uint64_t work = 0;;) {
+        for (const auto& stop : plan.stops) {
+          work += visit(board, stop.region, plan.generations, answer);
+        }
+        board.advance(plan.generations);
+        left -= plan.generations;
+        // A single step may have left the plane, which is for `reduce` to refuse.
+        if (left == 0 || work >= kSliceWork || plan.generations == 1) return true;
+        put_all(board, answer);
+        answer.clear();
+        plan = plan_visits(board, left);
+        if (plan.stops.empty() || !plan.suits_one_patch(round.most_work_)) return true;
+      }
+    }
+
+    const SoloRound& round;
+    Board board;
+    std::vector<Visited> answer;  ///< Of the last visits; not yet on `board`.
+  };
+
+  Board board_;
+  Itinerary plan_;
+  Count wanted_;
+  uint64_t most_work_;
+};
+
+class TilesEngine final : public Engine {
+ public:
+  explicit TilesEngine(int threads) : threads_(static_cast<size_t>(threads)) {}
+
+  std::string_view name() const override { return "tiles"; }
+
+  std::unique_ptr<Round> plan(const Board& board, const Count& wanted) const override {
+    if (board.restless().empty() || board.population() == 0) {
+      const bool extinct = board.population() == 0;
+      return std::make_unique<SleepingRound>(
+          extinct ? Board(board.rule(), board.generation()) : board, wanted);
+    }
+    Itinerary plan = plan_visits(board, wanted);
+    const uint64_t solo_work = threads_ == 1 ? kSliceWork : 2 * kPatchWork;
+    if (plan.suits_one_patch(solo_work)) {
+      return std::make_unique<SoloRound>(board, std::move(plan), wanted, solo_work);
+    }
+    const size_t busy = std::min<size_t>(threads_, plan.work / kPatchWork);
+    const size_t each = std::clamp<size_t>(plan.work / (threads_ * 4 * kPatchWork), 1, kPatchesPerThread);
+    return std::make_unique<BandedRound>(board, std::move(plan),
+                                         std::min(busy * each, patch_count(board)));
+  }
+
+  Turnover turnover(const Board& before, const Board& after) const override {
+    const auto had = static_cast<int64_t>(patch_count(before));
+    const auto has = static_cast<int64_t>(patch_count(after));
+    Turnover turnover;
+    for (int64_t band = has; band < had; ++band) turnover.reap.push_back({0, band});
+    for (int64_t band = had; band < has; ++band) turnover.sow.push_back({0, band});
+    return turnover;
+  }
+
+ private:
+  size_t patch_count(const Board& board) const {
+    if (board.population() == 0) return 0;
+    return std::min(board.region_count(), threads_ * kPatchesPerThread);
+  }
+
+  size_t threads_;
+};
+
+}  // namespace
+
+EnginePtr make_tiles_engine(int threads) { return std::make_shared<TilesEngine>(threads); }
+
+}  // namespace lifed
