@@ -28,8 +28,8 @@ std::string write_pattern(const Board& board, std::string_view format) {
 
 std::string_view format_for_file(std::string_view name) {
   if (boost::iends_with(name, ".rle")) return "rle";
-  throw Refusal(Code::unknown, fmt::format("cannot tell a format from {}; end the name with .rle",
-                                           excerpt(name)));
+  throw Refusal(Code::unknown,
+                fmt::format("cannot tell a format from {}; end the name with .rle", excerpt(name)));
 }
 
 }  // namespace lifed

@@ -51,7 +51,8 @@ class RunReader {
     flush();
     if (!closed && rows < header_.height) {
       source_.refuse(end_, fmt::format("the pattern is cut short: there is no \"!\", and only {} "
-                                       "of its {} rows", rows, header_.height));
+                                       "of its {} rows",
+                                       rows, header_.height));
     }
     if (!closed && !header_.has_size && !seen_life_) refuse_character(header_.cells);
     return std::move(editor_).finish().board;

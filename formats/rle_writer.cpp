@@ -94,10 +94,10 @@ class RunWriter {
 
 std::string write_rle(const Board& board) {
   const Box box = board.box();
-  RunWriter writer(fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}\n", box.x.first,
-                               box.y.first, board.generation().str(), box.x.size(), box.y.size(),
-                               to_string(board.rule())),
-                   box);
+  RunWriter writer(
+      fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}\n", box.x.first, box.y.first,
+                  board.generation().str(), box.x.size(), box.y.size(), to_string(board.rule())),
+      box);
   scan(board, box, [&](const Strip& strip) { writer.add(strip); });
   return std::move(writer).finish();
 }

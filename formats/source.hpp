@@ -21,7 +21,8 @@ class Source {
   std::string_view next_line();
 
   /// Throws a refusal that gives the line and column of `where`, which points into the text.
-  [[noreturn]] void refuse(const char* where, std::string_view why, Code code = Code::pattern) const;
+  [[noreturn]] void refuse(const char* where, std::string_view why,
+                           Code code = Code::pattern) const;
 
  private:
   std::string_view text_;

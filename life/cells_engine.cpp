@@ -79,7 +79,9 @@ class CellsRound final : public Round {
     const auto at_end = [](int64_t a) { return a == kMinAddress || a == kMaxAddress; };
     if (!at_end(cell.x) && !at_end(cell.y)) return;
     const Grid& grid = board_.grid();
-    const auto dead_edge = [](const Axis& axis, Wide a) { return axis.bounded() && !axis.resolve(a); };
+    const auto dead_edge = [](const Axis& axis, Wide a) {
+      return axis.bounded() && !axis.resolve(a);
+    };
     const auto alive = [&](Wide x, Wide y) {
       const auto found = grid.find(x, y);
       return found && alive_.contains(*found);

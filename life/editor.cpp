@@ -43,9 +43,10 @@ Difference compare(const Bitmap& a, const Bitmap& b) {
 }  // namespace
 
 void refuse_for_memory(size_t max_bytes) {
-  throw Refusal(Code::limit,
-                fmt::format("the cells would take more than the {:.1f} MiB that --memory leaves them",
-                            static_cast<double>(max_bytes) / limits::kMebibyte));
+  throw Refusal(
+      Code::limit,
+      fmt::format("the cells would take more than the {:.1f} MiB that --memory leaves them",
+                  static_cast<double>(max_bytes) / limits::kMebibyte));
 }
 
 Editor::Editor(const Board& board, size_t max_bytes)
@@ -74,7 +75,8 @@ void Editor::sow(Wide x, Wide y, std::span<const uint64_t> bits) {
                          : static_cast<int>(std::min<Wide>(place.room, addresses_left));
     PlainRow plain;
     for (int i = 0; i < Row::kWords; ++i) plain[i] = word_at(bits, offset - place.column + 64 * i);
-    place.row = place.row | (Row::from_plain(plain) & Row::columns(place.column, place.column + room));
+    place.row =
+        place.row | (Row::from_plain(plain) & Row::columns(place.column, place.column + room));
     offset += room;
   }
 }

@@ -18,7 +18,8 @@ uint64_t random_word(uint64_t state, uint64_t threshold) {
   if (threshold >> 32 != 0) return ~uint64_t{0};
   uint64_t alive = 0;
   uint64_t undecided = ~uint64_t{0};
-  for (auto digits = static_cast<uint32_t>(threshold); digits != 0 && undecided != 0; digits <<= 1) {
+  for (auto digits = static_cast<uint32_t>(threshold); digits != 0 && undecided != 0;
+       digits <<= 1) {
     const uint64_t draw = scramble(state += kGolden);
     if (digits >> 31 != 0) {
       alive |= undecided & ~draw;

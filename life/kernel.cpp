@@ -204,9 +204,8 @@ class Visit {
     touch(run);
     work_ += run.end - run.begin;
     step_run(logic_, scratch_.buffer(generation - 1), run,
-             [&](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
-               emit(y, confined(y, upper), confined(y + 1, lower));
-             });
+             [&](int y, WholeRow upper, WholeRow lower)
+                 HWY_ATTR { emit(y, confined(y, upper), confined(y + 1, lower)); });
   }
 
   HWY_INLINE WholeRow confined(int y, WholeRow row) const {
@@ -336,7 +335,8 @@ class Visit {
         if (!any(load(rows[y]))) continue;
         if (ship == fleet.end()) return std::nullopt;
         if (!move) move = {rows[y].first() - ship->row.first(), y - ship->y};
-        if (std::abs(move->dx) > kShipPeriod || std::abs(move->dy) > kShipPeriod) return std::nullopt;
+        if (std::abs(move->dx) > kShipPeriod || std::abs(move->dy) > kShipPeriod)
+          return std::nullopt;
         if (y != ship->y + move->dy || any(load(rows[y]) ^ load(ship->row.shifted(move->dx)))) {
           return std::nullopt;
         }
@@ -393,8 +393,8 @@ class Visit {
 
 template <class Logic>
 Region visit(const Window& window, const Logic& logic, Scratch& scratch) {
-  const bool dead_edge =
-      window.left > 0 || window.top > 0 || window.right < kWindowSide || window.bottom < kWindowSide;
+  const bool dead_edge = window.left > 0 || window.top > 0 || window.right < kWindowSide ||
+                         window.bottom < kWindowSide;
   return dead_edge ? Visit<Logic, true>(window, logic, scratch).run()
                    : Visit<Logic, false>(window, logic, scratch).run();
 }

@@ -13,6 +13,7 @@ inline constexpr size_t kCountDigits = 10'000;
 inline constexpr uint64_t kCellActors = 1'000'000;
 inline constexpr size_t kSoupMultiples = 64;
 
+inline constexpr int kThreads = 1024;
 inline constexpr size_t kUniverses = 10'000;
 inline constexpr size_t kNameLength = 64;
 inline constexpr uint64_t kRunIntervalMs = 86'400'000;
@@ -20,6 +21,7 @@ inline constexpr uint64_t kRunIntervalMs = 86'400'000;
 inline constexpr size_t kClients = 10'000;
 inline constexpr size_t kRequestBytes = 512 * kMebibyte;
 inline constexpr size_t kRequestWords = 8'000'001;
+inline constexpr size_t kUnreadReplyBytes = 64 * kMebibyte;
 inline constexpr size_t kUnpackedPatternBytes = 2048 * kMebibyte;
 inline constexpr uint64_t kListedCells = 10'000'000;
 inline constexpr uint64_t kShownCells = uint64_t{4096} * 4096;

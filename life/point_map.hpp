@@ -64,7 +64,8 @@ class PointMap {
 
   /// Makes `node` this map's own, so that it can be changed.
   static Node& own(std::shared_ptr<Node>& node) {
-    if (node.use_count() != 1) node = node ? std::make_shared<Node>(*node) : std::make_shared<Node>();
+    if (node.use_count() != 1)
+      node = node ? std::make_shared<Node>(*node) : std::make_shared<Node>();
     // Orders our writes after the reads of a thread that has just let go of the node.
     std::atomic_thread_fence(std::memory_order_acquire);
     return *node;

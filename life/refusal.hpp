@@ -22,6 +22,9 @@ class Refusal : public std::runtime_error {
   Code code_;
 };
 
+/// What to answer in place of `std::bad_alloc`.
+inline Refusal out_of_memory() { return {Code::limit, "the machine is out of memory"}; }
+
 /// A user's text, made fit for a message: in quotes, on one line, and cut short if long.
 std::string excerpt(std::string_view text);
 

@@ -10,8 +10,8 @@
 namespace lifed {
 
 /// A region's cells at one generation, at their places in its window: the top-left cell is at
-/// column `kRim` of row `kRim`. Only rows with live cells are kept, so a glider costs three rows and
-/// a soup 8/7 bits a cell.
+/// column `kRim` of row `kRim`. Only rows with live cells are kept, so a glider costs three rows
+/// and a soup 8/7 bits a cell.
 class Bitmap {
  public:
   Bitmap() = default;
@@ -66,7 +66,8 @@ void for_each_row_of_both(const Bitmap& a, const Bitmap& b, Visit visit) {
 /// kernel gets that by comparing generations two apart; an edit by recording the cells it touched.
 struct Changes {
   RowSet rows;
-  bool near_left = false;  ///< Some lie within a rim of that side, so the neighbour there sees them.
+  bool near_left =
+      false;  ///< Some lie within a rim of that side, so the neighbour there sees them.
   bool near_right = false;
 
   /// Adds changes in `columns` of a region `width` wide.

@@ -47,7 +47,8 @@ class Comparison {
   Comparison(Board before, Board after);
 
   bool done() const { return next_ == regions_.size(); }
-  /// The next part, in no particular order. It stops at the first region that brings it to `enough`.
+  /// The next part, in no particular order. It stops at the first region that brings it to
+  /// `enough`.
   Turnover take(size_t enough);
 
  private:

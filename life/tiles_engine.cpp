@@ -37,7 +37,8 @@ struct Itinerary {
 
 /// A region is awake if it is restless, or if a neighbour has changes within a rim of it. That sows
 /// the absent regions that life may grow into, in time for the longest round.
-void add_awake(std::vector<Itinerary::Stop>& stops, const Grid& grid, Point at, const Region& region) {
+void add_awake(std::vector<Itinerary::Stop>& stops, const Grid& grid, Point at,
+               const Region& region) {
   const Changes& changes = region.changes;
   const int up = changes.near_top() ? -1 : 0;
   const int down = changes.near_bottom(grid.y.region_size(at.y)) ? 1 : 0;
@@ -261,7 +262,8 @@ class TilesEngine final : public Engine {
       return std::make_unique<SoloRound>(board, std::move(plan), wanted, solo_work);
     }
     const size_t busy = std::min<size_t>(threads_, plan.work / kPatchWork);
-    const size_t each = std::clamp<size_t>(plan.work / (threads_ * 4 * kPatchWork), 1, kPatchesPerThread);
+    const size_t each =
+        std::clamp<size_t>(plan.work / (threads_ * 4 * kPatchWork), 1, kPatchesPerThread);
     return std::make_unique<BandedRound>(board, std::move(plan),
                                          std::min(busy * each, patch_count(board)));
   }

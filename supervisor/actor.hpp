@@ -1,0 +1,70 @@
+#pragma once
+
+#include <caf/allowed_unsafe_message_type.hpp>
+#include <caf/event_based_actor.hpp>
+#include <caf/send.hpp>
+#include <optional>
+#include <string>
+
+#include "supervisor/policy.hpp"
+#include "supervisor/receipt.hpp"
+
+// What every supervised actor has in common.
+
+namespace lifed::otp {
+
+using Self = caf::event_based_actor;
+
+/// From a supervisor to a child that `confirms_start`. The child answers with `Started`.
+struct Start {
+  Receipt receipt;
+};
+struct Started {};
+
+/// Makes any actor throw, as a bug would.
+struct Crash {};
+
+caf::error crash_reason(const std::string& text);
+caf::error shutdown_reason(const std::string& text = "shutdown");
+Exit classify(const caf::error& reason);
+std::string describe(const caf::error& reason);
+
+/// Tells an actor to shut down, from outside any actor or from one that is ending.
+void ask_to_stop(const caf::actor& actor);
+
+/// Replaces CAF's defaults, under which an exception's text goes to standard output and an
+/// unexpected message kills its sender.
+void install_handlers(Self& self);
+
+/// Runs a plain class as an actor. `State` is built from `(Self&, args...)`, has a `behavior()`,
+/// and is destroyed as the actor ends, on the actor's own thread. Left to the last reference, it
+/// could be destroyed on the thread of CAF's clock, where releasing other actors deadlocks.
+template <class State>
+class Host final : public Self {
+ public:
+  template <class... Args>
+  explicit Host(caf::actor_config& config, Args&&... args)
+      : Self(config), state_(std::in_place, *this, std::forward<Args>(args)...) {}
+
+  caf::behavior make_behavior() override {
+    install_handlers(*this);
+    return state_->behavior();
+  }
+
+  void on_exit() override { state_.reset(); }
+
+ private:
+  std::optional<State> state_;
+};
+
+/// Spawns a `Host<State>`, which first runs when it has a message.
+template <class State, class Spawner, class... Args>
+caf::actor spawn(Spawner& spawner, Args&&... args) {
+  return spawner.template spawn<Host<State>, caf::lazy_init>(std::forward<Args>(args)...);
+}
+
+}  // namespace lifed::otp
+
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::otp::Start)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::otp::Started)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::otp::Crash)

@@ -1,0 +1,127 @@
+// CAF's work sharing, with two changes. Waking a thread takes longer than a whole tick of a small
+// pattern, so a chain of messages stays on the thread where it began, and a thread that runs out of
+// work keeps looking for a moment before it sleeps.
+
+#include "supervisor/scheduler.hpp"
+
+#include <atomic>
+#include <caf/actor_system.hpp>
+#include <caf/policy/unprofiled.hpp>
+#include <caf/scheduler/coordinator.hpp>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+namespace lifed::otp {
+namespace {
+
+/// The actors that are ready to run, in order.
+class ReadyQueue {
+ public:
+  bool empty() const { return size_.load(std::memory_order_relaxed) == 0; }
+
+  void push(caf::resumable* job) {
+    std::unique_lock lock(mutex_);
+    jobs_.push_back(job);
+    size_ = jobs_.size();
+    const bool wake = jobs_.size() > looking_;
+    lock.unlock();
+    if (wake) ready_.notify_one();
+  }
+
+  /// Puts `job` at the back, and takes the one at the front.
+  caf::resumable* rotate(caf::resumable* job) {
+    const std::scoped_lock lock(mutex_);
+    jobs_.push_back(job);
+    return take();
+  }
+
+  caf::resumable* pop() {
+    std::unique_lock lock(mutex_);
+    const auto deadline = std::chrono::steady_clock::now() + kLookout;
+    const auto has_time = [&] { return std::chrono::steady_clock::now() < deadline; };
+    while (jobs_.empty() && has_time()) {
+      ++looking_;
+      lock.unlock();
+      while ((empty() || !lock.try_lock()) && has_time()) std::this_thread::yield();
+      if (!lock.owns_lock()) lock.lock();
+      --looking_;
+    }
+    ready_.wait(lock, [this] { return !jobs_.empty(); });
+    return take();
+  }
+
+  std::deque<caf::resumable*> drain() {
+    const std::scoped_lock lock(mutex_);
+    size_ = 0;
+    return std::exchange(jobs_, {});
+  }
+
+ private:
+  static constexpr std::chrono::microseconds kLookout{100};
+
+  caf::resumable* take() {
+    caf::resumable* job = jobs_.front();
+    jobs_.pop_front();
+    size_ = jobs_.size();
+    return job;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable ready_;
+  std::deque<caf::resumable*> jobs_;
+  std::atomic<size_t> size_ = 0;
+  size_t looking_ = 0;
+};
+
+/// The names here are those that `caf::scheduler::coordinator` calls.
+class Policy : public caf::policy::unprofiled {
+ public:
+  struct coordinator_data {  // NOLINT(readability-identifier-naming)
+    explicit coordinator_data(caf::scheduler::abstract_coordinator* /*unused*/) {}
+    ReadyQueue queue;
+  };
+  struct worker_data {  // NOLINT(readability-identifier-naming)
+    explicit worker_data(caf::scheduler::abstract_coordinator* /*unused*/) {}
+    caf::resumable* next = nullptr;  ///< Kept for this thread, which will be free soon.
+  };
+
+  void central_enqueue(auto* coordinator, caf::resumable* job) { d(coordinator).queue.push(job); }
+  void external_enqueue(auto* worker, caf::resumable* job) { queue_of(worker).push(job); }
+
+  void internal_enqueue(auto* worker, caf::resumable* job) {
+    if (caf::resumable* earlier = std::exchange(d(worker).next, job))
+      queue_of(worker).push(earlier);
+  }
+  void resume_job_later(auto* worker, caf::resumable* job) { internal_enqueue(worker, job); }
+
+  caf::resumable* dequeue(auto* worker) {
+    ReadyQueue& queue = queue_of(worker);
+    caf::resumable* next = std::exchange(d(worker).next, nullptr);
+    if (next == nullptr) return queue.pop();
+    return queue.empty() ? next : queue.rotate(next);
+  }
+
+  void foreach_resumable(auto* worker, auto action) {
+    if (d(worker).next != nullptr) action(d(worker).next);
+  }
+  void foreach_central_resumable(auto* coordinator, auto action) {
+    for (caf::resumable* job : d(coordinator).queue.drain()) action(job);
+  }
+
+ private:
+  static ReadyQueue& queue_of(auto* worker) { return d(worker->parent()).queue; }
+};
+
+}  // namespace
+
+void configure_scheduler(caf::actor_system_config& config, int threads) {
+  config.set("scheduler.max-threads", threads);
+  // A cell actor's message is a slice of work, and other actors get a turn after each.
+  config.set("scheduler.max-throughput", 1);
+  config.module_factories.emplace_back([](caf::actor_system& system) {
+    return caf::scheduler::coordinator<Policy>::make(system, {});
+  });
+}
+
+}  // namespace lifed::otp
