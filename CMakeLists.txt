@@ -15,6 +15,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${LIFED_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 raises these falsely inside Boost.Multiprecision, std::variant and std::string.
+  add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict
+                      -Wno-stringop-overflow -Wno-stringop-overread)
+endif()
 if(LIFED_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
@@ -38,3 +43,7 @@ endfunction()
 # Each links only to those before it.
 add_subdirectory(life)
 add_subdirectory(formats)
+add_subdirectory(supervisor)
+add_subdirectory(actors)
+add_subdirectory(server)
+add_subdirectory(cli)

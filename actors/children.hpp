@@ -1,0 +1,26 @@
+#pragma once
+
+#include "actors/ledger.hpp"
+#include "actors/messages.hpp"
+#include "supervisor/supervisor.hpp"
+
+// How each actor of a universe is started.
+
+namespace lifed {
+
+/// Orders a universe's jobs, and runs its rounds.
+caf::actor spawn_universe(const otp::Family& family, LedgerPtr ledger);
+
+/// Knows which cell actor has which patch.
+caf::actor spawn_registry(const otp::Family& family);
+
+/// Steps one patch.
+caf::actor spawn_cell(const otp::Family& family);
+
+/// Sends to a sibling, if it is running. If it is not, its restart will be announced.
+template <class Message>
+void tell(otp::Self& self, const otp::Roster& siblings, const std::string& name, Message message) {
+  if (const caf::actor sibling = siblings.find(name).actor) self.send(sibling, std::move(message));
+}
+
+}  // namespace lifed

@@ -1,0 +1,346 @@
+#include <spdlog/spdlog.h>
+
+#include <deque>
+
+#include "actors/agenda.hpp"
+#include "actors/children.hpp"
+
+namespace lifed {
+namespace {
+
+/// From the ledger: jobs are waiting.
+using Wake = caf::atom_constant<caf::atom("wake")>;
+/// To itself: see what is to be done next.
+using Proceed = caf::atom_constant<caf::atom("proceed")>;
+/// To itself, later: a run's next step may be due.
+using Alarm = caf::atom_constant<caf::atom("alarm")>;
+
+struct EditResult {
+  std::optional<Refusal> refusal{};
+  Edited edited{};
+};
+
+}  // namespace
+}  // namespace lifed
+
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::EditResult)
+
+namespace lifed {
+namespace {
+
+EditResult attempt(const Edit& edit, const Commit& last, size_t max_bytes) {
+  try {
+    Edited edited = edit.apply(last.board, max_bytes);
+    (edit.engine ? edit.engine : last.engine)->admit(edited.board);
+    return {std::nullopt, std::move(edited)};
+  } catch (const Refusal& refusal) {
+    return {refusal};
+  } catch (const std::bad_alloc&) {
+    return {out_of_memory()};
+  }
+}
+
+class Universe {
+ public:
+  Universe(otp::Self& self, LedgerPtr ledger, std::shared_ptr<const otp::Roster> siblings)
+      : self_(self), ledger_(std::move(ledger)), siblings_(std::move(siblings)) {}
+
+  Universe(const Universe&) = delete;
+  Universe& operator=(const Universe&) = delete;
+
+  /// However this actor ends, each job that it has taken is answered. None is half done: a job
+  /// takes effect only through a commit.
+  ~Universe() {
+    ledger_->release(claim_);
+    abandon_round();
+    const Refusal why = ledger_->why_interrupted();
+    stop_ticks(why);
+    for (const Job& job : edits_) job.done({why});
+    for (const Job& job : inbox_) job.done({why, last_});
+  }
+
+  caf::behavior behavior() {
+    self_.set_down_handler([](caf::down_msg& helper) {
+      if (helper.reason) throw std::runtime_error(otp::describe(helper.reason));
+    });
+    return {
+        [this](Answer& answer) { on_answer(std::move(answer)); },
+        [this](const Found& found) { ask_cells(found); },
+        [this](Wake) { take_jobs(); },
+        [this](Proceed) { proceed(); },
+        [this](Alarm, Agenda::Time time) { on_alarm(time); },
+        [this](EditResult& result) { on_slow_edit(std::move(result)); },
+        [this](const CellRestarted& news) { ask_again(news); },
+        [this](SiblingStarted& news) { rebuild_cells(std::move(news.receipt)); },
+        [this](otp::Start& start) { return on_start(std::move(start.receipt)); },
+    };
+  }
+
+ private:
+  // A round, in five steps.
+
+  /// 1. Take the patches that are awake.
+  void begin_round(const Count& wanted) {
+    open_ = std::make_shared<OpenRound>();
+    open_->epoch = ++epoch_;
+    open_->round = last_->engine->plan(last_->board, wanted);
+    unanswered_ = open_->round->patches().size();
+    answers_.assign(unanswered_, nullptr);
+    if (unanswered_ > 0) {
+      tell(self_, *siblings_, kRegistryName, Lookup{open_});
+      return;
+    }
+    end_round();
+    agenda_.rest(self_.clock().now());
+    self_.send(&self_, Proceed::value);
+  }
+
+  /// 2. Ask each one's actor to advance.
+  void ask_cells(const Found& found) {
+    if (!is_current(found.epoch)) return;
+    for (size_t i = 0; i < found.cells.size(); ++i) ask(i, found.cells[i]);
+  }
+
+  /// 3. Wait for the answers, without holding a thread.
+  void on_answer(Answer answer) {
+    if (!is_current(answer.epoch) || answers_[answer.index]) return;
+    answers_[answer.index] = std::move(answer.step);
+    if (--unanswered_ > 0) return;
+    end_round();
+    proceed();
+  }
+
+  /// 4. Reduce their reap and sow lists. 5. Commit, which reaps and sows the actors.
+  void end_round() {
+    const OpenRoundPtr open = std::move(open_);
+    const auto answers = std::exchange(answers_, {});
+    Commit next = *last_;
+    try {
+      next.board = open->round->reduce(answers);
+      next.engine->admit(next.board);
+      const size_t allowed = std::max(ledger_->allowance(), last_->board.bytes());
+      if (next.board.bytes() > allowed) refuse_for_memory(allowed);
+    } catch (const Refusal& refusal) {
+      if (last_->run)
+        spdlog::warn("the run of {} has stopped: {}", ledger_->name(), refusal.what());
+      halt(refusal);
+      return;
+    }
+    const Count generations = next.board.generation() - last_->board.generation();
+    if (commit(std::move(next))) agenda_.advance(generations);
+  }
+
+  bool is_current(uint64_t epoch) const { return open_ && open_->epoch == epoch; }
+
+  void ask(size_t index, const caf::actor& cell) {
+    if (cell && !answers_[index]) self_.send(cell, Ask{open_, index});
+  }
+
+  void abandon_round() {
+    if (open_) open_->abandoned = true;
+    answers_.clear();
+    open_ = nullptr;
+  }
+
+  /// Returns false if a successor has taken over, and this actor is to end.
+  bool commit(Commit next) {
+    if (run_is_over(next)) next.run.reset();
+    const bool same_engine = next.engine == last_->engine;
+    Turnover patches = next.engine->turnover(same_engine ? last_->board : Board(), next.board);
+    CommitPtr committed = ledger_->commit(claim_, std::move(next));
+    if (!committed) {
+      superseded_ = true;
+      return false;
+    }
+    last_ = std::move(committed);
+    if (!patches.empty() || !same_engine) reap_and_sow(std::move(patches), !same_engine, {});
+    return true;
+  }
+
+  void reap_and_sow(Turnover patches, bool from_scratch, otp::Receipt also) {
+    // Replies wait for the registry, so that a client finds the cell actors that it has just sown.
+    auto replies = std::make_shared<Replies>();
+    replies->also = std::move(also);
+    held_replies_ = replies;
+    tell(self_, *siblings_, kRegistryName, ReapAndSow{std::move(patches), from_scratch, replies});
+  }
+
+  void reply(Done done, Outcome outcome) {
+    if (const auto replies = held_replies_.lock()) {
+      replies->all.emplace_back(std::move(done), std::move(outcome));
+    } else {
+      done(std::move(outcome));
+    }
+  }
+
+  // What to do between rounds.
+
+  void take_jobs() {
+    for (Job& job : ledger_->take(claim_)) inbox_.push_back(std::move(job));
+    for (; !inbox_.empty(); inbox_.pop_front()) {
+      Job& job = inbox_.front();
+      std::visit([&](auto& request) { accept(std::move(request), job.done); }, job.request);
+    }
+    proceed();
+  }
+
+  void accept(Edit edit, Done& done) { edits_.push_back({std::move(edit), std::move(done)}); }
+
+  void accept(Tick tick, Done& done) {
+    if (last_->run) {
+      done({Refusal(Code::busy, "the universe is running; pause it first")});
+    } else {
+      agenda_.add(std::move(tick), std::move(done));
+    }
+  }
+
+  void accept(Run run, Done& done) {
+    if (agenda_.has_ticks()) {
+      done({Refusal(Code::busy, "another client's tick is under way; wait for it, or pause")});
+      return;
+    }
+    set_run(std::move(run));
+    done(superseded_ ? Outcome{ledger_->why_interrupted()} : Outcome{.after = last_});
+  }
+
+  void accept(Pause /*unused*/, Done& done) {
+    halt(Refusal(Code::paused, "the tick was paused"));
+    done(superseded_ ? Outcome{ledger_->why_interrupted()} : Outcome{.after = last_});
+  }
+
+  void halt(const Refusal& why) {
+    set_run(std::nullopt);
+    stop_ticks(why);
+  }
+
+  void set_run(std::optional<Run> run) {
+    abandon_round();
+    agenda_.restart_run();
+    if (!run && !last_->run) return;
+    Commit next = *last_;
+    next.run = std::move(run);
+    commit(std::move(next));
+  }
+
+  void stop_ticks(const Refusal& why) {
+    while (agenda_.has_ticks()) agenda_.take_first().done({why, last_});
+  }
+
+  /// Finished ticks, then edits, then the next round.
+  void proceed() {
+    if (open_ || editing_ || superseded_) return;
+    while (auto tick = agenda_.take_finished(last_)) {
+      reply(std::move(tick->done), {.after = last_, .before = std::move(tick->before)});
+    }
+    if (!edits_.empty()) apply_edits();
+    if (editing_ || superseded_) return;
+    if (const Count wanted = agenda_.wanted(last_, self_.clock().now()); wanted > 0) {
+      begin_round(wanted);
+    } else if (last_->run && agenda_.due() < alarm_) {
+      alarm_ = agenda_.due();
+      self_.scheduled_send(&self_, alarm_, Alarm::value, alarm_);
+    }
+  }
+
+  void on_alarm(Agenda::Time time) {
+    if (time == alarm_) alarm_ = Agenda::Time::max();
+    proceed();
+  }
+
+  void apply_edits() {
+    while (!edits_.empty() && !editing_ && !superseded_) {
+      Edit& edit = std::get<Edit>(edits_.front().request);
+      if (!edit.slow) {
+        finish_edit(attempt(edit, *last_, ledger_->allowance()));
+        continue;
+      }
+      editing_ = true;
+      self_.spawn<caf::detached + caf::monitored>(
+          [edit = Edit{std::move(edit.apply), true, edit.engine}, last = last_,
+           bytes = ledger_->allowance()](otp::Self* helper, const caf::actor& to) {
+            otp::install_handlers(*helper);
+            helper->send(to, attempt(edit, *last, bytes));
+          },
+          caf::actor(&self_));
+    }
+  }
+
+  void on_slow_edit(EditResult result) {
+    editing_ = false;
+    finish_edit(std::move(result));
+    proceed();
+  }
+
+  void finish_edit(EditResult result) {
+    Job& job = edits_.front();
+    Outcome outcome{std::move(result.refusal)};
+    if (!outcome.refusal) {
+      const EnginePtr& engine = std::get<Edit>(job.request).engine;
+      Commit next{std::move(result.edited.board), engine ? engine : last_->engine,
+                  last_->revision + 1, last_->run};
+      if (!commit(std::move(next))) return;
+      outcome = {.after = last_, .changed = result.edited.changed};
+    }
+    reply(std::move(job.done), std::move(outcome));
+    edits_.pop_front();
+  }
+
+  // Recovery. All of it starts from the last commit.
+
+  otp::Started on_start(otp::Receipt receipt) {
+    claim_ = ledger_->claim([self = caf::actor(&self_)] { caf::anon_send(self, Wake::value); });
+    last_ = ledger_->last();
+    rebuild_cells(std::move(receipt));
+    take_jobs();
+    return {};
+  }
+
+  void rebuild_cells(otp::Receipt receipt) {
+    if (!last_) return;
+    reap_and_sow(last_->engine->turnover(Board(), last_->board), true, std::move(receipt));
+    if (open_) tell(self_, *siblings_, kRegistryName, Lookup{open_});
+  }
+
+  void ask_again(const CellRestarted& news) {
+    if (!open_) return;
+    const auto patches = open_->round->patches();
+    const auto found = std::ranges::lower_bound(patches, news.patch);
+    if (found != patches.end() && *found == news.patch) ask(found - patches.begin(), news.cell);
+  }
+
+  /// Replies that go out when the last reference is dropped.
+  struct Replies {
+    ~Replies() {
+      for (auto& [done, outcome] : all) done(std::move(outcome));
+    }
+    std::vector<std::pair<Done, Outcome>> all;
+    otp::Receipt also;
+  };
+
+  otp::Self& self_;
+  LedgerPtr ledger_;
+  std::shared_ptr<const otp::Roster> siblings_;
+  Ledger::Claim claim_ = 0;
+  bool superseded_ = false;
+  CommitPtr last_;
+
+  std::deque<Job> inbox_;
+  std::deque<Job> edits_;
+  bool editing_ = false;
+  Agenda agenda_;
+  Agenda::Time alarm_ = Agenda::Time::max();
+  std::weak_ptr<Replies> held_replies_;
+
+  uint64_t epoch_ = 0;
+  OpenRoundPtr open_;
+  std::vector<std::shared_ptr<Step>> answers_;
+  size_t unanswered_ = 0;
+};
+
+}  // namespace
+
+caf::actor spawn_universe(const otp::Family& family, LedgerPtr ledger) {
+  return otp::spawn<Universe>(family.supervisor, std::move(ledger), family.siblings);
+}
+
+}  // namespace lifed

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "server/parser.hpp"
+
+namespace lifed::cli {
+
+/// A blocking connection to the daemon. It asks for replies as plain lines, or as JSON.
+class Client {
+ public:
+  struct Answer {
+    bool ok;
+    std::string head;  ///< The fields after `OK`, without `lines=N`; or the whole `ERR` line.
+    std::optional<std::string> lines;
+
+    /// The value of a field that needs no quotes. Empty if there is none.
+    std::string field(std::string_view key) const;
+  };
+
+  Client(const std::string& host, uint16_t port, bool json);
+  ~Client();
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+
+  bool json() const { return json_; }
+
+  Answer ask(const Words& words);
+  /// The same, but throws the `ERR` line.
+  Answer require(const Words& words);
+  /// The next line, such as a channel's message.
+  std::string read_line();
+
+ private:
+  struct Socket;
+  std::unique_ptr<Socket> socket_;
+  bool json_;
+};
+
+}  // namespace lifed::cli

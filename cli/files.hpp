@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Each throws an error that names the file and the cause.
+
+namespace lifed::cli {
+
+/// `-` is standard input.
+std::string read_file(const std::string& path);
+
+/// Replaces the file at once, so that a failure leaves what was there.
+void write_file(const std::string& path, std::string_view bytes);
+
+/// Writes to standard output, and flushes.
+void print(std::string_view text);
+
+}  // namespace lifed::cli

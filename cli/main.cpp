@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+#include <sched.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/subcommands.hpp"
+#include "life/limits.hpp"
+#include "life/refusal.hpp"
+
+namespace lifed::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadUsage = 2;
+
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void add_resources(CLI::App& app, Resources& resources) {
+  resources.threads = usable_cores();
+  resources.memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 4 * 3;
+  app.add_option("--threads", resources.threads, "Threads that step; by default one for each core")
+      ->check(CLI::Range(1, limits::kThreads));
+  app.add_option("--memory", resources.memory, "Such as 4G; by default three quarters of the RAM")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->type_name("SIZE");
+  app.add_option("--device", resources.device, "What steps dense regions")
+      ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
+}
+
+CLI::App* add_serve(CLI::App& parent, ServeOptions& options, std::string& config) {
+  CLI::App* app = parent.add_subcommand("serve", "Run the daemon");
+  app->add_option("--bind", options.bind, "The address to listen on")->capture_default_str();
+  app->add_option("--port", options.port, "0 picks a free one")->capture_default_str();
+  app->add_flag("--ephemeral")->description("Store nothing on disk");
+  add_resources(*app, options.resources);
+  app->add_option("--log-level", options.log_level, "The least that is logged")
+      ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+  app->add_option("--config", config, "A file of these options, as lines such as: port = 2323")
+      ->check(CLI::ExistingFile)
+      ->configurable(false);
+  app->allow_config_extras(CLI::config_extras_mode::error);
+  return app;
+}
+
+CLI::App* add_remote(CLI::App& parent, RemoteOptions& options) {
+  CLI::App* app = parent.add_subcommand("cli", "Send a command to the daemon, or open a prompt");
+  app->add_option("--host", options.host, "The daemon's host")->capture_default_str();
+  app->add_option("--port", options.port, "The daemon's port")->capture_default_str();
+  app->add_option("--universe", options.universe, "Use this universe instead of main");
+  app->add_flag("--json", options.json, "Print replies as JSON");
+  app->add_option("COMMAND", options.command,
+                  "Such as: tick 100. @FILE stands for a file's contents. help lists the commands, "
+                  "and watch draws the universe live");
+  return app;
+}
+
+CLI::App* add_run(CLI::App& parent, RunOptions& options) {
+  CLI::App* app = parent.add_subcommand("run", "Advance a pattern, with no daemon");
+  app->add_option("FILE", options.file,
+                  "A pattern file, - for standard input, or a built-in's name")
+      ->required();
+  const auto set_generations = [&options](const std::string& text) {
+    const auto count = parse_count(text);
+    if (!count)
+      throw CLI::ValidationError("-g takes a number of generations, not " + excerpt(text));
+    options.generations = *count;
+  };
+  app->add_option_function<std::string>("-g,--generations", set_generations,
+                                        "How far to advance, such as 1000, 1e6 or 2^20")
+      ->type_name("N");
+  app->add_option("--rule", options.rule, "Use this rule instead of the file's");
+  app->add_option("--engine", options.engine, "How to step")
+      ->check(CLI::IsMember({"auto", "tiles", "cells"}));
+  add_resources(*app, options.resources);
+  app->add_option("-o,--output", options.output,
+                  "Write the result, in the format of the extension");
+  app->add_flag("--json", options.json, "Print the status as JSON");
+  return app;
+}
+
+void check_device(const Resources& resources) {
+  if (resources.device == "cuda") throw std::runtime_error("this build has no CUDA kernel");
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("lifed: a Game of Life simulation service", "lifed");
+  app.set_version_flag("--version", "lifed " LIFED_VERSION);
+  app.require_subcommand(1);
+  ServeOptions serve_options;
+  RemoteOptions remote_options;
+  RunOptions run_options;
+  std::string config;
+  CLI::App* serve_app = add_serve(app, serve_options, config);
+  const CLI::App* remote_app = add_remote(app, remote_options);
+  add_run(app, run_options);
+  try {
+    app.parse(argc, argv);
+    if (!config.empty()) {
+      // CLI11 reads a file by itself only for the top command. The command line still wins.
+      std::ifstream file(config);
+      serve_app->parse_from_stream(file);
+    }
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+
+  spdlog::set_default_logger(spdlog::stderr_color_mt("lifed"));
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");
+  check_device(serve_options.resources);
+  check_device(run_options.resources);
+  if (serve_app->parsed()) return serve(serve_options);
+  return remote_app->parsed() ? remote(remote_options) : run(run_options);
+}
+
+}  // namespace
+}  // namespace lifed::cli
+
+int main(int argc, char** argv) {
+  try {
+    return lifed::cli::dispatch(argc, argv);
+  } catch (const lifed::Refusal& refusal) {
+    std::cerr << "ERR " << to_string(refusal.code()) << ": " << refusal.what() << '\n';
+  } catch (const std::exception& exception) {
+    std::cerr << "lifed: " << exception.what() << '\n';
+  }
+  return lifed::cli::kFailed;
+}

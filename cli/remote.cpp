@@ -1,0 +1,81 @@
+// `lifed cli`
+
+#include <unistd.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <iostream>
+
+#include "cli/client.hpp"
+#include "cli/files.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/watch.hpp"
+
+namespace lifed::cli {
+namespace {
+
+/// Carries out one command, and prints its reply. Returns false if it was refused.
+bool perform(Client& client, Words words) {
+  if (boost::iequals(words.front(), "watch")) {
+    if (words.size() > 1) throw Refusal(Code::syntax, "watch takes no arguments");
+    if (client.json()) throw Refusal(Code::syntax, "watch draws a picture, so it takes no --json");
+    watch(client);
+    return true;
+  }
+  for (std::string& word : words) {
+    if (word.starts_with('@')) word = read_file(word.substr(1));
+  }
+  const Client::Answer answer = client.ask(words);
+  if (!answer.ok) {
+    std::cerr << answer.head << '\n';
+    return false;
+  }
+  if (boost::iequals(words.front(), "subscribe")) {
+    for (;;) print(client.read_line() + '\n');
+  }
+  if (!answer.head.empty() || !answer.lines)
+    print((answer.head.empty() ? "OK" : answer.head) + '\n');
+  if (answer.lines) print(*answer.lines);
+  return true;
+}
+
+/// Returns false if the command failed.
+bool perform_typed(Client& client, const Frame& frame) {
+  try {
+    if (frame.error) throw Refusal(*frame.error);
+    return !frame.words.empty() && perform(client, frame.words);
+  } catch (const Refusal& refusal) {
+    std::cerr << "ERR " << to_string(refusal.code()) << ": " << refusal.what() << '\n';
+  } catch (const std::system_error& unreadable) {
+    std::cerr << "lifed: " << unreadable.what() << '\n';
+  }
+  return false;
+}
+
+/// Takes commands from standard input. A script fails if any of its commands does.
+int prompt(Client& client) {
+  const bool interactive = isatty(STDIN_FILENO) != 0;
+  Parser parser;
+  bool failed = false;
+  for (std::string line;;) {
+    if (interactive) print(parser.in_request() ? "...> " : "lifed> ");
+    if (!std::getline(std::cin, line)) break;
+    std::string_view input = line += '\n';
+    const auto frame = parser.next(input);
+    if (!frame) continue;
+    if (!frame->words.empty() && boost::iequals(frame->words.front(), "quit")) break;
+    failed = !perform_typed(client, *frame) || failed;
+  }
+  if (const auto cut = parser.finish()) failed = !perform_typed(client, *cut) || failed;
+  return failed && !interactive ? 1 : 0;
+}
+
+}  // namespace
+
+int remote(const RemoteOptions& options) {
+  Client client(options.host, options.port, options.json);
+  if (!options.universe.empty()) client.require({"use", options.universe});
+  if (options.command.empty()) return prompt(client);
+  return perform(client, options.command) ? 0 : 1;
+}
+
+}  // namespace lifed::cli

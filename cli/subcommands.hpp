@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "life/count.hpp"
+
+// The subcommands, once their arguments have been read. Each returns its exit status, or throws
+// with the reason for status 1.
+
+namespace lifed::cli {
+
+inline constexpr uint16_t kDefaultPort = 2323;
+
+/// What an actor tree may use.
+struct Resources {
+  int threads = 1;
+  size_t memory = 0;
+  std::string device = "auto";
+};
+
+struct ServeOptions {
+  std::string bind = "127.0.0.1";
+  uint16_t port = kDefaultPort;
+  Resources resources;
+  std::string log_level = "info";
+};
+int serve(const ServeOptions& options);
+
+struct RemoteOptions {
+  std::string host = "127.0.0.1";
+  uint16_t port = kDefaultPort;
+  std::string universe;
+  bool json = false;
+  std::vector<std::string> command;
+};
+int remote(const RemoteOptions& options);
+
+struct RunOptions {
+  std::string file;
+  Count generations;
+  std::optional<std::string> rule;
+  std::string engine = "auto";
+  Resources resources;
+  std::optional<std::string> output;
+  bool json = false;
+};
+int run(const RunOptions& options);
+
+}  // namespace lifed::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/client.hpp"
+
+namespace lifed::cli {
+
+/// Draws the client's universe in the terminal until the user leaves.
+void watch(Client& client);
+
+}  // namespace lifed::cli

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "actors/tree.hpp"
+#include "server/arguments.hpp"
+#include "server/reply.hpp"
+
+namespace lifed {
+
+class Channels;
+class Session;
+
+/// What all sessions of a daemon share.
+struct Services {
+  using Runner = std::function<void(std::function<void()>)>;
+
+  Tree& tree;
+  Channels& channels;
+  Runner on_io_thread;  ///< Sessions are touched on that thread alone.
+  Runner in_background;
+  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+  size_t clients = 0;
+  uint64_t commands = 0;
+};
+
+/// Where one request's reply goes. Use it exactly once, from any thread.
+class Responder {
+ public:
+  Responder(std::shared_ptr<Session> session, uint64_t ticket, Style style)
+      : session_(std::move(session)), ticket_(ticket), style_(style) {}
+
+  Style style() const { return style_; }
+  void restyle(Style style) { style_ = style; }
+
+  void operator()(Reply reply) const;
+  /// Replies with what `make` returns or throws. If `heavy`, it runs where it holds nobody up.
+  void compute(bool heavy, std::function<Reply()> make) const;
+
+ private:
+  std::shared_ptr<Session> session_;
+  uint64_t ticket_;
+  Style style_;
+};
+
+/// One command being carried out. Its handler either throws a refusal or sees that `respond` is
+/// used.
+class Call {
+ public:
+  Arguments args;
+  Session& session;
+  Services& services;
+  Responder respond;
+
+  /// The connection's current universe.
+  LedgerPtr universe() const;
+  /// Hands a request to it, and replies with its refusal, or else through `answer`.
+  void submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const;
+  /// The same, for the commands that reply as `status` does.
+  void submit_for_status(Request request) const;
+};
+
+/// Whether to visit each of a board's regions takes long enough to hold other clients up.
+inline bool is_large(const Board& board) { return board.region_count() > 256; }
+
+/// Whether to visit each of its live cells does.
+inline bool is_crowded(const Board& board) {
+  return board.population() > 10'000 || is_large(board);
+}
+
+/// The reply to `status`.
+Record status_record(const std::string& universe, const Commit& commit);
+
+/// The refusal of a tick, with the generation that it reached.
+Refusal stopped_early(const Outcome& outcome);
+
+void respond_with_status(const Responder& respond, std::string universe, CommitPtr commit);
+
+}  // namespace lifed

@@ -1,0 +1,57 @@
+#include "server/cell_text.hpp"
+
+#include <fmt/format.h>
+
+#include "life/limits.hpp"
+#include "life/refusal.hpp"
+#include "life/scan.hpp"
+
+namespace lifed {
+
+void append_cells(std::string& out, std::span<const Point> cells, std::string_view before,
+                  char between, char after) {
+  for (const Point cell : cells) {
+    const fmt::format_int x(cell.x);
+    const fmt::format_int y(cell.y);
+    out += before;
+    out.append(x.data(), x.size()) += between;
+    out.append(y.data(), y.size()) += after;
+  }
+}
+
+std::string draw(const Board& board, const Box& area, std::string_view alive,
+                 std::string_view dead) {
+  if (area.empty()) return {};
+  if (area.x.size() > limits::kShownCells / area.y.size()) {
+    throw Refusal(Code::limit,
+                  fmt::format("show draws at most {} cells, not {} by {}; give an area",
+                              limits::kShownCells, area.x.size(), area.y.size()));
+  }
+  const auto width = static_cast<size_t>(area.x.size());
+  const auto height = static_cast<size_t>(area.y.size());
+  const Grid& grid = board.grid();
+  std::vector<bool> lives(width * height);
+  for (const Axis::Piece& down : grid.y.cover(area.y)) {
+    for (const Axis::Piece& across : grid.x.cover(area.x)) {
+      scan(board, {across.span, down.span}, [&](const Strip& strip) {
+        const Wide row = strip.y + down.offset - area.y.first;
+        const Wide origin = row * width + across.offset - area.x.first;
+        strip.for_each_cell(
+            [&](Point cell) { lives[static_cast<size_t>(origin + cell.x)] = true; });
+      });
+    }
+  }
+
+  const size_t across = grid.x.wraps() ? grid.x.size() : width;
+  const size_t down = grid.y.wraps() ? grid.y.size() : height;
+  std::string out;
+  for (size_t y = 0; y < height; ++y) {
+    const size_t row = y % down * width;
+    for (size_t x = 0; x < width; ++x)
+      out += lives[row + (x < across ? x : x % across)] ? alive : dead;
+    out += '\n';
+  }
+  return out;
+}
+
+}  // namespace lifed

@@ -1,0 +1,52 @@
+#include "server/command.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "life/refusal.hpp"
+
+namespace lifed {
+
+std::span<const CommandGroup> command_groups() {
+  static const std::array groups{edit_commands(), time_commands(),       read_commands(),
+                                 tree_commands(), connection_commands(), redis_commands()};
+  return groups;
+}
+
+const Command& find_command(std::string_view name) {
+  static const auto by_name = [] {
+    boost::unordered_flat_map<std::string_view, const Command*> all;
+    for (const CommandGroup& group : command_groups()) {
+      for (const Command& command : group.commands) all.emplace(command.name, &command);
+    }
+    return all;
+  }();
+  constexpr size_t kLongerThanAnyName = 15;
+  std::string lower(name.substr(0, kLongerThanAnyName));
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const auto found = by_name.find(lower);
+  if (found != by_name.end()) return *found->second;
+  throw Refusal(Code::unknown, fmt::format("there is no command {}; try help", excerpt(name)));
+}
+
+std::string synopsis(const Command& command) {
+  return fmt::format("{}{}{}", command.name, command.usage.empty() ? "" : " ", command.usage);
+}
+
+std::string command_reference() {
+  std::string out;
+  for (const auto& [title, commands] : command_groups()) {
+    out += fmt::format("\n### {}\n\n| Command | Does | Reply |\n|---|---|---|\n", title);
+    for (const Command& command : commands) {
+      out += fmt::format("| `{}` | {} | {} |\n",
+                         boost::replace_all_copy(synopsis(command), "|", "\\|"), command.summary,
+                         command.reply);
+    }
+  }
+  return out;
+}
+
+}  // namespace lifed

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+
+// The command table. One record for each command drives dispatch, `help` and the manual.
+
+namespace lifed {
+
+class Call;
+
+/// Which of a connection's commands may be under way together. A universe keeps its edits in order,
+/// and its ticks, so those need not wait for the reply to the one before.
+enum class Lane { alone, edits, ticks };
+
+inline constexpr size_t kAnyNumber = std::numeric_limits<size_t>::max();
+
+struct Command {
+  std::string_view name;
+  /// The arguments, as help shows them. Each `[key=...]` in it declares an option.
+  std::string_view usage;
+  std::string_view summary;
+  std::string_view reply;
+  void (*handler)(Call& call);
+  size_t least = 0;  ///< The number of positional arguments.
+  size_t most = 0;
+  Lane lane = Lane::alone;
+  /// A RESP2 client cannot tell replies from messages, so while subscribed it may send only these.
+  bool while_subscribed = false;
+};
+
+struct CommandGroup {
+  std::string_view title;
+  std::span<const Command> commands;
+};
+
+CommandGroup edit_commands();
+CommandGroup time_commands();
+CommandGroup read_commands();
+CommandGroup tree_commands();
+CommandGroup connection_commands();
+CommandGroup redis_commands();
+
+std::span<const CommandGroup> command_groups();
+
+/// Ignores case. Throws an `unknown` refusal if there is no such command.
+const Command& find_command(std::string_view name);
+
+/// `tick [N] [diff=true]`
+std::string synopsis(const Command& command);
+
+/// The table in Markdown, as docs/commands.md has it.
+std::string command_reference();
+
+}  // namespace lifed

@@ -1,0 +1,149 @@
+#include "server/connection.hpp"
+
+#include <netinet/tcp.h>
+#include <spdlog/spdlog.h>
+
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
+
+namespace lifed {
+namespace {
+
+using asio::ip::tcp;
+using namespace std::chrono_literals;
+
+constexpr size_t kReadBytes = size_t{64} * 1024;
+constexpr auto kWithError = asio::as_tuple(asio::use_awaitable);
+/// Closing a socket with unread input resets it, and the client could lose the last reply.
+constexpr auto kLinger = 2s;
+constexpr int kKeepAliveSeconds = 60;
+
+void note_foreign_request() {
+  thread_local std::chrono::steady_clock::time_point quiet_until;
+  const auto now = std::chrono::steady_clock::now();
+  if (now < quiet_until) return;
+  quiet_until = now + 1min;
+  spdlog::warn("closed a connection that spoke HTTP or TLS; a web page may be trying this port");
+}
+
+}  // namespace
+
+asio::awaitable<void> Connection::Signal::wait() {
+  return asio::async_initiate<const asio::use_awaitable_t<>&, void()>(
+      [this](auto waiter) { waiter_.emplace(std::move(waiter)); }, asio::use_awaitable);
+}
+
+void Connection::Signal::notify(const asio::any_io_executor& executor) {
+  if (!waiter_) return;
+  asio::post(executor, [waiter = std::move(*waiter_)]() mutable { std::move(waiter)(); });
+  waiter_.reset();
+}
+
+Connection::Connection(tcp::socket socket, Services& services)
+    : socket_(std::move(socket)),
+      linger_(socket_.get_executor()),
+      session_(std::make_shared<Session>(services, [this] { on_change(); })) {
+  ++services.clients;
+  boost::system::error_code already_gone;
+  socket_.set_option(tcp::no_delay(true), already_gone);
+  socket_.set_option(tcp::socket::keep_alive(true), already_gone);
+  setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_KEEPIDLE, &kKeepAliveSeconds, sizeof(int));
+}
+
+Connection::~Connection() {
+  session_->detach();
+  --session_->services().clients;
+}
+
+void Connection::start() {
+  const auto on_end = [self = shared_from_this()](const std::exception_ptr& thrown) {
+    if (!thrown) return;
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const std::exception& exception) {
+      spdlog::error("closed a connection after an error: {}", exception.what());
+    }
+    self->close();
+  };
+  asio::co_spawn(socket_.get_executor(), read_requests(), on_end);
+  asio::co_spawn(socket_.get_executor(), write_replies(), on_end);
+}
+
+void Connection::finish() {
+  session_->end();
+  on_change();
+}
+
+asio::awaitable<void> Connection::read_requests() {
+  const auto buffer = std::make_unique_for_overwrite<std::array<char, kReadBytes>>();
+  for (;;) {
+    const auto [error, size] = co_await socket_.async_read_some(asio::buffer(*buffer), kWithError);
+    if (error) break;
+    std::string_view input(buffer->data(), size);
+    while (!session_->ended()) {
+      std::optional<Frame> frame = parser_.next(input);
+      if (!frame) break;
+      if (frame->kind == Frame::Kind::foreign) {
+        note_foreign_request();
+        close();
+        break;
+      }
+      while (!session_->has_room() && !session_->ended()) co_await room_.wait();
+      session_->accept(std::move(*frame));
+    }
+  }
+  co_await after_last_request();
+  reading_ = false;
+  linger_.cancel();
+  finish();
+}
+
+/// The client may have closed only its sending side, and still wait for replies and messages.
+asio::awaitable<void> Connection::after_last_request() {
+  while (!session_->has_room() && !session_->ended()) co_await room_.wait();
+  if (std::optional<Frame> frame = parser_.finish()) session_->accept(std::move(*frame));
+  while (!session_->idle() && !session_->ended()) co_await room_.wait();
+  if (session_->streams_lines()) co_await socket_.async_wait(tcp::socket::wait_error, kWithError);
+}
+
+asio::awaitable<void> Connection::write_replies() {
+  bool heard = true;
+  while (socket_.is_open() && !(session_->ended() && session_->idle())) {
+    const std::string bytes = session_->take_output();
+    if (bytes.empty()) {
+      co_await output_.wait();
+      continue;
+    }
+    // A client that has gone hears nothing, but the requests that it sent still count.
+    if (heard) {
+      const auto [error, size] =
+          co_await asio::async_write(socket_, asio::buffer(bytes), kWithError);
+      heard = !error;
+    }
+    if (!heard) session_->unsubscribe_all();
+    if (session_->has_room()) room_.notify(socket_.get_executor());
+  }
+  if (reading_ && socket_.is_open()) {
+    boost::system::error_code already_gone;
+    socket_.shutdown(tcp::socket::shutdown_send, already_gone);
+    linger_.expires_after(kLinger);
+    co_await linger_.async_wait(kWithError);
+  }
+  close();
+}
+
+void Connection::on_change() {
+  output_.notify(socket_.get_executor());
+  if (session_->has_room() || session_->ended()) room_.notify(socket_.get_executor());
+}
+
+void Connection::close() {
+  boost::system::error_code already_gone;
+  socket_.close(already_gone);
+  finish();
+}
+
+}  // namespace lifed

@@ -1,0 +1,211 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/algorithm/string/split.hpp>
+#include <charconv>
+#include <random>
+
+#include "formats/pattern.hpp"
+#include "life/edits.hpp"
+#include "server/session.hpp"
+
+namespace lifed {
+namespace {
+
+/// An edit of more than these takes over a millisecond.
+constexpr size_t kQuickCells = 256;
+constexpr double kQuickArea = 1 << 20;
+
+constexpr uint64_t kMaxUnsigned = std::numeric_limits<uint64_t>::max();
+
+bool is_slow(const Box& area) {
+  const auto cells = [](const Span& side) {
+    return static_cast<double>(side.size() + kRegionSide);
+  };
+  return cells(area.x) * cells(area.y) > kQuickArea;
+}
+
+Record edit_record(const Outcome& outcome) {
+  const Commit& after = *outcome.after;
+  return {{"generation", after.board.generation()},
+          {"population", Count(after.board.population())},
+          {"changed", Count(outcome.changed)},
+          {"revision", Count(after.revision)}};
+}
+
+void submit_edit(const Call& call, Edit edit) {
+  call.submit(std::move(edit),
+              [](const Responder& respond, Outcome& outcome) { respond(edit_record(outcome)); });
+}
+
+template <class Change>
+void edit_cells(const Call& call, Change change) {
+  if (call.args.size() % 2 != 0) call.args.refuse_usage();
+  std::vector<Point> cells;
+  cells.reserve(call.args.size() / 2);
+  for (size_t i = 0; i < call.args.size(); i += 2) cells.push_back(call.args.point(i));
+  const bool slow = cells.size() > kQuickCells;
+  auto apply = [cells = std::move(cells), change](const Board& board, size_t max_bytes) mutable {
+    // In reading order, the editor is done with each band of regions before it opens the next.
+    std::ranges::sort(cells);
+    Editor editor(board, max_bytes);
+    for (const Point cell : cells) change(editor, cell);
+    return std::move(editor).finish();
+  };
+  submit_edit(call, {std::move(apply), slow});
+}
+
+void sow(Call& call) {
+  edit_cells(call, [](Editor& editor, Point cell) { editor.set(cell.x, cell.y, true); });
+}
+
+void reap(Call& call) {
+  edit_cells(call, [](Editor& editor, Point cell) { editor.set(cell.x, cell.y, false); });
+}
+
+void toggle(Call& call) {
+  edit_cells(call, [](Editor& editor, Point cell) { editor.toggle(cell.x, cell.y); });
+}
+
+void wipe(Call& call) {
+  const auto area = call.args.area();
+  const auto apply = [area](const Board& board, size_t max_bytes) {
+    if (!area) return Edited{Board(board.rule(), board.generation()), board.population()};
+    Editor editor(board, max_bytes);
+    editor.wipe(*area);
+    return std::move(editor).finish();
+  };
+  submit_edit(call, {apply, area && is_slow(*area)});
+}
+
+double density_of(const Arguments& args) {
+  const std::string_view word = args.option("density").value_or("0.5");
+  double density = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), density);
+  constexpr std::string_view kWanted = "a density from 0 to 1";
+  if (error != std::errc() || end != word.end() || std::isnan(density)) args.refuse(kWanted, word);
+  if (density < 0 || density > 1) args.refuse(kWanted, word, Code::range);
+  return density;
+}
+
+std::vector<uint64_t> multiples_of(const Arguments& args) {
+  const auto list = args.option("multiples");
+  if (!list) return {};
+  if (args.option("density"))
+    throw Refusal(Code::syntax, "soup takes density or multiples, not both");
+  if (static_cast<size_t>(std::ranges::count(*list, ',')) >= limits::kSoupMultiples) {
+    args.refuse(fmt::format("at most {} multiples", limits::kSoupMultiples), *list, Code::limit);
+  }
+  Words words;
+  boost::split(words, *list, [](char c) { return c == ','; });
+  std::vector<uint64_t> divisors;
+  for (const std::string& word : words) {
+    const Count divisor = args.count(word, "multiples such as 2,7");
+    if (divisor == 0 || divisor > kMaxUnsigned) {
+      args.refuse("multiples from 1 to 2^64 - 1", word, Code::range);
+    }
+    divisors.push_back(divisor.convert_to<uint64_t>());
+  }
+  return divisors;
+}
+
+void soup(Call& call) {
+  const Arguments& args = call.args;
+  const auto seed = args.count_option("seed", kMaxUnsigned);
+  const Soup soup{*args.area(), density_of(args), seed ? *seed : std::random_device()(),
+                  multiples_of(args)};
+  const auto apply = [soup](const Board& board, size_t max_bytes) {
+    return fill(board, soup, max_bytes);
+  };
+  call.submit(Edit{apply, is_slow(soup.area)},
+              [seed = soup.seed](const Responder& respond, Outcome& outcome) {
+                Record record = edit_record(outcome);
+                record.push_back({"seed", Count(seed)});
+                respond(std::move(record));
+              });
+}
+
+std::optional<Rule> rule_option(const Arguments& args) {
+  const auto text = args.option("rule");
+  return text ? std::optional(parse_rule(*text)) : std::nullopt;
+}
+
+void load(Call& call) {
+  const auto format = std::make_shared<std::string>();
+  auto apply = [data = std::move(call.args[0]), rule = rule_option(call.args), format](
+                   const Board& /*board*/, size_t max_bytes) {
+    Pattern pattern = read_pattern(data, {max_bytes, rule});
+    *format = pattern.format;
+    return Edited{std::move(pattern.board)};
+  };
+  // A few bytes can describe a great many cells, so a pattern always counts as slow.
+  call.submit(Edit{std::move(apply), true}, [name = call.session.universe, format](
+                                                const Responder& respond, Outcome& outcome) {
+    respond.compute(is_large(outcome.after->board), [name, format, after = outcome.after] {
+      Record record = status_record(name, *after);
+      record.push_back({"format", *format});
+      return record;
+    });
+  });
+}
+
+void paste(Call& call) {
+  Arguments& args = call.args;
+  // `<<END` and `redis-cli -x` put the pattern last.
+  const bool data_last = parse_signed(args[0]).has_value();
+  const Point corner = args.point(data_last ? 0 : 1);
+  auto apply = [data = std::move(args[data_last ? 2 : 0]), corner,
+                transform = parse_transform(args.option("transform").value_or("identity"))](
+                   const Board& board, size_t max_bytes) {
+    return paste(board, read_pattern(data, {max_bytes, {}}).board, corner, transform, max_bytes);
+  };
+  submit_edit(call, {std::move(apply), true});
+}
+
+void rule(Call& call) {
+  const auto apply = [rule = parse_rule(call.args[0])](const Board& board, size_t max_bytes) {
+    return Edited{with_rule(board, rule, max_bytes)};
+  };
+  call.submit_for_status(Edit{apply, true});
+}
+
+void engine(Call& call) {
+  const auto keep = [](const Board& board, size_t /*max_bytes*/) { return Edited{board}; };
+  call.submit_for_status(
+      Edit{keep, false, make_engine(call.args[0], call.services.tree.threads())});
+}
+
+constexpr std::string_view kPoints = "X Y [X Y ...]";
+constexpr std::string_view kAsSow = "as `sow`";
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"sow", kPoints, "Brings cells to life.", "`generation population changed revision`", sow, 2,
+     kAnyNumber, Lane::edits},
+    {"reap", kPoints, "Kills cells.", kAsSow, reap, 2, kAnyNumber, Lane::edits},
+    {"toggle", kPoints, "Flips cells.", kAsSow, toggle, 2, kAnyNumber, Lane::edits},
+    {"wipe", "[X Y W H]", "Kills every cell, or those of an area.", kAsSow, wipe, 0, 4,
+     Lane::edits},
+    {"soup", "X Y W H [density=0.5] [seed=N] [multiples=A,B]",
+     "Replaces an area with random cells; a seed gives the same ones on every machine. With "
+     "`multiples`, cell number i, counted row by row from 0, lives if one of them divides i.",
+     "as `sow`, and `seed`", soup, 4, 4, Lane::edits},
+    {"load", "DATA [rule=R]",
+     "Replaces the cells, rule and generation with those of a pattern: a file's contents, or a "
+     "built-in name such as `glider`. `rule` overrides the pattern's own.",
+     "as `status`, and `format`", load, 1, 1, Lane::edits},
+    {"paste", "DATA X Y [transform=T]",
+     "Adds a pattern with the top-left of its box at X Y; DATA may also come last. T is `rot90` "
+     "(clockwise), `rot180`, `rot270`, `flip_x`, `flip_y`, `swap_xy` or `swap_xy_flip`.",
+     kAsSow, paste, 3, 3, Lane::edits},
+    {"rule", "RULE",
+     "Changes the rule and the grid, keeping the cells. Refused if some would be off the grid.",
+     "as `status`", rule, 1, 1, Lane::edits},
+    {"engine", "NAME", "Changes the engine to `auto`, `tiles` or `cells`, keeping the cells.",
+     "as `status`", engine, 1, 1, Lane::edits},
+});
+
+}  // namespace
+
+CommandGroup edit_commands() { return {"Editing", kCommands}; }
+
+}  // namespace lifed

@@ -1,0 +1,66 @@
+// What stock Redis clients send by themselves.
+
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "server/session.hpp"
+
+namespace lifed {
+namespace {
+
+void hello(Call& call) {
+  Arguments& args = call.args;
+  if (args.size() > 0 && args[0] != "2" && args[0] != "3") args.refuse("protocol 2 or 3", args[0]);
+  if (args.size() > 1 && (args.size() != 3 || !boost::iequals(args[1], "setname"))) {
+    args.refuse_usage();
+  }
+  Style& style = call.session.resp_style;
+  if (args.size() > 0) style = args[0] == "3" ? Style::resp3 : Style::resp2;
+  if (is_resp(call.respond.style())) call.respond.restyle(style);
+  call.respond(Record{{"server", std::string("lifed")},
+                      {"version", std::string(LIFED_VERSION)},
+                      {"proto", Count(style == Style::resp3 ? 3 : 2)},
+                      {"mode", std::string("standalone")},
+                      {"role", std::string("master")}});
+}
+
+void echo(Call& call) { call.respond(Body{std::move(call.args[0])}); }
+
+void client(Call& call) {
+  const std::string& action = call.args[0];
+  if (!boost::iequals(action, "setinfo") && !boost::iequals(action, "setname")) {
+    call.args.refuse("SETINFO or SETNAME", action, Code::unknown);
+  }
+  call.respond(Record{});
+}
+
+void command_docs(Call& call) {
+  if (!boost::iequals(call.args[0], "docs")) call.args.refuse("DOCS", call.args[0], Code::unknown);
+  Record all;
+  for (const CommandGroup& group : command_groups()) {
+    for (const Command& command : group.commands) {
+      const std::string summary = fmt::format("{}: {}", synopsis(command), command.summary);
+      all.push_back({command.name, Record{{"summary", boost::erase_all_copy(summary, "`")},
+                                          {"group", std::string("lifed")}}});
+    }
+  }
+  call.respond(std::move(all));
+}
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"hello", "[2|3] [SETNAME NAME]", "Chooses RESP2 or RESP3.", "`server version proto mode role`",
+     hello, 0, kAnyNumber},
+    {"echo", "TEXT", "Sends the text back.", "body", echo, 1, 1},
+    {"client", "SETINFO|SETNAME ...", "Is accepted, and does nothing.", "", client, 1, kAnyNumber},
+    {"command", "DOCS", "Gives `redis-cli` its help and completions.", "a record for each command",
+     command_docs, 1, 1},
+});
+
+}  // namespace
+
+CommandGroup redis_commands() { return {"For Redis clients", kCommands}; }
+
+}  // namespace lifed

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string>
+
+#include "life/limits.hpp"
+
+namespace lifed {
+
+/// The daemon: a supervision tree with the universe `main`, and a TCP port that drives it.
+class Server {
+ public:
+  struct Options {
+    std::string bind = "127.0.0.1";
+    uint16_t port = 0;  ///< 0 picks a free one.
+    int threads = 1;
+    size_t memory = std::numeric_limits<size_t>::max();
+    size_t most_clients = limits::kClients;
+    bool stop_on_signals = false;  ///< SIGINT and SIGTERM.
+  };
+
+  /// Returns listening. Throws if it cannot.
+  explicit Server(const Options& options);
+  ~Server();
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  uint16_t port() const;
+
+  /// Serves on this thread until it is stopped; then shuts the tree down, in order, and sends the
+  /// last replies.
+  void run();
+  /// Any thread may call.
+  void stop();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lifed

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+
+#include "server/call.hpp"
+#include "server/channels.hpp"
+#include "server/command.hpp"
+
+namespace lifed {
+
+inline const std::string kMainUniverse = "main";
+
+/// One client's conversation, with no socket: requests go in, and bytes come out, replies in the
+/// order of their requests.
+class Session : public std::enable_shared_from_this<Session> {
+ public:
+  /// `on_change` is called when there may be more output, or room for more requests.
+  Session(Services& services, std::function<void()> on_change);
+
+  Services& services() const { return services_; }
+
+  /// False while a request waits its turn, or too much is under way or unread.
+  bool has_room() const;
+  void accept(Frame frame);
+  /// The next bytes to send; empty if there are none now.
+  std::string take_output();
+
+  /// Takes no more requests, and ends the subscriptions.
+  void end();
+  bool ended() const { return ended_; }
+  /// Whether every request has had its reply taken.
+  bool idle() const { return !waiting_ && replies_.empty() && output_.empty(); }
+  /// Ends the session, whose transport has gone. Commands under way go on.
+  void detach();
+
+  /// Does nothing if the channel is subscribed to already.
+  void subscribe(const std::string& channel, Style style);
+  void unsubscribe(const std::string& channel) { subscriptions_.erase(channel); }
+  void unsubscribe_all() { subscriptions_.clear(); }
+  /// Whether it has subscribed in a style for `nc`, which listens on after its input has ended.
+  bool streams_lines() const;
+  std::vector<std::string> channels() const;
+  size_t channel_count() const { return subscriptions_.size(); }
+
+  /// For `Responder`.
+  void complete(uint64_t ticket, std::string text);
+
+  std::string universe = kMainUniverse;
+  Style resp_style = Style::resp2;
+  /// Stands in for the style of each request's own framing.
+  std::optional<Style> chosen_style;
+
+ private:
+  struct Waiting {
+    Frame frame;
+    const Command* command;
+  };
+  struct Stream {
+    std::unique_ptr<Subscription> subscription;
+    Style style;
+  };
+
+  void start_waiting();
+  void start(Waiting request);
+  void emit(std::string text);
+
+  Services& services_;
+  std::function<void()> on_change_;
+  bool ended_ = false;
+
+  std::optional<Waiting> waiting_;
+  /// One for each request under way, and for those done out of turn.
+  std::deque<std::optional<std::string>> replies_;
+  uint64_t first_ticket_ = 0;
+  Lane lane_ = Lane::alone;
+  size_t request_bytes_ = 0;  ///< Of the requests begun since none was under way.
+
+  std::deque<std::string> output_;
+  size_t output_bytes_ = 0;
+  std::map<std::string, Stream> subscriptions_;
+  uint64_t messages_from_ = 0;  ///< The ticket after that of the last `subscribe`.
+  std::string last_served_;
+};
+
+}  // namespace lifed
