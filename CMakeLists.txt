@@ -3,7 +3,6 @@ project(lifed VERSION 0.1.0 DESCRIPTION "A Game of Life simulation service" LANG
 
 option(LIFED_TESTS "Build the tests and the benchmark" ON)
 option(LIFED_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(LIFED_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -14,7 +13,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_compile_options(-Wall -Wextra $<$<BOOL:${LIFED_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 raises these falsely inside Boost.Multiprecision, std::variant and std::string.
   add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict
@@ -47,3 +46,9 @@ add_subdirectory(supervisor)
 add_subdirectory(actors)
 add_subdirectory(server)
 add_subdirectory(cli)
+
+if(LIFED_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,104 @@
+"""What every benchmark needs: the programs, a stopwatch and the table's rows."""
+
+import os
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable, Iterator
+
+BUILD = Path(__file__).resolve().parent.parent / "build" / "release"
+LIFED = BUILD / "lifed"
+PATTERNS = Path("/usr/share/golly/Patterns")
+CORES = len(os.sched_getaffinity(0))
+
+
+@dataclass
+class Row:
+    """One figure beside its yardstick."""
+
+    name: str
+    ours: str
+    beside: str
+    result: str
+    target: str
+    met: bool
+
+
+def output_of(*command: object) -> str:
+    return subprocess.run([str(word) for word in command], check=True, text=True,
+                          stdout=subprocess.PIPE).stdout
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def best_seconds(action: Callable[[], object], budget: float = 3.0) -> float:
+    """The fastest of up to seven tries. No try starts once `budget` seconds have gone."""
+    times = [seconds(action)]
+    while len(times) < 7 and sum(times) < budget:
+        times.append(seconds(action))
+    return min(times)
+
+
+def fields(line: str) -> dict[str, str]:
+    return dict(word.split("=", 1) for word in line.split() if "=" in word)
+
+
+class Daemon:
+    """A client of a running `lifed serve`."""
+
+    def __init__(self, pid: int, port: int) -> None:
+        self.pid = pid
+        self.port = port
+        self._stream = socket.create_connection(("127.0.0.1", port)).makefile("rw")
+
+    def ask(self, request: str) -> dict[str, str]:
+        """Sends a request whose reply is one line, and returns its fields."""
+        self._stream.write(request + "\n")
+        self._stream.flush()
+        reply = self._stream.readline()
+        if not reply.startswith("OK"):
+            raise RuntimeError(f"{request[:60]}: {reply}")
+        return fields(reply)
+
+    def peak_bytes(self) -> int:
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) * 1024
+
+    def cpu_seconds(self) -> float:
+        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+@contextmanager
+def running(ready: str, *command: object) -> Iterator[tuple[int, str]]:
+    """Runs a server, and gives its process id and the first line of its log that has `ready`."""
+    with subprocess.Popen([str(word) for word in command], text=True, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT) as process:
+        try:
+            yield process.pid, next(line for line in process.stdout or [] if ready in line)
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def daemon(*options: object) -> Iterator[Daemon]:
+    with running("listening on", LIFED, "serve", "--port", 0,
+                 *(options or ["--ephemeral"])) as (pid, line):
+        yield Daemon(pid, int(line.rsplit(":", 1)[1]))
+
+
+@contextmanager
+def redis(*options: object) -> Iterator[int]:
+    """Runs Redis, with no persistence unless `options` ask for it, and gives its port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with running("Ready to accept", "redis-server", "--bind", "127.0.0.1", "--port", port,
+                 "--save", "", *options):
+        yield port

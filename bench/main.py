@@ -1,0 +1,34 @@
+"""Runs the benchmark's groups, or those named, and prints a table in Markdown."""
+
+import argparse
+from typing import Callable, Iterator
+
+import service
+import whole_runs
+from harness import Row
+
+GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
+    "kernel": service.kernel,
+    "dense": whole_runs.dense,
+    "sparse": whole_runs.sparse,
+    "actors": service.cell_actors,
+    "wire": service.round_trip,
+    "footprint": service.footprint,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+    names = parser.parse_args().groups or list(GROUPS)
+    if unknown := set(names) - set(GROUPS):
+        parser.error(f"there is no group {unknown.pop()}; they are {', '.join(GROUPS)}")
+    print("| Workload | lifed | Beside | Ratio | Target |\n|---|--:|--:|--:|--:|")
+    for name in names:
+        for row in GROUPS[name]():
+            target = row.target if row.met else f"{row.target} **missed**"
+            print(f"| {row.name} | {row.ours} | {row.beside} | {row.result} | {target} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

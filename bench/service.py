@@ -1,0 +1,85 @@
+"""The daemon, measured through TCP."""
+
+import csv
+import statistics
+import time
+from typing import Iterator
+
+from harness import BUILD, CORES, Daemon, Row, best_seconds, daemon, output_of, redis, seconds
+
+
+def torus_soup(client: Daemon, side: int) -> None:
+    client.ask(f"rule B3/S23:T{side},{side}")
+    client.ask(f"soup 0 0 {side} {side} seed=1")
+
+
+def kernel() -> Iterator[Row]:
+    side, generations = 16384, 1024
+    rates, ceilings = [], []
+    with daemon() as client:
+        for _ in range(3):
+            ceilings.append(float(output_of(BUILD / "lifed_ceiling", CORES)))
+            torus_soup(client, side)
+            rates.append(side**2 * generations / seconds(lambda: client.ask(f"tick {generations}")))
+    share = max(rates) / max(ceilings)
+    yield Row(f"`tick {generations}`, {side}² torus soup", f"{max(rates) / 1e9:.0f}e9 cells/s",
+              f"ceiling {max(ceilings) / 1e9:.0f}e9", f"{share:.0%}", "60%", share >= 0.6)
+
+
+def cell_actors() -> Iterator[Row]:
+    with daemon() as client:
+        def populations() -> Iterator[int]:
+            yield int(client.ask("soup 0 0 256 256 seed=1")["population"])
+            for _ in range(49):
+                yield int(client.ask("tick")["population"])
+
+        client.ask("rule B3/S23:T256,256")
+        ticks = sum(populations())
+        client.ask("engine cells")
+        rates = []
+        for _ in range(3):
+            client.ask("soup 0 0 256 256 seed=1")
+            rates.append(ticks / seconds(lambda: client.ask("tick 50")))
+    yield Row("`engine=cells`, 256² torus soup, `tick 50`", f"{max(rates):,.0f} cell ticks/s", "", "",
+              "250,000", max(rates) >= 250_000)
+
+
+def redis_benchmark(port: int, *arguments: object) -> dict[str, str]:
+    return next(csv.DictReader(
+        output_of("redis-benchmark", "-p", port, "--csv", *arguments).splitlines()))
+
+
+def round_trip() -> Iterator[Row]:
+    def microseconds(port: int, *command: str) -> float:
+        return 1e6 / float(redis_benchmark(port, "-c", 1, "-n", 20_000, *command)["rps"])
+
+    with daemon() as client, redis() as redis_port:
+        client.ask("load glider")
+        pairs = [(microseconds(client.port, "tick"), microseconds(redis_port, "set", "key", "value"))
+                 for _ in range(5)]
+    ours, theirs = (statistics.median(times) for times in zip(*pairs))
+    yield Row("`tick` on a glider, round trip", f"{ours:.0f} µs", f"Redis `SET` {theirs:.0f} µs",
+              f"{ours / theirs:.2f}×", "at most 2×", ours <= 2 * theirs)
+
+
+def footprint() -> Iterator[Row]:
+    side = 65536
+    with daemon() as client:
+        torus_soup(client, side)
+        client.ask("tick 128")
+        bits = client.peak_bytes() * 8 / side**2
+    yield Row(f"Peak memory, {side}² torus soup", f"{bits:.2f} bits a cell", "", "", "at most 3",
+              bits <= 3)
+
+    with daemon() as client:
+        client.ask("sow " + " ".join(f"{i % 400 * 10**6 + dx} {i // 400 * 10**6}"
+                                     for i in range(100_000) for dx in range(3)))
+        best_seconds(lambda: client.ask("tick 101"))
+        mebibytes = client.peak_bytes() / 2**20
+        yield Row("Peak memory, 100,000 blinkers far apart", f"{mebibytes:.0f} MiB", "", "",
+                  "at most 1024", mebibytes <= 1024)
+
+        before = client.cpu_seconds()
+        idle = seconds(lambda: time.sleep(3))
+        share = (client.cpu_seconds() - before) / idle
+    yield Row("Idle daemon", f"{share:.2%} of a core", "", "", "under 1%", share < 0.01)

@@ -1,0 +1,70 @@
+"""`lifed run` beside bgolly, from start to exit."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Iterator
+
+from harness import LIFED, PATTERNS, Row, best_seconds, daemon, fields, output_of
+
+
+@dataclass
+class Workload:
+    """A file of Golly's, or else a square soup with a side and a rule."""
+
+    pattern: str | tuple[int, str]
+    generations: int
+    target: float
+
+    def name(self) -> str:
+        if isinstance(self.pattern, str):
+            return f"`{self.pattern}` to {self.generations}"
+        return f"Soup {self.pattern[0]}², `{self.pattern[1]}`, to {self.generations}"
+
+    def file(self, folder: Path) -> Path:
+        if isinstance(self.pattern, str):
+            return next(PATTERNS.rglob(self.pattern))
+        side, rule = self.pattern
+        with daemon() as client:
+            client.ask(f"rule {rule}")
+            client.ask(f"soup {-side // 2} {-side // 2} {side} {side} seed=1")
+            path = folder / "soup.rle"
+            path.write_text(output_of(LIFED, "cli", "--port", client.port, "export"))
+        return path
+
+
+DENSE = [
+    Workload((4096, "B3/S23"), 1024, 20),
+    Workload((2048, "B3/S23:T2048,2048"), 1024, 200),
+    Workload((1024, "B34/S34"), 1024, 10),
+]
+SPARSE = [
+    Workload((1024, "B3/S23"), 65536, 3.6),
+    Workload("lidka-predecessor.rle", 30000, 4.3),
+    Workload("single-channel-spiral-growth.rle.gz", 32768, 3.7),
+    Workload("line-puffer-unstable.rle", 16384, 2.9),
+]
+
+
+def compare(workload: Workload) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        file = workload.file(Path(folder))
+        ours = [LIFED, "run", file, "-g", workload.generations, "--engine", "tiles"]
+        theirs = ["bgolly", "-m", workload.generations, "-q", file]
+        printed: dict[str, str] = {}
+        our_time = best_seconds(lambda: printed.update(lifed=output_of(*ours)))
+        their_time = best_seconds(lambda: printed.update(bgolly=output_of(*theirs)))
+    population = printed["bgolly"].split()[-1].replace(",", "")
+    if fields(printed["lifed"])["population"] != population:
+        raise RuntimeError(f"{workload.name()}: bgolly has {population} cells; {printed['lifed']}")
+    ratio = their_time / our_time
+    return Row(workload.name(), f"{our_time:.3f} s", f"bgolly {their_time:.3f} s", f"{ratio:.1f}×",
+               f"{workload.target}×", ratio >= workload.target)
+
+
+def dense() -> Iterator[Row]:
+    return map(compare, DENSE)
+
+
+def sparse() -> Iterator[Row]:
+    return map(compare, SPARSE)

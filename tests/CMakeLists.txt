@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(lifed_tests ${sources})
+target_link_libraries(lifed_tests PRIVATE server hwy::hwy GTest::gmock)
+target_compile_definitions(lifed_tests PRIVATE
+  LIFED_PROGRAM="$<TARGET_FILE:lifed>" LIFED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The tests' own code is not what takes their time, and it compiles twice as fast this way.
+target_compile_options(lifed_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+add_dependencies(lifed_tests lifed)
+gtest_discover_tests(lifed_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -1,0 +1,124 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/shell.hpp"
+
+namespace lifed::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+/// Starts `lifed serve` with these arguments, and sets `$port` and `$daemon` once it listens.
+std::string serving(const std::string& arguments = "--port 0") {
+  return "touch log; lifed serve --ephemeral " + arguments + R"sh( 2>log & daemon=$!
+    trap 'kill $daemon 2>/dev/null' EXIT
+    until grep -q 'listening on' log; do kill -0 $daemon || exit 99; sleep 0.01; done
+    port=$(sed -n 's/.*listening on 127.0.0.1://p' log)
+  )sh";
+}
+
+TEST(Run, PrintsTheStatus) {
+  const Sandbox sandbox;
+  EXPECT_THAT(sandbox.run("lifed run r-pentomino -g 1103").out,
+              HasSubstr("generation=1103 population=116 box=-240,-258,260,266 "));
+  EXPECT_THAT(sandbox.run("echo '3o!' | lifed run - -g 2^70 --json").out,
+              HasSubstr(R"("generation":1180591620717411303424,"population":3,"box":[0,0,2,0],)"));
+  EXPECT_THAT(sandbox.run("lifed run block --rule B/S -g 1 --engine cells --json").out,
+              HasSubstr(R"("box":null,"rule":"B/S","engine":"cells")"));
+}
+
+TEST(Run, WritesAFileThatCarriesOn) {
+  const Sandbox sandbox;
+  EXPECT_THAT(
+      sandbox.run("lifed run r-pentomino -g 1e3 -o 'a b.rle'; lifed run 'a b.rle' -g 103").out,
+      HasSubstr("generation=1103 population=116 box=-240,-258,260,266 "));
+}
+
+TEST(Run, LeavesTheOutputAloneWhenItFails) {
+  const Sandbox sandbox;
+  sandbox.write("out.rle", "precious");
+  EXPECT_EQ(sandbox.run("echo junk | lifed run - -o out.rle").status, 1);
+  EXPECT_EQ(sandbox.read("out.rle"), "precious");
+}
+
+TEST(Program, TellsFailureFromBadUsage) {
+  const Sandbox sandbox;
+  for (const auto& [script, status, reason] :
+       std::vector<std::tuple<std::string, int, std::string>>{
+           {"lifed run missing.rle", 1, "missing.rle.*No such file"},
+           {"lifed run .", 1, "directory"},
+           {"lifed run glider -o nowhere/x.rle", 1, "cannot write"},
+           {"lifed run glider -o x.doc", 1, "x.doc"},
+           {"lifed run glider --rule B0", 1, "ERR rule: "},
+           {"lifed serve --bind 0.0.0.0 --port 0", 1, "loopback"},
+           {"lifed", 2, "subcommand"},
+           {"lifed run glider -g soon", 2, "soon"},
+           {"lifed run glider --threads 0", 2, "threads"},
+           {"lifed serve --port 70000", 2, "port"},
+           {"echo 'prot = 1' > conf; lifed serve --config conf", 2, "prot"},
+       }) {
+    const auto result = sandbox.run(script);
+    EXPECT_EQ(result.status, status) << script;
+    EXPECT_THAT(result.err, ContainsRegex(reason)) << script;
+  }
+}
+
+TEST(Cli, SendsOneCommandOrAScript) {
+  const auto result = Sandbox().run(serving() + R"(
+    echo '3o!' > in.rle
+    lifed cli --port $port load @in.rle >/dev/null
+    lifed cli --port $port sow -5 -5
+    lifed cli --port $port --json tick 2^65
+    lifed cli --port $port export
+    lifed cli --port $port tick soon || echo failed $?
+    printf 'create b\nload <<E\n2o!\nE\n' | lifed cli --port $port >/dev/null
+    lifed cli --port $port --universe b --json cells
+  )");
+  EXPECT_EQ(result.out, R"(generation=0 population=4 changed=1 revision=2
+{"generation":36893488147419103232,"population":3}
+#CXRLE Pos=0,0 Gen=36893488147419103232
+x = 3, y = 1, rule = B3/S23
+3o!
+failed 1
+["0 0","1 0"]
+)");
+  EXPECT_EQ(result.err, "ERR syntax: tick takes a number of generations, not \"soon\"\n");
+}
+
+TEST(Cli, WatchDrawsEachNewGeneration) {
+  const auto result = Sandbox().run(serving() + R"(
+    lifed cli --port $port sow 0 0 1 0 2 0
+    touch frames; lifed cli --port $port watch > frames & watcher=$!
+    until grep -q '▀▀▀' frames; do sleep 0.01; done
+    lifed cli --port $port tick
+    until grep -q '█' frames; do sleep 0.01; done
+    kill $watcher; wait $watcher && cat frames
+  )");
+  EXPECT_THAT(result.out, HasSubstr("main  generation 0  population 3"));
+}
+
+TEST(Serve, ReadsAConfigFileButTheCommandLineWins) {
+  const Sandbox sandbox;
+  sandbox.write("conf", "# note\r\nport = 0\r\nthreads = 3\r\nmemory = 1G\r\n");
+  const auto result =
+      sandbox.run(serving("--config conf --threads 5") + "lifed cli --port $port info");
+  EXPECT_THAT(result.out, ContainsRegex("threads:5\n.*maxmemory:1073741824\n")) << result.err;
+}
+
+TEST(Serve, LogsACrashAndStopsInOrderOnASignal) {
+  for (const std::string signal : {"TERM", "INT"}) {
+    const Sandbox sandbox;
+    const auto result = sandbox.run(serving() + R"(
+      lifed cli --port $port crash universes/main/registry
+      kill -)" + signal + " $daemon; wait $daemon");
+    EXPECT_EQ(result.status, 0);
+    EXPECT_THAT(
+        sandbox.read("log"),
+        ContainsRegex("event=restart path=universes/main/registry restarts=1 reason=.*"
+                      "stop path=universes/main/cells .*stop path=universes/main/registry .*"
+                      "stop path=universes/main/universe .*stop path=universes "));
+  }
+}
+
+}  // namespace
+}  // namespace lifed::test

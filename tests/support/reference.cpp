@@ -1,0 +1,96 @@
+#include "tests/support/reference.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "formats/pattern.hpp"
+#include "life/editor.hpp"
+
+namespace lifed {
+
+void PrintTo(Point point, std::ostream* out) { *out << point.x << ',' << point.y; }
+
+namespace test {
+namespace {
+
+/// Returns false if the address falls off a dead edge.
+bool wrap(int64_t& address, const Axis& axis) {
+  const int64_t first = -(axis.size() / 2);
+  if (!axis.bounded() || (address >= first && address < first + axis.size())) return true;
+  address += address < first ? axis.size() : -axis.size();
+  return axis.wraps();
+}
+
+}  // namespace
+
+Cells reference_step(Cells cells, const Rule& rule, int generations) {
+  constexpr int kAlive = 16;
+  std::vector<Point> living(cells.begin(), cells.end());
+  boost::unordered_flat_map<Point, int, PointHash> counts;
+  for (; generations > 0; --generations) {
+    counts.clear();
+    for (const Point cell : living) {
+      for (int i = 0; i < 9; ++i) {
+        Point near{cell.x + i % 3 - 1, cell.y + i / 3 - 1};
+        if (wrap(near.x, rule.grid.x) && wrap(near.y, rule.grid.y))
+          counts[near] += i == 4 ? kAlive : 1;
+      }
+    }
+    living.clear();
+    for (const auto& [cell, count] : counts) {
+      const int lives_with = count >= kAlive ? rule.survival : rule.birth;
+      if ((lives_with >> (count % kAlive) & 1) != 0) living.push_back(cell);
+    }
+  }
+  return {living.begin(), living.end()};
+}
+
+Board make_board(const Rule& rule, const Cells& cells) {
+  Editor editor(Board(rule), kNoLimit);
+  for (const Point cell : cells) editor.set(cell.x, cell.y, true);
+  return std::move(editor).finish().board;
+}
+
+Board board_of(std::string_view pattern) { return read_pattern(pattern).board; }
+
+Cells cells_of(const Board& board) {
+  const auto cells = live_cells(board, board.grid().box(), kNoLimit);
+  return {cells.begin(), cells.end()};
+}
+
+Board advance(Board board, const Count& generations, const EnginePtr& engine) {
+  const Count goal = board.generation() + generations;
+  while (board.generation() < goal) {
+    const auto round = engine->plan(board, goal - board.generation());
+    std::vector<std::shared_ptr<Step>> steps;
+    for (size_t i = 0; i < round->patches().size(); ++i) {
+      steps.push_back(round->start(i));
+      while (!steps.back()->resume()) {
+      }
+    }
+    board = round->reduce(steps);
+  }
+  return board;
+}
+
+Cells Dice::soup(const Grid& grid, const Box& area, int percent) {
+  Cells cells;
+  for (Wide y = area.y.first; y <= area.y.last; ++y) {
+    for (Wide x = area.x.first; x <= area.x.last; ++x) {
+      const auto cell = grid.find(x, y);
+      if (cell && between(1, 100) <= percent) cells.insert(*cell);
+    }
+  }
+  return cells;
+}
+
+Rule Dice::rule(const Grid& grid) {
+  Rule rule;
+  rule.grid = grid;
+  if (one_in(2)) return rule;
+  rule.birth = static_cast<uint16_t>(between(0, 511) & (one_in(4) ? ~1 : ~7));
+  rule.survival = static_cast<uint16_t>(between(0, 511));
+  return rule;
+}
+
+}  // namespace test
+}  // namespace lifed
