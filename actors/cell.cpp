@@ -10,6 +10,8 @@ using NextSlice = caf::atom_constant<caf::atom("slice")>;
 /// board, so a restarted cell actor only has to be asked again.
 class Cell {
  public:
+  static constexpr size_t kMessagesInTurn = 1;
+
   explicit Cell(otp::Self& self) : self_(self) {}
 
   caf::behavior behavior() {

@@ -50,7 +50,7 @@ def compare(workload: Workload) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         file = workload.file(Path(folder))
         ours = [LIFED, "run", file, "-g", workload.generations, "--engine", "tiles"]
-        theirs = ["bgolly", "-m", workload.generations, "-q", file]
+        theirs = ["bgolly", "-m", workload.generations, "-i", workload.generations, file]
         printed: dict[str, str] = {}
         our_time = best_seconds(lambda: printed.update(lifed=output_of(*ours)))
         their_time = best_seconds(lambda: printed.update(bgolly=output_of(*theirs)))

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "cli/subcommands.hpp"
-#include "life/kernel.hpp"
+#include "life/simd.hpp"
 #include "server/server.hpp"
 
 namespace lifed::cli {
@@ -26,7 +26,7 @@ int serve(const ServeOptions& options) {
   std::signal(SIGPIPE, SIG_IGN);
   allow_all_descriptors();
   spdlog::info("lifed {} threads={} simd={}", LIFED_VERSION, options.resources.threads,
-               simd_target());
+               to_string(current_simd()));
   Server server({.bind = options.bind,
                  .port = options.port,
                  .threads = options.resources.threads,

@@ -1,4 +1,5 @@
-// A `Row` in SIMD registers. Part of kernel.cpp, which includes it once for each instruction set.
+// A `Row` as two words of 256 bits, its even and its odd columns. Included once for each
+// instruction set, after rule_logic.hpp.
 
 inline constexpr size_t kHalfWords = Row::kWords / 2;
 using Tag = hn::CappedTag<uint64_t, kHalfWords>;
@@ -39,6 +40,7 @@ HWY_INLINE HalfRow operator~(HalfRow a) {
 HWY_INLINE WholeRow operator&(WholeRow a, WholeRow b) { return {a.even & b.even, a.odd & b.odd}; }
 HWY_INLINE WholeRow operator|(WholeRow a, WholeRow b) { return {a.even | b.even, a.odd | b.odd}; }
 HWY_INLINE WholeRow operator^(WholeRow a, WholeRow b) { return {a.even ^ b.even, a.odd ^ b.odd}; }
+HWY_INLINE WholeRow operator~(WholeRow a) { return {~a.even, ~a.odd}; }
 
 HWY_INLINE HalfRow load_half(const uint64_t* words) {
   return each_part([&](size_t i) HWY_ATTR { return hn::LoadU(Tag(), words + i * kLanes); });
@@ -88,4 +90,10 @@ HWY_INLINE HalfRow right_of_odd(const Row& row) {
   Vector& last = right.parts[kVectors - 1];
   last = hn::IfThenElse(hn::FirstN(Tag(), kLanes - 1), last, wrapped);
   return right;
+}
+
+HWY_INLINE RowSum<WholeRow> sums_of(const Row& row) {
+  const auto [even, odd] = load(row);
+  const auto [left, right] = sum_row(left_of_even(row), even, odd, right_of_odd(row));
+  return {{left.ones, right.ones}, {left.twos, right.twos}};
 }

@@ -10,6 +10,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "life/simd.hpp"
 #include "life/window.hpp"
 
 // clang-format off
@@ -27,8 +28,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #undef LIFED_LOGIC
 #define LIFED_LOGIC HWY_INLINE
-#include "life/half_row.hpp"
 #include "life/rule_logic.hpp"
+#if HWY_TARGET <= HWY_AVX3 || HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#include "life/wide_row.hpp"
+#else
+#include "life/half_row.hpp"
+#endif
 
 /// Rows to step: an even number of them, from `begin` up to but not including `end`.
 struct Run {
@@ -75,11 +80,6 @@ struct Scratch {
   std::array<Runs, 2> runs;
 };
 
-HWY_INLINE RowSums<HalfRow> sums_of(const Row& row) {
-  const auto [even, odd] = load(row);
-  return sum_row(left_of_even(row), even, odd, right_of_odd(row));
-}
-
 /// Steps a run of rows, and hands each pair to `emit(y, upper, lower)`.
 template <class Logic, class Emit>
 HWY_INLINE void step_run(const Logic& logic, const Row* rows, Run run, Emit emit) {
@@ -87,16 +87,10 @@ HWY_INLINE void step_run(const Logic& logic, const Row* rows, Run run, Emit emit
   auto upper = sums_of(rows[run.begin]);
   for (int y = run.begin; y < run.end; y += 2) {
     const auto lower = sums_of(rows[y + 1]);
-    const auto even = logic.share(upper.left, lower.left);
-    const auto odd = logic.share(upper.right, lower.right);
-    const WholeRow first = load(rows[y]);
-    const WholeRow first_next{logic.next(even, above.left, first.even),
-                              logic.next(odd, above.right, first.odd)};
+    const auto shared = logic.share(upper, lower);
+    const WholeRow first = logic.next(shared, above, load(rows[y]));
     const auto below = sums_of(rows[y + 2]);
-    const WholeRow second = load(rows[y + 1]);
-    emit(y, first_next,
-         WholeRow{logic.next(even, below.left, second.even),
-                  logic.next(odd, below.right, second.odd)});
+    emit(y, first, logic.next(shared, below, load(rows[y + 1])));
     above = lower;
     upper = below;
   }
@@ -174,16 +168,14 @@ class Visit {
       const int dy = source.dy;
       const int begin = std::max(wanted.begin - dy, 0);
       const int end = std::min(wanted.end - dy, kWindowSide);
-      if (source.changes != nullptr) {
-        source.changes->rows.for_each(begin, end, [&](int y) { changed_.insert(y + dy); });
-      }
+      if (source.changes != nullptr) changed_.insert(source.changes->rows, begin, end, dy);
       const auto overlay = [&](auto move) HWY_ATTR {
         if (!any(move(source.cells->live_columns()) & load(wanted_columns))) return;
         source.cells->for_each_row(begin, end, [&](int y, const Row& row) HWY_ATTR {
           const WholeRow moved = move(row);
           store(load(rows[y + dy]) | moved, rows[y + dy]);
-          live_.insert(y + dy);
         });
+        live_.insert(source.cells->live_rows(), begin, end, dy);
       };
       if (dx % 8 != 0) {
         overlay([dx](const Row& row) HWY_ATTR { return load(row.shifted(dx)); });
@@ -215,6 +207,9 @@ class Visit {
 
   HWY_NOINLINE void step_blindly(int generation, Run run) {
     Row* out = scratch_.buffer(generation);
+    const auto fetched = upcoming_.first(std::min<size_t>(upcoming_.size(), 16));
+    for (const Row& row : fetched) __builtin_prefetch(&row, 0, 2);
+    upcoming_ = upcoming_.subspan(fetched.size());
     advance(generation, run, [out](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
       store(upper, out[y]);
       store(lower, out[y + 1]);
@@ -362,7 +357,10 @@ class Visit {
     if (count == 0) return {};
     auto packed = std::make_unique_for_overwrite<Row[]>(count);
     Row* out = packed.get();
-    live.for_each([&](int y) HWY_ATTR { store(load(rows[y]) & own, *out++); });
+    live.for_each([&](int y) HWY_ATTR {
+      __builtin_prefetch(out + 24, 1);
+      store(load(rows[y]) & own, *out++);
+    });
     return {live, count, std::move(packed)};
   }
 
@@ -382,6 +380,7 @@ class Visit {
   Scratch& scratch_;
   const int last_;
   const WholeRow on_grid_;
+  std::span<const Row> upcoming_ = window_.upcoming;
   int generation_ = 0;
   Runs* runs_ = scratch_.runs.data();  ///< What the next generation has to step.
   Runs* next_ = runs_ + 1;
@@ -408,8 +407,8 @@ Region step_window(const Window& window) {
   const Rule& rule = window.rule;
   Region region =
       rule.is_conway()
-          ? visit(window, ConwayLogic<HalfRow>(), *scratch)
-          : visit(window, TableLogic(rule.birth, rule.survival, ~load(Row{}).even), *scratch);
+          ? visit(window, ConwayLogic<WholeRow>(), *scratch)
+          : visit(window, TableLogic(rule.birth, rule.survival, ~load(Row{})), *scratch);
   spare = std::move(scratch);
   return region;
 }
@@ -425,21 +424,14 @@ Tally tally(std::span<const Row> rows) {
   return sum;
 }
 
-int64_t target() { return HWY_TARGET; }
-
 }  // namespace lifed::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace lifed {
 
-HWY_EXPORT(step_window);
-HWY_EXPORT(tally);
-HWY_EXPORT(target);
-
-Region step_window(const Window& window) { return HWY_DYNAMIC_DISPATCH(step_window)(window); }
-Tally tally(std::span<const Row> rows) { return HWY_DYNAMIC_DISPATCH(tally)(rows); }
-std::string_view simd_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(target)()); }
+Region step_window(const Window& window) { return LIFED_DISPATCH(step_window)(window); }
+Tally tally(std::span<const Row> rows) { return LIFED_DISPATCH(tally)(rows); }
 
 }  // namespace lifed
 #endif

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
 #include "life/region.hpp"
 
@@ -20,8 +19,5 @@ struct Tally {
   Row columns;  ///< All rows laid over each other.
 };
 Tally tally(std::span<const Row> rows);
-
-/// The name of the instruction set in use, such as "AVX2".
-std::string_view simd_target();
 
 }  // namespace lifed

@@ -94,6 +94,19 @@ class RowSet {
  public:
   bool contains(int row) const { return ((bits_[row / 64] >> (row % 64)) & 1) != 0; }
   void insert(int row) { bits_[row / 64] |= uint64_t{1} << (row % 64); }
+  /// Inserts `other`'s members from `begin` up to but not including `end`, each plus `distance`.
+  /// Those sums must be rows.
+  void insert(const RowSet& other, int begin, int end, int distance) {
+    const int shift = distance & 63;
+    for (int i = begin / 64; i * 64 < end; ++i) {
+      uint64_t bits = other.bits_[i];
+      if (i == begin / 64) bits &= ~uint64_t{0} << (begin % 64);
+      if (i == end / 64) bits &= ~(~uint64_t{0} << (end % 64));
+      const int target = i + (distance >> 6);
+      if (const uint64_t low = bits << shift) bits_[target] |= low;
+      if (const uint64_t high = bits >> 1 >> (63 - shift)) bits_[target + 1] |= high;
+    }
+  }
   bool empty() const {
     uint64_t all = 0;
     for (const uint64_t word : bits_) all |= word;

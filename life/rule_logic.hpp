@@ -22,6 +22,11 @@ struct RowSums {
   RowSum<Word> right;
 };
 
+template <class Word>
+LIFED_LOGIC RowSum<Word> sum_row(Word before, Word cell, Word after) {
+  return {before ^ cell ^ after, (before & cell) | (after & (before | cell))};
+}
+
 /// Sums around the middle two of four cells in a row. Four operations a cell.
 template <class Word>
 LIFED_LOGIC RowSums<Word> sum_row(Word before, Word left, Word right, Word after) {

@@ -33,6 +33,8 @@ struct Window {
   int right = kWindowSide;
   int top = 0;
   int bottom = kWindowSide;
+  /// What the visit to the next region along will have to fetch from memory; only a hint.
+  std::span<const Row> upcoming;
   /// On a torus one cell across, a window holds five copies each way.
   boost::container::static_vector<Source, 25> sources;
 };

@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <set>
 
-#include "life/kernel.hpp"
+#include "life/simd.hpp"
 #include "server/session.hpp"
 
 namespace lifed {
@@ -62,7 +62,7 @@ void info(Call& call) {
   line("uptime_in_seconds",
        (std::chrono::steady_clock::now() - services.started) / std::chrono::seconds(1));
   line("threads", services.tree.threads());
-  line("simd", simd_target());
+  line("simd", to_string(current_simd()));
   line("connected_clients", services.clients);
   line("total_commands_processed", services.commands);
   line("universes", services.tree.universes().size());

@@ -51,6 +51,12 @@ class Host final : public Self {
     return state_->behavior();
   }
 
+  resume_result resume(caf::execution_unit* thread, size_t messages) override {
+    // An actor whose every message is long work declares how many of them make a turn.
+    if constexpr (requires { State::kMessagesInTurn; }) messages = State::kMessagesInTurn;
+    return Self::resume(thread, messages);
+  }
+
   void on_exit() override { state_.reset(); }
 
  private:

@@ -21,7 +21,7 @@ class ReadyQueue {
   bool empty() const { return size_.load(std::memory_order_relaxed) == 0; }
 
   void push(caf::resumable* job) {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock = acquire();
     jobs_.push_back(job);
     size_ = jobs_.size();
     const bool wake = jobs_.size() > looking_;
@@ -31,13 +31,14 @@ class ReadyQueue {
 
   /// Puts `job` at the back, and takes the one at the front.
   caf::resumable* rotate(caf::resumable* job) {
-    const std::scoped_lock lock(mutex_);
+    const std::unique_lock lock = acquire();
     jobs_.push_back(job);
     return take();
   }
 
   caf::resumable* pop() {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock = acquire();
+    if (!jobs_.empty()) return take();
     const auto deadline = std::chrono::steady_clock::now() + kLookout;
     const auto has_time = [&] { return std::chrono::steady_clock::now() < deadline; };
     while (jobs_.empty() && has_time()) {
@@ -59,6 +60,14 @@ class ReadyQueue {
 
  private:
   static constexpr std::chrono::microseconds kLookout{100};
+
+  /// The lock is held for nanoseconds, and sleeping on it costs microseconds.
+  std::unique_lock<std::mutex> acquire() {
+    for (int tries = 0; tries < 100; ++tries) {
+      if (mutex_.try_lock()) return {mutex_, std::adopt_lock};
+    }
+    return std::unique_lock(mutex_);
+  }
 
   caf::resumable* take() {
     caf::resumable* job = jobs_.front();
@@ -117,8 +126,7 @@ class Policy : public caf::policy::unprofiled {
 
 void configure_scheduler(caf::actor_system_config& config, int threads) {
   config.set("scheduler.max-threads", threads);
-  // A cell actor's message is a slice of work, and other actors get a turn after each.
-  config.set("scheduler.max-throughput", 1);
+  config.set("scheduler.max-throughput", 256);
   config.module_factories.emplace_back([](caf::actor_system& system) {
     return caf::scheduler::coordinator<Policy>::make(system, {});
   });

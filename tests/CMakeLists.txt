@@ -3,7 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(lifed_tests ${sources})
-target_link_libraries(lifed_tests PRIVATE server hwy::hwy GTest::gmock)
+target_link_libraries(lifed_tests PRIVATE server GTest::gmock)
 target_compile_definitions(lifed_tests PRIVATE
   LIFED_PROGRAM="$<TARGET_FILE:lifed>" LIFED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests' own code is not what takes their time, and it compiles twice as fast this way.

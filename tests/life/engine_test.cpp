@@ -1,7 +1,5 @@
-#include <hwy/targets.h>
-
 #include "life/edits.hpp"
-#include "life/kernel.hpp"
+#include "life/simd.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/refuses.hpp"
 
@@ -11,19 +9,10 @@ namespace {
 /// The first address of the region to the right of the origin's.
 constexpr int64_t kBorder = kRegionSide / 2;
 
-std::vector<int64_t> simd_targets() {
-  std::vector<int64_t> targets;
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) targets.push_back(target);
-  return targets;
-}
-
-class OnEveryTarget : public testing::TestWithParam<int64_t> {
+class OnEveryTarget : public testing::TestWithParam<Simd> {
  protected:
-  void SetUp() override {
-    hwy::SetSupportedTargetsForTest(GetParam());
-    ASSERT_EQ(simd_target(), hwy::TargetName(GetParam()));
-  }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+  void SetUp() override { current_simd() = GetParam(); }
+  void TearDown() override { current_simd() = supported_simd().front(); }
 };
 
 /// Ticks by random amounts, with an edit now and then, and compares each time.
@@ -101,8 +90,8 @@ TEST_P(OnEveryTarget, ShipsAndAshMatchTheReferenceForLong) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Tiles, OnEveryTarget, testing::ValuesIn(simd_targets()),
-                         [](const auto& target) { return hwy::TargetName(target.param); });
+INSTANTIATE_TEST_SUITE_P(Tiles, OnEveryTarget, testing::ValuesIn(supported_simd()),
+                         [](const auto& target) { return std::string(to_string(target.param)); });
 
 TEST(CellsEngine, MatchesTheReference) {
   for (int seed = 0; seed < 60; ++seed) {
