@@ -72,6 +72,17 @@ HWY_INLINE WholeRow shift_right(WholeRow row, int bits) {
           each_part([&](size_t i) HWY_ATTR { return hn::ShiftRightSame(row.odd.parts[i], bits); })};
 }
 
+/// The first `kCount` lanes of `low`, and the rest of `high`.
+template <int kCount>
+HWY_INLINE Vector splice(Vector low, Vector high) {
+#if HWY_TARGET == HWY_AVX2
+  // Highway would keep a mask in a register, and the kernel has none to spare.
+  return {_mm256_blend_epi32(high.raw, low.raw, (1 << 2 * kCount) - 1)};
+#else
+  return hn::IfThenElse(hn::FirstN(Tag(), kCount), low, high);
+#endif
+}
+
 // An even column's right neighbour is the odd one in the same place. The other two neighbours are a
 // word away, and at the end of a half they are also a bit away:
 //
@@ -81,14 +92,14 @@ HWY_INLINE WholeRow shift_right(WholeRow row, int bits) {
 HWY_INLINE HalfRow left_of_even(const Row& row) {
   HalfRow left = load_half(&row.words[kHalfWords - 1]);
   const Vector wrapped = hn::ShiftLeft<1>(hn::Set(Tag(), row.words.back()));
-  left.parts[0] = hn::IfThenElse(hn::FirstN(Tag(), 1), wrapped, left.parts[0]);
+  left.parts[0] = splice<1>(wrapped, left.parts[0]);
   return left;
 }
 HWY_INLINE HalfRow right_of_odd(const Row& row) {
   HalfRow right = load_half(&row.words[1]);
   const Vector wrapped = hn::ShiftRight<1>(hn::Set(Tag(), row.words.front()));
   Vector& last = right.parts[kVectors - 1];
-  last = hn::IfThenElse(hn::FirstN(Tag(), kLanes - 1), last, wrapped);
+  last = splice<kLanes - 1>(last, wrapped);
   return right;
 }
 

@@ -115,6 +115,8 @@ class Visit {
     region.cells = pack(window_.generations);
     region.phase = window_.phase;
     region.work = work_;
+    if (region.restless() && region.cells.population() == flying_cells_)
+      region.velocity = velocity_;
     if (!region.restless()) {
       Bitmap other = pack(window_.generations + 1);
       if (!(other == region.cells)) region.other_phase = std::move(other);
@@ -128,18 +130,12 @@ class Visit {
   static constexpr int kLongRun = 96;
   static constexpr int kComparePeriod = 16;
 
-  /// The period of the glider and of the three standard spaceships.
-  static constexpr int kShipPeriod = 4;
   static constexpr int kShipRows = 64;
   struct ShipRow {
     int y;
     Row row;
   };
   using Fleet = boost::container::static_vector<ShipRow, kShipRows>;
-  struct Move {
-    int dx;
-    int dy;
-  };
 
   /// The rows and columns that are still right at a generation, and still needed.
   Run valid_rows(int generation) const {
@@ -315,6 +311,11 @@ class Visit {
       rows[target] = row.shifted(periods * move->dx);
       live_.insert(target);
     }
+    // Ships this slow that end within the region were far from the stale edge of the window.
+    if (window_.generations == kRim && std::max(std::abs(move->dx), std::abs(move->dy)) <= 2) {
+      velocity_ = move;
+      for (const ShipRow& ship : fleet) flying_cells_ += lifed::tally({&ship.row, 1}).population;
+    }
     changed_ = live_;
     begin(periods * kShipPeriod);
   }
@@ -388,14 +389,14 @@ class Visit {
   RowSet changed_;
   uint64_t touched_ = 0;  ///< A bit for each eight rows that may no longer be blank.
   uint32_t work_ = 0;
+  std::optional<Move> velocity_;
+  uint32_t flying_cells_ = 0;
 };
 
 template <class Logic>
 Region visit(const Window& window, const Logic& logic, Scratch& scratch) {
-  const bool dead_edge = window.left > 0 || window.top > 0 || window.right < kWindowSide ||
-                         window.bottom < kWindowSide;
-  return dead_edge ? Visit<Logic, true>(window, logic, scratch).run()
-                   : Visit<Logic, false>(window, logic, scratch).run();
+  return window.has_dead_edge() ? Visit<Logic, true>(window, logic, scratch).run()
+                                : Visit<Logic, false>(window, logic, scratch).run();
 }
 
 }  // namespace

@@ -79,6 +79,15 @@ struct Changes {
   bool near_bottom(int height) const { return rows.last() >= height; }
 };
 
+/// The period of the glider and of the three standard spaceships.
+inline constexpr int kShipPeriod = 4;
+
+/// How far cells move in `kShipPeriod` generations.
+struct Move {
+  int dx;
+  int dy;
+};
+
 /// One square of the plane. Never modified once it is on a board.
 ///
 /// A region with changes is *restless* and holds one generation. One without is *asleep*: it is
@@ -88,6 +97,8 @@ struct Region {
   std::optional<Bitmap> other_phase;
   int phase = 0;  ///< The board's phase at which `cells` is current.
   Changes changes;
+  /// Set if its cells, were they alone, are proved to do nothing but move.
+  std::optional<Move> velocity;
   uint32_t work = 0;  ///< Rows stepped in its last visit, to forecast the next.
 
   bool restless() const { return !changes.rows.empty(); }

@@ -92,6 +92,12 @@ inline Row Row::columns(int begin, int end) {
 /// A set of a window's rows.
 class RowSet {
  public:
+  static RowSet all() {
+    RowSet rows;
+    rows.bits_.fill(~uint64_t{0});
+    return rows;
+  }
+
   bool contains(int row) const { return ((bits_[row / 64] >> (row % 64)) & 1) != 0; }
   void insert(int row) { bits_[row / 64] |= uint64_t{1} << (row % 64); }
   /// Inserts `other`'s members from `begin` up to but not including `end`, each plus `distance`.

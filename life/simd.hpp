@@ -24,8 +24,8 @@ inline Simd& current_simd() {
 }
 
 /// The build of `FUNCTION` for the current target, in a file that Highway compiles for each.
-#define LIFED_DISPATCH(FUNCTION)                                                   \
-  choose_build<decltype(&HWY_STATIC_DISPATCH(FUNCTION))>(                          \
+#define LIFED_DISPATCH(FUNCTION)                                                        \
+  choose_build<decltype(&HWY_STATIC_DISPATCH(FUNCTION))>(                               \
       {HWY_CHOOSE_AVX3(FUNCTION), HWY_CHOOSE_AVX2(FUNCTION), HWY_CHOOSE_SSE4(FUNCTION), \
        &HWY_STATIC_DISPATCH(FUNCTION)})
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "life/engine.hpp"
+#include "life/flight.hpp"
 #include "life/kernel.hpp"
 #include "life/window.hpp"
 
@@ -87,7 +88,8 @@ struct Visited {
 /// Adds the outcome of a visit to `answer`, unless the board is right as it is. Returns the work.
 uint64_t visit(const Board& board, Point position, int generations, std::vector<Visited>& answer) {
   const Window window(board, position, generations);
-  Region next = step_window(window);
+  std::optional<Region> flown = fly(window);
+  Region next = flown ? std::move(*flown) : step_window(window);
   const uint64_t work = kVisitWork + next.work;
   const Region* old = board.region(position);
   if (next.vacant(window.height)) {

@@ -1,6 +1,6 @@
-// A `Row` in one 512-bit word, for AVX-512. Highway's vectors are no wider than the target's, so this
-// is written with the compiler's. The portable target uses it too, and so every machine tests it.
-// Included once for each instruction set, after rule_logic.hpp.
+// A `Row` in one 512-bit word, for AVX-512. Highway's vectors are no wider than the target's, so
+// this is written with the compiler's. The portable target uses it too, and so every machine tests
+// it. Included once for each instruction set, after rule_logic.hpp.
 
 using Word [[gnu::vector_size(sizeof(Row)), gnu::aligned(8), gnu::may_alias]] = uint64_t;
 

@@ -50,13 +50,15 @@ Window::Window(const Board& board, Point position, int generations)
       if (region == nullptr) continue;
       const Changes& changes = region->changes;
       const bool near = dx == 0 || (dx < 0 ? changes.near_right : changes.near_left);
-      sources.push_back({&region->at(board.phase()), near ? &changes : nullptr, dx, dy});
+      sources.push_back(
+          {&region->at(board.phase()), near ? &changes : nullptr, dx, dy, region->velocity});
     }
   }
   // That visit needs the rim of the region after it, and so touches all of its rows.
   constexpr size_t kWorthFetching = kRegionSide / 2;
   if (sources.empty() || sources.front().cells->rows().size() < kWorthFetching) return;
-  if (const auto x = grid.x.region_after(position.x, 2)) upcoming = board.cells({*x, position.y}).rows();
+  if (const auto x = grid.x.region_after(position.x, 2))
+    upcoming = board.cells({*x, position.y}).rows();
 }
 
 int Window::longest_visit(const Grid& grid) {

@@ -14,6 +14,7 @@ struct Window {
     const Changes* changes;  ///< Null if none is near enough to matter.
     int dx;
     int dy;
+    std::optional<Move> velocity;
   };
 
   /// Gathers the window for the region at `position`, which need not exist yet. `generations` is
@@ -22,6 +23,10 @@ struct Window {
 
   /// The most generations that a visit can take on this grid. Always even.
   static int longest_visit(const Grid& grid);
+
+  bool has_dead_edge() const {
+    return left > 0 || top > 0 || right < kWindowSide || bottom < kWindowSide;
+  }
 
   const Rule& rule;
   int generations;

@@ -37,6 +37,13 @@ void client(Call& call) {
   call.respond(Record{});
 }
 
+void config(Call& call) {
+  if (!boost::iequals(call.args[0], "get")) call.args.refuse("GET", call.args[0], Code::unknown);
+  if (call.args[1] == "save") return call.respond(Record{{"save", std::string()}});
+  if (call.args[1] == "appendonly") return call.respond(Record{{"appendonly", std::string("no")}});
+  call.args.refuse("save or appendonly", call.args[1], Code::unknown);
+}
+
 void command_docs(Call& call) {
   if (!boost::iequals(call.args[0], "docs")) call.args.refuse("DOCS", call.args[0], Code::unknown);
   Record all;
@@ -55,6 +62,8 @@ constexpr auto kCommands = std::to_array<Command>({
      hello, 0, kAnyNumber},
     {"echo", "TEXT", "Sends the text back.", "body", echo, 1, 1},
     {"client", "SETINFO|SETNAME ...", "Is accepted, and does nothing.", "", client, 1, kAnyNumber},
+    {"config", "GET save|appendonly", "Tells `redis-benchmark` that neither is on.", "the setting",
+     config, 2, 2},
     {"command", "DOCS", "Gives `redis-cli` its help and completions.", "a record for each command",
      command_docs, 1, 1},
 });

@@ -122,14 +122,41 @@ class Policy : public caf::policy::unprofiled {
   static ReadyQueue& queue_of(auto* worker) { return d(worker->parent()).queue; }
 };
 
+/// As each actor ends, CAF wakes the clock's thread to cancel its timeouts, which costs more than
+/// the rest of a cell actor's life. One left to expire is dropped like any message to the dead.
+class Coordinator final : public caf::scheduler::coordinator<Policy> {
+ public:
+  using coordinator::coordinator;
+
+ private:
+  using Clock = caf::detail::thread_safe_actor_clock;
+
+  struct QuietClock final : Clock {
+    void cancel_timeouts(caf::abstract_actor* /*actor*/) override {}
+  };
+
+  void start() override {
+    ticking_ = std::thread([this] { quiet_clock_.run_dispatch_loop(); });
+    coordinator::start();
+  }
+  void stop() override {
+    coordinator::stop();
+    quiet_clock_.cancel_dispatch_loop();
+    ticking_.join();
+  }
+  Clock& clock() noexcept override { return quiet_clock_; }
+
+  QuietClock quiet_clock_;
+  std::thread ticking_;
+};
+
 }  // namespace
 
 void configure_scheduler(caf::actor_system_config& config, int threads) {
   config.set("scheduler.max-threads", threads);
   config.set("scheduler.max-throughput", 256);
-  config.module_factories.emplace_back([](caf::actor_system& system) {
-    return caf::scheduler::coordinator<Policy>::make(system, {});
-  });
+  config.module_factories.emplace_back(
+      [](caf::actor_system& system) { return new Coordinator(system); });
 }
 
 }  // namespace lifed::otp

@@ -154,6 +154,21 @@ TEST(Tiles, AGliderLeavesNoRegionsBehind) {
   EXPECT_LE(advance(board_of("glider"), 100'000).region_count(), 4);
 }
 
+TEST(Tiles, ShipsInFlightStillCollide) {
+  for (int seed = 0; seed < 40; ++seed) {
+    Dice dice(seed);
+    const Rule rule = parse_rule(seed % 2 == 0 ? "B3/S23:T900,500" : "B3/S23:T100,70");
+    Board board(rule);
+    for (int i = 0; i < 5; ++i) {
+      const Transform turn{dice.one_in(2), dice.one_in(2), dice.one_in(2)};
+      const Board ship = board_of(dice.pick({"glider", "glider", "bo2bo$o$o3bo$4o!", "block"}));
+      board =
+          paste(board, ship, {dice.between(-60, 60), dice.between(-60, 60)}, turn, kNoLimit).board;
+    }
+    ASSERT_EQ(cells_of(advance(board, 2004)), reference_step(cells_of(board), rule, 2004)) << seed;
+  }
+}
+
 TEST(Tiles, AHeldBoardIsUntouchedByLaterRounds) {
   const Board held = advance(board_of("acorn"), 500);
   const Cells before = cells_of(held);
