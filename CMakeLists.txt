@@ -13,17 +13,18 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_compile_options(-Wall -Wextra)
+set(flags -Wall -Wextra)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 raises these falsely inside Boost.Multiprecision, std::variant and std::string.
-  add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict
+  list(APPEND flags -Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict
                       -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 if(LIFED_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+  list(APPEND flags -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(CLI11 REQUIRED)
@@ -42,6 +43,8 @@ endfunction()
 # Each links only to those before it.
 add_subdirectory(life)
 add_subdirectory(formats)
+add_subdirectory(gpu)
+add_subdirectory(hybrid)
 add_subdirectory(supervisor)
 add_subdirectory(actors)
 add_subdirectory(server)

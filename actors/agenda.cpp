@@ -28,7 +28,7 @@ Count Agenda::wanted(const CommitPtr& last, Time now) {
   }
   if (!last->run || run_is_over(*last)) return 0;
   const Run& run = *last->run;
-  const Count& generation = last->board.generation();
+  const Count& generation = last->world.generation();
   if (step_left_ == 0) {
     if (now < due_) return 0;
     // Steps keep their beat, but a run that has fallen behind does not hurry to catch up.
@@ -63,7 +63,7 @@ void Agenda::note_start(const CommitPtr& last) {
 }
 
 bool run_is_over(const Commit& commit) {
-  return commit.run && commit.run->until && commit.board.generation() >= *commit.run->until;
+  return commit.run && commit.run->until && commit.world.generation() >= *commit.run->until;
 }
 
 }  // namespace lifed

@@ -17,24 +17,28 @@ class Cell {
   caf::behavior behavior() {
     return {
         [this](Ask& ask) { on_ask(std::move(ask)); },
-        [this](NextSlice) { work(); },
+        [this](NextSlice, uint64_t number) {
+          if (step_ && number == steps_begun_) work();
+        },
     };
   }
 
  private:
   void on_ask(Ask ask) {
-    const bool busy = step_ != nullptr;
-    if (busy && ask.open == ask_.open && ask.index == ask_.index) return;
+    if (step_ && ask.open == ask_.open && ask.index == ask_.index) return;
     step_ = ask.open->round->start(ask.index);
+    ++steps_begun_;
     ask_ = std::move(ask);
     universe_ = caf::actor_cast<caf::actor>(self_.current_sender());
-    if (!busy) work();
+    work();
   }
 
   void work() {
     if (!ask_.open->abandoned) {
       if (!step_->resume()) {
-        self_.send(&self_, NextSlice::value);
+        step_->await([self = caf::actor(&self_), number = steps_begun_] {
+          caf::anon_send(self, NextSlice::value, number);
+        });
         return;
       }
       self_.send(universe_, Answer{ask_.open->epoch, ask_.index, std::move(step_)});
@@ -47,6 +51,7 @@ class Cell {
   otp::Self& self_;
   Ask ask_{};
   std::unique_ptr<Step> step_;
+  uint64_t steps_begun_ = 0;
   caf::actor universe_;
 };
 

@@ -1,12 +1,16 @@
 #pragma once
 
+#include "actors/gpu.hpp"
 #include "actors/ledger.hpp"
 #include "actors/messages.hpp"
 #include "supervisor/supervisor.hpp"
 
-// How each actor of a universe is started.
+// How each actor is started.
 
 namespace lifed {
+
+/// Owns the GPU, for all universes.
+caf::actor spawn_gpu(const otp::Family& family, std::shared_ptr<GpuRecord> record);
 
 /// Orders a universe's jobs, and runs its rounds.
 caf::actor spawn_universe(const otp::Family& family, LedgerPtr ledger);

@@ -6,7 +6,6 @@
 #include <optional>
 #include <variant>
 
-#include "life/editor.hpp"
 #include "life/engine.hpp"
 #include "life/refusal.hpp"
 
@@ -23,17 +22,26 @@ struct Run {
 
 /// A universe between rounds. It never changes, and every actor can be rebuilt from it.
 struct Commit {
-  Board board;
+  World world;
   EnginePtr engine;
   uint64_t revision = 0;
   std::optional<Run> run{};
   uint64_t serial = 0;  ///< Rises with every commit of the process.
+  bool last = false;    ///< The universe has ended, and `world` is blank.
+
+  size_t bytes() const { return engine->bytes(world); }
 };
 using CommitPtr = std::shared_ptr<const Commit>;
 
+/// A world after an edit, and how many cells differ from before.
+struct Revised {
+  World world;
+  Count changed = 0;
+};
+
 struct Edit {
-  /// Throws a refusal, or returns the new board.
-  std::function<Edited(const Board& board, size_t max_bytes)> apply;
+  /// Throws a refusal, or returns the new world.
+  std::function<Revised(const World& world, const Budget& budget)> apply;
   /// It may take more than a millisecond, so it gets a thread of its own.
   bool slow = false;
   /// The engine from now on, if it is to change.
@@ -42,7 +50,7 @@ struct Edit {
 
 struct Tick {
   Count generations;
-  bool keep_before = false;  ///< Holding the first board costs its memory for the whole tick.
+  bool keep_before = false;  ///< Holding the first world costs its memory for the whole tick.
 };
 
 /// Stops a run, and any ticks under way or waiting.
@@ -55,7 +63,7 @@ struct Outcome {
   CommitPtr
       after{};  ///< Null only after a refusal, and set even then for a tick that stopped early.
   CommitPtr before{};  ///< For a tick with `keep_before`.
-  uint64_t changed = 0;
+  Count changed = 0;
 };
 
 /// Called exactly once, on any thread.

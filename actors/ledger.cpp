@@ -18,7 +18,26 @@ CommitPtr Ledger::last() const {
   return last_;
 }
 
-size_t Ledger::allowance() const { return commons_->allowance(last()->board.bytes()); }
+size_t Ledger::allowance() const { return commons_->allowance(last()->bytes()); }
+
+Budget Ledger::budget(std::shared_ptr<const std::atomic<bool>> stop) const {
+  struct Reservation {
+    ~Reservation() { commons->board_bytes -= extra; }
+    std::shared_ptr<Commons> commons;
+    size_t extra = 0;
+  };
+  const size_t own = last()->bytes();
+  const auto held = std::make_shared<Reservation>();
+  held->commons = commons_;
+  const auto on_use = [held, own, stop = std::move(stop)](size_t used) {
+    if (*stop) throw Refusal(Code::restarted, "the edit was abandoned");
+    const size_t extra = used - std::min(used, own);
+    held->commons->board_bytes += extra - std::exchange(held->extra, extra);
+    const size_t allowed = held->commons->allowance(used);
+    if (extra > 0 && used > allowed) refuse_for_memory(allowed);
+  };
+  return {commons_->allowance(own), on_use};
+}
 
 void Ledger::submit(Request request, Done done) {
   std::unique_lock lock(mutex_);
@@ -65,9 +84,11 @@ void Ledger::close(const Refusal& why) {
   if (closed_) return;
   closed_ = why;
   const std::vector<Job> jobs = std::exchange(jobs_, {});
-  const Board& board = last_->board;
-  const CommitPtr replaced =
-      install({Board(board.rule(), board.generation()), last_->engine, last_->revision + 1});
+  const World& world = last_->world;
+  const CommitPtr replaced = install({.world = Board(world.rule(), world.generation()),
+                                      .engine = last_->engine,
+                                      .revision = last_->revision + 1,
+                                      .last = true});
   lock.unlock();
   for (const Job& job : jobs) job.done({why, replaced});
 }
@@ -79,7 +100,7 @@ Refusal Ledger::why_interrupted() const {
 
 CommitPtr Ledger::install(Commit next) {
   next.serial = ++commons_->serial;
-  commons_->board_bytes += next.board.bytes() - (last_ ? last_->board.bytes() : 0);
+  commons_->board_bytes += next.bytes() - (last_ ? last_->bytes() : 0);
   CommitPtr replaced = std::exchange(last_, std::make_shared<const Commit>(std::move(next)));
   if (commons_->on_commit) commons_->on_commit(name_, last_);
   return replaced;

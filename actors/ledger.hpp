@@ -39,6 +39,10 @@ class Ledger {
   /// The most memory that the board may take.
   size_t allowance() const;
 
+  /// The same, for a long edit. What it uses counts against other universes for as long as the
+  /// budget lasts, and it is refused once `stop` is set.
+  Budget budget(std::shared_ptr<const std::atomic<bool>> stop) const;
+
   /// A job submitted while the actor is being restarted waits for the new one.
   void submit(Request request, Done done);
 

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "actors/children.hpp"
+#include "hybrid/hybrid_engine.hpp"
 #include "life/limits.hpp"
 #include "supervisor/scheduler.hpp"
 
@@ -44,7 +45,7 @@ otp::ChildSpec universe_subtree(const LedgerPtr& ledger) {
   return supervisor(ledger->name(), {.children = children, .intensity = kIntensity});
 }
 
-otp::SupervisorSpec root_spec(const Tree& tree) {
+otp::SupervisorSpec root_spec(const Tree& tree, const std::shared_ptr<GpuRecord>& gpu) {
   // A restarted dynamic supervisor has forgotten its children, so it asks the ledgers.
   const auto subtrees = [&tree] {
     std::vector<otp::ChildSpec> specs;
@@ -54,9 +55,15 @@ otp::SupervisorSpec root_spec(const Tree& tree) {
   const otp::ChildSpec universes = supervisor(
       kUniversesName,
       {.children = subtrees, .dynamic = true, .intensity = kIntensity, .backs_off = true});
-  return {.children = [universes] { return std::vector{universes}; },
-          .intensity = kIntensity,
-          .backs_off = true};
+  std::vector<otp::ChildSpec> children;
+  if (gpu->accelerator) {
+    children.push_back(
+        {.name = "gpu",
+         .start = [gpu](const otp::Family& family) { return spawn_gpu(family, gpu); },
+         .confirms_start = true});
+  }
+  children.push_back(universes);
+  return {.children = [children] { return children; }, .intensity = kIntensity, .backs_off = true};
 }
 
 void check_name(const std::string& name) {
@@ -115,10 +122,19 @@ Tree::Tree(Options options)
       system_(std::make_unique<System>(options.threads)) {
   commons_->memory = options.memory;
   commons_->on_commit = std::move(options.on_commit);
+  const bool forced = options.gpu.use == GpuOptions::Use::always;
+  if (options.gpu.use != GpuOptions::Use::never)
+    accelerator_ = std::make_shared<Accelerator>(forced);
+  const auto gpu = std::make_shared<GpuRecord>(GpuRecord{options.gpu, accelerator_});
   const auto started = std::make_shared<std::promise<void>>();
-  system_->root = otp::start_root(system_->actors, root_spec(*this), std::move(options.on_report),
-                                  otp::make_receipt([started] { started->set_value(); }));
+  system_->root =
+      otp::start_root(system_->actors, root_spec(*this, gpu), std::move(options.on_report),
+                      otp::make_receipt([started] { started->set_value(); }));
   started->get_future().wait();
+  if (forced && !accelerator_->lease()) {
+    stop();
+    throw std::runtime_error("cannot use the GPU: " + gpu->why_unusable);
+  }
 }
 
 Tree::~Tree() { stop(); }
@@ -130,10 +146,20 @@ void Tree::stop() {
   system_->actors.await_all_actors_done();
 }
 
-LedgerPtr Tree::create(const std::string& name, Board board, EnginePtr engine,
-                       otp::Receipt receipt) {
+EnginePtr Tree::make_engine(std::string_view name) const {
+  if (name == "cells") return make_cells_engine();
+  if (name == "auto" || name == "tiles") {
+    return accelerator_ ? make_hybrid_engine(threads_, accelerator_) : make_tiles_engine(threads_);
+  }
+  throw Refusal(Code::unknown,
+                fmt::format("the engines are auto, tiles and cells, not {}", excerpt(name)));
+}
+
+LedgerPtr Tree::create(const std::string& name, World world, EnginePtr engine,
+                       const otp::Receipt& receipt) {
   check_name(name);
-  engine->admit(board);
+  engine->admit(world);
+  if (engine->bytes(world) > commons_->allowance(0)) refuse_for_memory(commons_->allowance(0));
   // Held while the update is sent, so that updates arrive in the order of the changes.
   const std::scoped_lock lock(mutex_);
   if (ledgers_.contains(name)) {
@@ -143,13 +169,13 @@ LedgerPtr Tree::create(const std::string& name, Board board, EnginePtr engine,
     throw Refusal(Code::limit, fmt::format("there are already {} universes", limits::kUniverses));
   }
   auto ledger =
-      std::make_shared<Ledger>(name, Commit{std::move(board), std::move(engine)}, commons_);
+      std::make_shared<Ledger>(name, Commit{std::move(world), std::move(engine)}, commons_);
   ledgers_.emplace(name, ledger);
   system_->update_universes({.start = {universe_subtree(ledger)}, .receipt = receipt});
   return ledger;
 }
 
-void Tree::drop(const std::string& name, otp::Receipt receipt) {
+void Tree::drop(const std::string& name, const otp::Receipt& receipt) {
   std::unique_lock lock(mutex_);
   const auto dropped = ledgers_.extract(name);
   if (!dropped) refuse_unknown(name);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "actors/gpu.hpp"
 #include "actors/ledger.hpp"
 #include "supervisor/receipt.hpp"
 #include "supervisor/report.hpp"
@@ -15,6 +16,7 @@ namespace lifed {
 /// call.
 ///
 ///     root                       one_for_one
+///     ├── gpu                    owns the device
 ///     └── universes              dynamic
 ///         └── main               one_for_one
 ///             ├── universe       orders jobs; fans out, reduces, commits
@@ -28,6 +30,7 @@ class Tree {
     size_t memory = std::numeric_limits<size_t>::max();
     otp::Listener on_report{};
     Commons::Listener on_commit{};
+    GpuOptions gpu{};
   };
 
   struct Actor {
@@ -49,10 +52,14 @@ class Tree {
   int threads() const { return threads_; }
   const Commons& commons() const { return *commons_; }
 
+  /// The engine that a user names, for one universe. Throws an `unknown` refusal that lists the
+  /// names.
+  EnginePtr make_engine(std::string_view name) const;
+
   // These throw a refusal and change nothing, or drop the receipt once the tree shows the change.
-  LedgerPtr create(const std::string& name, Board board, EnginePtr engine,
-                   otp::Receipt receipt = {});
-  void drop(const std::string& name, otp::Receipt receipt = {});
+  LedgerPtr create(const std::string& name, World world, EnginePtr engine,
+                   const otp::Receipt& receipt = {});
+  void drop(const std::string& name, const otp::Receipt& receipt = {});
   void crash(std::string_view path, otp::Receipt receipt = {});
 
   /// Throws an `unknown` refusal if there is no such universe.
@@ -67,6 +74,7 @@ class Tree {
 
   int threads_;
   std::shared_ptr<Commons> commons_;
+  std::shared_ptr<Accelerator> accelerator_;
   mutable std::mutex mutex_;
   std::map<std::string, LedgerPtr> ledgers_;
   std::unique_ptr<System> system_;

@@ -17,7 +17,8 @@ using Alarm = caf::atom_constant<caf::atom("alarm")>;
 
 struct EditResult {
   std::optional<Refusal> refusal{};
-  Edited edited{};
+  Revised revised{};
+  Budget budget{};  ///< Keeps its memory reserved until the commit.
 };
 
 }  // namespace
@@ -28,11 +29,18 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::EditResult)
 namespace lifed {
 namespace {
 
-EditResult attempt(const Edit& edit, const Commit& last, size_t max_bytes) {
+/// Throws a refusal unless an engine can take a world that is to follow `last`.
+void admit(const Engine& engine, const World& world, const Commit& last, size_t allowance) {
+  engine.admit(world);
+  const size_t allowed = std::max(allowance, last.bytes());
+  if (engine.bytes(world) > allowed) refuse_for_memory(allowed);
+}
+
+EditResult attempt(const Edit& edit, const Commit& last, Budget budget) {
   try {
-    Edited edited = edit.apply(last.board, max_bytes);
-    (edit.engine ? edit.engine : last.engine)->admit(edited.board);
-    return {std::nullopt, std::move(edited)};
+    Revised revised = edit.apply(last.world, budget);
+    admit(edit.engine ? *edit.engine : *last.engine, revised.world, last, budget.bytes);
+    return {std::nullopt, std::move(revised), std::move(budget)};
   } catch (const Refusal& refusal) {
     return {refusal};
   } catch (const std::bad_alloc&) {
@@ -51,6 +59,7 @@ class Universe {
   /// However this actor ends, each job that it has taken is answered. None is half done: a job
   /// takes effect only through a commit.
   ~Universe() {
+    *ended_ = true;
     ledger_->release(claim_);
     abandon_round();
     const Refusal why = ledger_->why_interrupted();
@@ -83,15 +92,16 @@ class Universe {
   void begin_round(const Count& wanted) {
     open_ = std::make_shared<OpenRound>();
     open_->epoch = ++epoch_;
-    open_->round = last_->engine->plan(last_->board, wanted);
+    open_->round = last_->engine->plan(last_->world, wanted);
     unanswered_ = open_->round->patches().size();
     answers_.assign(unanswered_, nullptr);
     if (unanswered_ > 0) {
       tell(self_, *siblings_, kRegistryName, Lookup{open_});
       return;
     }
+    const Count generation = last_->world.generation();
     end_round();
-    agenda_.rest(self_.clock().now());
+    if (last_->world.generation() != generation) agenda_.rest(self_.clock().now());
     self_.send(&self_, Proceed::value);
   }
 
@@ -116,17 +126,15 @@ class Universe {
     const auto answers = std::exchange(answers_, {});
     Commit next = *last_;
     try {
-      next.board = open->round->reduce(answers);
-      next.engine->admit(next.board);
-      const size_t allowed = std::max(ledger_->allowance(), last_->board.bytes());
-      if (next.board.bytes() > allowed) refuse_for_memory(allowed);
+      next.world = open->round->reduce(answers);
+      admit(*next.engine, next.world, *last_, ledger_->allowance());
     } catch (const Refusal& refusal) {
       if (last_->run)
         spdlog::warn("the run of {} has stopped: {}", ledger_->name(), refusal.what());
       halt(refusal);
       return;
     }
-    const Count generations = next.board.generation() - last_->board.generation();
+    const Count generations = next.world.generation() - last_->world.generation();
     if (commit(std::move(next))) agenda_.advance(generations);
   }
 
@@ -146,7 +154,7 @@ class Universe {
   bool commit(Commit next) {
     if (run_is_over(next)) next.run.reset();
     const bool same_engine = next.engine == last_->engine;
-    Turnover patches = next.engine->turnover(same_engine ? last_->board : Board(), next.board);
+    Turnover patches = next.engine->turnover(same_engine ? last_->world : World(), next.world);
     CommitPtr committed = ledger_->commit(claim_, std::move(next));
     if (!committed) {
       superseded_ = true;
@@ -250,16 +258,16 @@ class Universe {
   void apply_edits() {
     while (!edits_.empty() && !editing_ && !superseded_) {
       Edit& edit = std::get<Edit>(edits_.front().request);
-      if (!edit.slow) {
-        finish_edit(attempt(edit, *last_, ledger_->allowance()));
+      if (!edit.slow && last_->world.board() != nullptr) {
+        finish_edit(attempt(edit, *last_, {ledger_->allowance()}));
         continue;
       }
       editing_ = true;
       self_.spawn<caf::detached + caf::monitored>(
           [edit = Edit{std::move(edit.apply), true, edit.engine}, last = last_,
-           bytes = ledger_->allowance()](otp::Self* helper, const caf::actor& to) {
+           budget = ledger_->budget(ended_)](otp::Self* helper, const caf::actor& to) mutable {
             otp::install_handlers(*helper);
-            helper->send(to, attempt(edit, *last, bytes));
+            helper->send(to, attempt(edit, *last, std::move(budget)));
           },
           caf::actor(&self_));
     }
@@ -276,10 +284,10 @@ class Universe {
     Outcome outcome{std::move(result.refusal)};
     if (!outcome.refusal) {
       const EnginePtr& engine = std::get<Edit>(job.request).engine;
-      Commit next{std::move(result.edited.board), engine ? engine : last_->engine,
+      Commit next{std::move(result.revised.world), engine ? engine : last_->engine,
                   last_->revision + 1, last_->run};
       if (!commit(std::move(next))) return;
-      outcome = {.after = last_, .changed = result.edited.changed};
+      outcome = {.after = last_, .changed = result.revised.changed};
     }
     reply(std::move(job.done), std::move(outcome));
     edits_.pop_front();
@@ -297,7 +305,7 @@ class Universe {
 
   void rebuild_cells(otp::Receipt receipt) {
     if (!last_) return;
-    reap_and_sow(last_->engine->turnover(Board(), last_->board), true, std::move(receipt));
+    reap_and_sow(last_->engine->turnover(World(), last_->world), true, std::move(receipt));
     if (open_) tell(self_, *siblings_, kRegistryName, Lookup{open_});
   }
 
@@ -327,6 +335,7 @@ class Universe {
   std::deque<Job> inbox_;
   std::deque<Job> edits_;
   bool editing_ = false;
+  std::shared_ptr<std::atomic<bool>> ended_ = std::make_shared<std::atomic<bool>>(false);
   Agenda agenda_;
   Agenda::Time alarm_ = Agenda::Time::max();
   std::weak_ptr<Replies> held_replies_;

@@ -90,7 +90,7 @@ def running(ready: str, *command: object) -> Iterator[tuple[int, str]]:
 @contextmanager
 def daemon(*options: object) -> Iterator[Daemon]:
     with running("listening on", LIFED, "serve", "--port", 0,
-                 *(options or ["--ephemeral"])) as (pid, line):
+                 *(options or ["--ephemeral", "--device", "cpu"])) as (pid, line):
         yield Daemon(pid, int(line.rsplit(":", 1)[1]))
 
 

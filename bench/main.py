@@ -9,6 +9,7 @@ from harness import Row
 
 GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "kernel": service.kernel,
+    "gpu": service.gpu,
     "dense": whole_runs.dense,
     "sparse": whole_runs.sparse,
     "actors": service.cell_actors,
@@ -27,7 +28,8 @@ def main() -> None:
     for name in names:
         for row in GROUPS[name]():
             target = row.target if row.met else f"{row.target} **missed**"
-            print(f"| {row.name} | {row.ours} | {row.beside} | {row.result} | {target} |", flush=True)
+            cells = [row.name, row.ours, row.beside, row.result, target]
+            print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

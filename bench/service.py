@@ -2,10 +2,12 @@
 
 import csv
 import statistics
+import subprocess
+import sys
 import time
 from typing import Iterator
 
-from harness import BUILD, CORES, Daemon, Row, best_seconds, daemon, output_of, redis, seconds
+from harness import BUILD, CORES, LIFED, Daemon, Row, daemon, output_of, redis, seconds
 
 
 def torus_soup(client: Daemon, side: int) -> None:
@@ -26,6 +28,19 @@ def kernel() -> Iterator[Row]:
               f"ceiling {max(ceilings) / 1e9:.0f}e9", f"{share:.0%}", "60%", share >= 0.6)
 
 
+def gpu() -> Iterator[Row]:
+    side, generations = 65536, 4096
+    if subprocess.run([LIFED, "run", "block", "--device", "cuda"], capture_output=True).returncode:
+        print("There is no usable GPU, so its row is left out.", file=sys.stderr)
+        return
+    with daemon("--ephemeral", "--device", "cuda") as client:
+        torus_soup(client, side)
+        client.ask("tick 32")
+        rate = side**2 * generations / seconds(lambda: client.ask(f"tick {generations}"))
+    yield Row(f"`tick {generations}`, {side}² torus soup, already on the GPU",
+              f"{rate / 1e12:.1f}e12 cells/s", "", "", "42e12 on an H100", rate >= 42e12)
+
+
 def cell_actors() -> Iterator[Row]:
     with daemon() as client:
         def populations() -> Iterator[int]:
@@ -40,8 +55,8 @@ def cell_actors() -> Iterator[Row]:
         for _ in range(3):
             client.ask("soup 0 0 256 256 seed=1")
             rates.append(ticks / seconds(lambda: client.ask("tick 50")))
-    yield Row("`engine=cells`, 256² torus soup, `tick 50`", f"{max(rates):,.0f} cell ticks/s", "", "",
-              "250,000", max(rates) >= 250_000)
+    yield Row("`engine=cells`, 256² torus soup, `tick 50`", f"{max(rates):,.0f} cell ticks/s",
+              "", "", "250,000", max(rates) >= 250_000)
 
 
 def redis_benchmark(port: int, *arguments: object) -> dict[str, str]:
@@ -55,7 +70,7 @@ def round_trip() -> Iterator[Row]:
 
     with daemon() as client, redis() as redis_port:
         client.ask("load glider")
-        pairs = [(microseconds(client.port, "tick"), microseconds(redis_port, "set", "key", "value"))
+        pairs = [(microseconds(client.port, "tick"), microseconds(redis_port, "set", "k", "v"))
                  for _ in range(5)]
     ours, theirs = (statistics.median(times) for times in zip(*pairs))
     yield Row("`tick` on a glider, round trip", f"{ours:.0f} µs", f"Redis `SET` {theirs:.0f} µs",
@@ -74,7 +89,7 @@ def footprint() -> Iterator[Row]:
     with daemon() as client:
         client.ask("sow " + " ".join(f"{i % 400 * 10**6 + dx} {i // 400 * 10**6}"
                                      for i in range(100_000) for dx in range(3)))
-        best_seconds(lambda: client.ask("tick 101"))
+        client.ask("tick 101")
         mebibytes = client.peak_bytes() / 2**20
         yield Row("Peak memory, 100,000 blinkers far apart", f"{mebibytes:.0f} MiB", "", "",
                   "at most 1024", mebibytes <= 1024)

@@ -49,7 +49,8 @@ SPARSE = [
 def compare(workload: Workload) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         file = workload.file(Path(folder))
-        ours = [LIFED, "run", file, "-g", workload.generations, "--engine", "tiles"]
+        ours = [LIFED, "run", file, "-g", workload.generations, "--engine", "tiles",
+                "--device", "cpu"]
         theirs = ["bgolly", "-m", workload.generations, "-i", workload.generations, file]
         printed: dict[str, str] = {}
         our_time = best_seconds(lambda: printed.update(lifed=output_of(*ours)))

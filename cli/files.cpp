@@ -46,6 +46,12 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
+void check_writable(const std::string& path) {
+  if (fs::is_directory(path)) fail("write", path, EISDIR);
+  const fs::path needed = fs::exists(path) ? fs::path(path) : fs::absolute(path).parent_path();
+  if (access(needed.c_str(), W_OK) != 0) fail("write", path);
+}
+
 void write_file(const std::string& path, std::string_view bytes) {
   std::error_code missing;
   const fs::path target = fs::weakly_canonical(fs::absolute(path), missing);

@@ -10,6 +10,9 @@ namespace lifed::cli {
 /// `-` is standard input.
 std::string read_file(const std::string& path);
 
+/// Throws now what `write_file` is sure to throw later.
+void check_writable(const std::string& path);
+
 /// Replaces the file at once, so that a failure leaves what was there.
 void write_file(const std::string& path, std::string_view bytes);
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <regex>
 
 #include "cli/subcommands.hpp"
 #include "life/limits.hpp"
@@ -21,15 +22,33 @@ int usable_cores() {
   return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
+/// `512M`, `1.5G` or `4GiB`.
+size_t parse_size(const std::string& text) {
+  std::smatch parts;
+  if (!std::regex_match(text, parts,
+                        std::regex(R"((\d{1,15}\.?\d*) *([kmgt]?)(i?b)?)", std::regex::icase))) {
+    throw CLI::ValidationError("--memory takes a size such as 4G, not " + excerpt(text));
+  }
+  const size_t power =
+      parts.length(2) == 0 ? 0 : 1 + std::string_view("kmgt").find(*parts[2].first | 0x20);
+  return static_cast<size_t>(
+      std::min(std::ldexp(std::stod(parts[1]), static_cast<int>(10 * power)), 0x1p63));
+}
+
 void add_resources(CLI::App& app, Resources& resources) {
   resources.threads = usable_cores();
   resources.memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 4 * 3;
   app.add_option("--threads", resources.threads, "Threads that step; by default one for each core")
       ->check(CLI::Range(1, limits::kThreads));
-  app.add_option("--memory", resources.memory, "Such as 4G; by default three quarters of the RAM")
-      ->transform(CLI::AsSizeValue(false).description(""))
+  app.add_option_function<std::string>(
+         "--memory", [&resources](const std::string& text) { resources.memory = parse_size(text); },
+         "Such as 4G; by default three quarters of the RAM")
       ->type_name("SIZE");
-  app.add_option("--device", resources.device, "What steps dense regions")
+  const auto set_device = [&resources](const std::string& name) {
+    using Use = GpuOptions::Use;
+    resources.device = name == "cpu" ? Use::never : name == "cuda" ? Use::always : Use::automatic;
+  };
+  app.add_option_function<std::string>("--device", set_device, "What steps dense regions")
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
 }
 
@@ -84,14 +103,10 @@ CLI::App* add_run(CLI::App& parent, RunOptions& options) {
   return app;
 }
 
-void check_device(const Resources& resources) {
-  if (resources.device == "cuda") throw std::runtime_error("this build has no CUDA kernel");
-}
-
 int dispatch(int argc, char** argv) {
   CLI::App app("lifed: a Game of Life simulation service", "lifed");
   app.set_version_flag("--version", "lifed " LIFED_VERSION);
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);
   ServeOptions serve_options;
   RemoteOptions remote_options;
   RunOptions run_options;
@@ -101,19 +116,22 @@ int dispatch(int argc, char** argv) {
   add_run(app, run_options);
   try {
     app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A subcommand (serve, cli or run)");
     if (!config.empty()) {
       // CLI11 reads a file by itself only for the top command. The command line still wins.
       std::ifstream file(config);
       serve_app->parse_from_stream(file);
     }
+  } catch (const CLI::ConfigError& error) {
+    std::cerr << config << ": " << error.what()
+              << "; the keys are the options of lifed serve --help\n";
+    return kBadUsage;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
 
   spdlog::set_default_logger(spdlog::stderr_color_mt("lifed"));
   spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");
-  check_device(serve_options.resources);
-  check_device(run_options.resources);
   if (serve_app->parsed()) return serve(serve_options);
   return remote_app->parsed() ? remote(remote_options) : run(run_options);
 }

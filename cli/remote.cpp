@@ -21,12 +21,18 @@ bool perform(Client& client, Words words) {
     watch(client);
     return true;
   }
+  if (boost::iequals(words.front(), "replies"))
+    throw Refusal(Code::syntax, "here, --json chooses the replies");
+  const std::string first_argument = words.size() > 1 ? words[1] : "";
   for (std::string& word : words) {
     if (word.starts_with('@')) word = read_file(word.substr(1));
   }
   const Client::Answer answer = client.ask(words);
   if (!answer.ok) {
     std::cerr << answer.head << '\n';
+    if (answer.head.starts_with("ERR pattern") && access(first_argument.c_str(), R_OK) == 0) {
+      std::cerr << "To send that file, write @" << first_argument << '\n';
+    }
     return false;
   }
   if (boost::iequals(words.front(), "subscribe")) {

@@ -31,7 +31,12 @@ int serve(const ServeOptions& options) {
                  .port = options.port,
                  .threads = options.resources.threads,
                  .memory = options.resources.memory,
+                 .gpu = {options.resources.device},
                  .stop_on_signals = true});
+  // Scripts wait for this line, so it is logged at any level.
+  const auto always = spdlog::default_logger()->clone("ready");
+  always->set_level(spdlog::level::info);
+  always->info("listening on {}", server.address());
   server.run();
   return 0;
 }

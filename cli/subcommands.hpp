@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "actors/gpu.hpp"
 #include "life/count.hpp"
 
 // The subcommands, once their arguments have been read. Each returns its exit status, or throws
@@ -18,7 +19,7 @@ inline constexpr uint16_t kDefaultPort = 2323;
 struct Resources {
   int threads = 1;
   size_t memory = 0;
-  std::string device = "auto";
+  GpuOptions::Use device = GpuOptions::Use::automatic;
 };
 
 struct ServeOptions {

@@ -28,9 +28,9 @@ class Terminal {
   std::string read_keys(std::chrono::milliseconds patience) const;
 
  private:
+  termios saved_{};
   bool has_screen_;
   bool has_keys_;
-  termios saved_{};
   std::string shown_;
 };
 

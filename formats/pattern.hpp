@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "life/board.hpp"
+#include "life/world.hpp"
 
 namespace lifed {
 
@@ -13,7 +13,7 @@ struct Pattern {
 };
 
 struct ReadOptions {
-  size_t max_bytes = std::numeric_limits<size_t>::max();
+  Budget budget{};
   /// Stands in for the file's own rule, which is then not read.
   std::optional<Rule> rule;
 };

@@ -29,12 +29,12 @@ Point place(const RleHeader& header, const Grid& grid) {
 /// editor a stretch at a time.
 class RunReader {
  public:
-  RunReader(const Source& source, const RleHeader& header, const Board& blank, size_t max_bytes)
+  RunReader(const Source& source, const RleHeader& header, const Board& blank, const Budget& budget)
       : source_(source),
         header_(header),
         bounds_(blank.grid().box()),
         corner_(place(header, blank.grid())),
-        editor_(blank, max_bytes),
+        editor_(blank, budget),
         next_(header.cells),
         end_(source.end()),
         stretch_x_(corner_.x),
@@ -229,7 +229,7 @@ Board read_rle(std::string_view text, const ReadOptions& options) {
     source.refuse(header.cells, "plaintext (.cells) files are not supported, only RLE");
   }
   const Board blank(choose_rule(source, header, options), header.generation);
-  return RunReader(source, header, blank, options.max_bytes).read();
+  return RunReader(source, header, blank, options.budget).read();
 }
 
 }  // namespace lifed

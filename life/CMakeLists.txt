@@ -1,13 +1,9 @@
 lifed_library(life
-  board.cpp cells_engine.cpp count.cpp digest.cpp editor.cpp edits.cpp engine.cpp flight.cpp grid.cpp
-  kernel.cpp refusal.cpp region.cpp row.cpp rule.cpp scan.cpp simd.cpp tiles_engine.cpp window.cpp)
+  board.cpp budget.cpp cells_engine.cpp count.cpp digest.cpp editor.cpp edits.cpp engine.cpp flight.cpp grid.cpp
+  kernel.cpp refusal.cpp region.cpp row.cpp rule.cpp scan.cpp simd.cpp tiles_engine.cpp window.cpp world.cpp)
 target_link_libraries(life PUBLIC Boost::headers fmt::fmt)
 # Only Highway's headers are used; simd.hpp says why.
 target_include_directories(life SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(life PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3 HWY_IS_DEBUG_BUILD=0)
 # Vectors wider than the target's never cross a call that is not inlined.
 target_compile_options(life PRIVATE -Wno-psabi)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # Ordering instructions before registers are allocated makes the inner loop a tenth faster.
-  set_source_files_properties(kernel.cpp PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
-endif()

@@ -49,7 +49,7 @@ std::vector<Point> Board::regions_in(const Box& area) const {
     }
   } else {
     for_each_region([&](Point position, const Bitmap&) {
-      if (range.x.contains(position.x) && range.y.contains(position.y)) found.push_back(position);
+      if (range.contains(position)) found.push_back(position);
     });
     std::ranges::sort(found);
   }

@@ -17,6 +17,8 @@ namespace lifed {
 namespace {
 
 constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();
+/// Half of what a cell actor takes while it ticks, since a world is counted once and held twice.
+constexpr size_t kActorBytes = 1400;
 
 class CellsRound final : public Round {
  public:
@@ -32,7 +34,7 @@ class CellsRound final : public Round {
     return std::make_unique<Cell>(*this, cells_[index]);
   }
 
-  Board reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
     std::vector<Point> living;
     boost::unordered_flat_map<Point, int, PointHash> votes(4 * steps.size());
     for (const auto& step : steps) {
@@ -46,7 +48,7 @@ class CellsRound final : public Round {
     }
     // Sown afresh, every cell counts as changing: this engine proves no periods for another to use.
     std::ranges::sort(living);
-    Editor editor(Board(board_.rule(), board_.generation() + generations_), kUnlimited);
+    Editor editor(Board(board_.rule(), board_.generation() + generations_), {});
     for (const Point cell : living) editor.set(cell.x, cell.y, true);
     return std::move(editor).finish().board;
   }
@@ -106,18 +108,22 @@ class CellsEngine final : public Engine {
  public:
   std::string_view name() const override { return "cells"; }
 
-  void admit(const Board& board) const override {
-    if (board.population() <= limits::kCellActors) return;
+  void admit(const World& world) const override {
+    if (world.population() <= limits::kCellActors) return;
     throw Refusal(Code::limit, fmt::format("engine=cells takes at most {} live cells, not {}",
-                                           limits::kCellActors, board.population()));
+                                           limits::kCellActors, world.population().str()));
   }
 
-  std::unique_ptr<Round> plan(const Board& board, const Count& wanted) const override {
-    return std::make_unique<CellsRound>(board, wanted);
+  size_t bytes(const World& world) const override {
+    return world.bytes() + world.population().convert_to<size_t>() * kActorBytes;
   }
 
-  Turnover turnover(const Board& before, const Board& after) const override {
-    return Comparison(before, after).take(kUnlimited);
+  std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
+    return std::make_unique<CellsRound>(world.flat(), wanted);
+  }
+
+  Turnover turnover(const World& before, const World& after) const override {
+    return Comparison(before.flat(), after.flat()).take(kUnlimited);
   }
 };
 

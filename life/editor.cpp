@@ -1,7 +1,6 @@
 #include "life/editor.hpp"
 
-#include <fmt/format.h>
-
+#include "life/bits.hpp"
 #include "life/kernel.hpp"
 #include "life/limits.hpp"
 #include "life/refusal.hpp"
@@ -11,14 +10,6 @@ namespace {
 
 /// Drafts are committed once they take this much, so that a large edit needs little extra memory.
 constexpr size_t kDraftBytes = 4 * limits::kMebibyte;
-
-/// 64 bits from `offset` on. Those before the start or past the end are clear.
-uint64_t word_at(std::span<const uint64_t> bits, int64_t offset) {
-  const auto word = [bits](int64_t i) { return i >= 0 && i < std::ssize(bits) ? bits[i] : 0; };
-  const int shift = static_cast<int>(offset & 63);
-  const uint64_t low = word(offset >> 6) >> shift;
-  return shift == 0 ? low : low | word((offset >> 6) + 1) << (64 - shift);
-}
 
 /// Where two bitmaps differ.
 struct Difference {
@@ -42,15 +33,10 @@ Difference compare(const Bitmap& a, const Bitmap& b) {
 
 }  // namespace
 
-void refuse_for_memory(size_t max_bytes) {
-  throw Refusal(
-      Code::limit,
-      fmt::format("the cells would take more than the {:.1f} MiB that --memory leaves them",
-                  static_cast<double>(max_bytes) / limits::kMebibyte));
+Editor::Editor(const Board& board, const Budget& budget)
+    : before_(board), after_(board), budget_(budget) {
+  budget_.bytes = std::max(budget.bytes, board.bytes());
 }
-
-Editor::Editor(const Board& board, size_t max_bytes)
-    : before_(board), after_(board), max_bytes_(std::max(max_bytes, board.bytes())) {}
 
 void Editor::set(Wide x, Wide y, bool alive) {
   const Place place = locate(x, y);
@@ -83,30 +69,28 @@ void Editor::sow(Wide x, Wide y, std::span<const uint64_t> bits) {
 
 void Editor::wipe(const Box& area) {
   flush();
-  const Grid grid = after_.grid();
-  for (const Axis::Piece& down : grid.y.cover(area.y)) {
-    for (const Axis::Piece& across : grid.x.cover(area.x)) {
-      const Box piece{across.span, down.span};
-      for (const Point position : after_.regions_in(piece)) {
-        Draft& draft = open(position);
-        const Box part = piece & draft.box;
-        const int left = static_cast<int>(part.x.first - draft.box.x.first) + kRim;
-        const int top = static_cast<int>(part.y.first - draft.box.y.first) + kRim;
-        const Row kept = ~Row::columns(left, left + static_cast<int>(part.x.size()));
-        draft.used.for_each(top, top + static_cast<int>(part.y.size()), [&](int y) {
-          draft.rows[draft.index[y]] = draft.rows[draft.index[y]] & kept;
-        });
-        flush();
-      }
+  for (const Grid::Piece& piece : after_.grid().cover(area)) {
+    for (const Point position : after_.regions_in(piece.box)) {
+      Draft& draft = open(position);
+      const Box part = piece.box & draft.box;
+      const int left = static_cast<int>(part.x.first - draft.box.x.first) + kRim;
+      const int top = static_cast<int>(part.y.first - draft.box.y.first) + kRim;
+      const Row kept = ~Row::columns(left, left + static_cast<int>(part.x.size()));
+      draft.used.for_each(top, top + static_cast<int>(part.y.size()), [&](int y) {
+        draft.rows[draft.index[y]] = draft.rows[draft.index[y]] & kept;
+      });
+      flush();
     }
   }
 }
 
 void Editor::expect(Wide width, Wide height) const {
-  const auto regions = [](Wide cells) { return static_cast<double>(cells / kRegionSide + 1); };
+  const auto regions = [](Wide cells) {
+    return std::floor(static_cast<double>(cells) / kRegionSide) + 1;
+  };
   const double rows = regions(width) * static_cast<double>(height);
   const double bytes = rows * sizeof(Row) + regions(width) * regions(height) * Region::kOverhead;
-  if (bytes > static_cast<double>(max_bytes_)) refuse_for_memory(max_bytes_);
+  if (bytes > static_cast<double>(budget_.bytes)) refuse_for_memory(budget_.bytes);
 }
 
 Edited Editor::finish() && {
@@ -137,8 +121,7 @@ Editor::Draft& Editor::open(Point position) {
 
 Editor::Place Editor::locate(Wide x, Wide y) {
   const Point cell = after_.grid().resolve(x, y);
-  const bool same_region =
-      recent_ != nullptr && recent_->box.x.contains(cell.x) && recent_->box.y.contains(cell.y);
+  const bool same_region = recent_ != nullptr && recent_->box.contains(cell);
   Draft& draft = same_region ? *recent_ : open(after_.grid().region_of(cell));
   const int row = static_cast<int>(cell.y - draft.box.y.first) + kRim;
   if (!draft.used.contains(row)) {
@@ -154,7 +137,7 @@ Editor::Place Editor::locate(Wide x, Wide y) {
 void Editor::charge(size_t bytes) {
   draft_bytes_ += bytes;
   // Drafts repeat rows that the board has too, so alone they prove nothing until they are large.
-  if (draft_bytes_ > std::max(max_bytes_, 2 * kDraftBytes)) refuse_for_memory(max_bytes_);
+  if (draft_bytes_ > std::max(budget_.bytes, 2 * kDraftBytes)) refuse_for_memory(budget_.bytes);
 }
 
 void Editor::flush() {
@@ -165,7 +148,7 @@ void Editor::flush() {
   drafts_.clear();
   draft_bytes_ = 0;
   recent_ = nullptr;
-  if (after_.bytes() > max_bytes_) refuse_for_memory(max_bytes_);
+  poll();
 }
 
 void Editor::commit(Point position, const Draft& draft) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "life/board.hpp"
+#include "life/world.hpp"
 
 namespace lifed {
 
@@ -15,10 +15,10 @@ struct Edited {
 };
 
 /// Makes a changed copy of a board. Addresses wrap on a torus. One that is off the grid throws a
-/// `range` refusal, and a board that outgrows `max_bytes` a `limit` refusal.
+/// `range` refusal, and a board that outgrows its budget a `limit` refusal.
 class Editor {
  public:
-  Editor(const Board& board, size_t max_bytes);
+  Editor(const Board& board, const Budget& budget);
 
   void set(Wide x, Wide y, bool alive);
   void toggle(Wide x, Wide y);
@@ -28,6 +28,9 @@ class Editor {
   void wipe(const Box& area);
   /// Refuses now, before any work, if filling an area of this size would be refused later.
   void expect(Wide width, Wide height) const;
+
+  /// Lets the budget stop a long edit that has changed little.
+  void poll() const { budget_.spend(after_.bytes()); }
 
   Edited finish() &&;
 
@@ -53,15 +56,12 @@ class Editor {
 
   const Board before_;
   Board after_;
-  size_t max_bytes_;
+  Budget budget_;
   uint64_t changed_ = 0;
   boost::unordered_flat_map<Point, std::unique_ptr<Draft>, PointHash> drafts_;
   size_t draft_bytes_ = 0;
   Draft* recent_ = nullptr;
   int64_t recent_band_ = 0;
 };
-
-/// Throws the `limit` refusal for a board that needs more than `max_bytes`.
-[[noreturn]] void refuse_for_memory(size_t max_bytes);
 
 }  // namespace lifed

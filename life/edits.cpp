@@ -60,11 +60,11 @@ constexpr std::array<std::pair<std::string_view, Transform>, 8> kTransforms{{
 
 }  // namespace
 
-Edited fill(const Board& board, const Soup& soup, size_t max_bytes) {
+Edited fill(const Board& board, const Soup& soup, const Budget& budget) {
   if (soup.area.empty()) return {board};
   board.grid().require_fit(soup.area);
   const Wide width = soup.area.x.size();
-  Editor editor(board, max_bytes);
+  Editor editor(board, budget);
   editor.expect(width, soup.area.y.size());
   editor.wipe(soup.area);
   std::vector<uint64_t> row(static_cast<size_t>((width + 63) / 64));
@@ -72,6 +72,7 @@ Edited fill(const Board& board, const Soup& soup, size_t max_bytes) {
     (soup.multiples.empty() ? fill_randomly : fill_multiples)(row, y, soup);
     if (width % 64 != 0) row.back() &= (uint64_t{1} << (width % 64)) - 1;
     editor.sow(soup.area.x.first, soup.area.y.first + y, row);
+    editor.poll();
   }
   return std::move(editor).finish();
 }
@@ -87,13 +88,13 @@ Transform parse_transform(std::string_view name) {
 }
 
 Edited paste(const Board& board, const Board& pattern, Point corner, Transform transform,
-             size_t max_bytes) {
+             const Budget& budget) {
   const Box from = pattern.box();
   const Wide width = (transform.transpose ? from.y : from.x).size();
   const Wide height = (transform.transpose ? from.x : from.y).size();
   board.grid().require_fit(Box::at(corner.x, corner.y, width, height));
 
-  Editor editor(board, max_bytes);
+  Editor editor(board, budget);
   const auto row = [&](Wide v) { return corner.y + (transform.flip_y ? height - 1 - v : v); };
   scan(pattern, from, [&](const Strip& strip) {
     if (!transform.transpose && !transform.flip_x) {
@@ -110,14 +111,14 @@ Edited paste(const Board& board, const Board& pattern, Point corner, Transform t
   return std::move(editor).finish();
 }
 
-Board with_rule(const Board& board, const Rule& rule, size_t max_bytes) {
+Board with_rule(const Board& board, const Rule& rule, const Budget& budget) {
   const Box box = board.box();
   if (!box.empty() && (box & rule.grid.box()) != box) {
     throw Refusal(Code::range,
                   fmt::format("the cells (x {} to {}, y {} to {}) do not all lie within {}",
                               box.x.first, box.x.last, box.y.first, box.y.last, to_string(rule)));
   }
-  Editor editor(Board(rule, board.generation()), max_bytes);
+  Editor editor(Board(rule, board.generation()), budget);
   scan(board, box, [&](const Strip& strip) { editor.sow(strip.x, strip.y, strip.bits); });
   return std::move(editor).finish().board;
 }

@@ -20,7 +20,7 @@ struct Soup {
 };
 
 /// Replaces an area with a soup. A seed gives the same cells on every machine, wherever they go.
-Edited fill(const Board& board, const Soup& soup, size_t max_bytes);
+Edited fill(const Board& board, const Soup& soup, const Budget& budget);
 
 /// One of the eight ways to turn or mirror a pattern: transpose first, then flip.
 struct Transform {
@@ -34,9 +34,9 @@ Transform parse_transform(std::string_view name);
 
 /// Adds the cells of `pattern`, transformed, with the top-left of their box at `corner`.
 Edited paste(const Board& board, const Board& pattern, Point corner, Transform transform,
-             size_t max_bytes);
+             const Budget& budget);
 
 /// The same cells, at the same addresses, under another rule. Every region starts awake.
-Board with_rule(const Board& board, const Rule& rule, size_t max_bytes);
+Board with_rule(const Board& board, const Rule& rule, const Budget& budget);
 
 }  // namespace lifed

@@ -1,16 +1,47 @@
 #include "life/engine.hpp"
 
-#include <fmt/format.h>
+#include <future>
 
 #include "life/refusal.hpp"
 
 namespace lifed {
+namespace {
 
-EnginePtr make_engine(std::string_view name, int threads) {
-  if (name == "auto" || name == "tiles") return make_tiles_engine(threads);
-  if (name == "cells") return make_cells_engine();
-  throw Refusal(Code::unknown,
-                fmt::format("the engines are auto, tiles and cells, not {}", excerpt(name)));
+class InstantRound final : public Round {
+ public:
+  explicit InstantRound(World next) : next_(std::move(next)) {}
+
+  std::span<const Point> patches() const override { return {}; }
+  std::unique_ptr<Step> start(size_t /*index*/) const override { return nullptr; }
+  World reduce(std::span<const std::shared_ptr<Step>> /*steps*/) const override { return next_; }
+
+ private:
+  World next_;
+};
+
+}  // namespace
+
+std::unique_ptr<Round> make_instant_round(World next) {
+  return std::make_unique<InstantRound>(std::move(next));
+}
+
+World advance(const Engine& engine, World world, const Count& generations, const Budget& budget) {
+  const Count goal = world.generation() + generations;
+  while (world.generation() < goal) {
+    const auto round = engine.plan(world, goal - world.generation());
+    std::vector<std::shared_ptr<Step>> steps;
+    for (size_t i = 0; i < round->patches().size(); ++i) {
+      steps.push_back(round->start(i));
+      while (!steps.back()->resume()) {
+        const auto ready = std::make_shared<std::promise<void>>();
+        steps.back()->await([ready] { ready->set_value(); });
+        ready->get_future().wait();
+      }
+    }
+    world = round->reduce(steps);
+    budget.spend(world.bytes());
+  }
+  return world;
 }
 
 void refuse_past_the_end() {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "life/scan.hpp"
+#include "life/world.hpp"
 
 namespace lifed {
 
@@ -15,6 +16,8 @@ class Step {
   virtual ~Step() = default;
   /// Works for about a millisecond at most. Returns true when there is no more to do.
   virtual bool resume() = 0;
+  /// Calls `ready`, on any thread, when `resume` is next worth calling.
+  virtual void await(std::function<void()> ready) { std::exchange(ready, nullptr)(); }
 };
 
 /// Some generations, planned as a step for each patch that is awake. A round never changes, so its
@@ -26,8 +29,8 @@ class Round {
   virtual std::span<const Point> patches() const = 0;
   /// The step for `patches()[index]`. The round must outlive it.
   virtual std::unique_ptr<Step> start(size_t index) const = 0;
-  /// Reduces the finished steps, in the order of their patches, to the next board.
-  virtual Board reduce(std::span<const std::shared_ptr<Step>> steps) const = 0;
+  /// Reduces the finished steps, in the order of their patches, to the next world.
+  virtual World reduce(std::span<const std::shared_ptr<Step>> steps) const = 0;
 };
 
 /// A way to cut a board into patches and to advance them. It knows nothing of who runs the steps.
@@ -35,12 +38,14 @@ class Engine {
  public:
   virtual ~Engine() = default;
   virtual std::string_view name() const = 0;
-  /// Throws a refusal if this engine cannot take the board.
-  virtual void admit(const Board& /*board*/) const {}
-  /// Plans a round of at least 1 generation and at most `wanted`.
-  virtual std::unique_ptr<Round> plan(const Board& board, const Count& wanted) const = 0;
-  /// The patches that are reaped and sown when one board follows another.
-  virtual Turnover turnover(const Board& before, const Board& after) const = 0;
+  /// Throws a refusal if this engine cannot take the world.
+  virtual void admit(const World& /*world*/) const {}
+  /// The memory that the world takes, with its patches.
+  virtual size_t bytes(const World& world) const { return world.bytes(); }
+  /// Plans a round of at most `wanted` generations. One that only moves cells about has none.
+  virtual std::unique_ptr<Round> plan(const World& world, const Count& wanted) const = 0;
+  /// The patches that are reaped and sown when one world follows another.
+  virtual Turnover turnover(const World& before, const World& after) const = 0;
 };
 
 using EnginePtr = std::shared_ptr<const Engine>;
@@ -51,8 +56,12 @@ EnginePtr make_tiles_engine(int threads);
 /// Every live cell is a patch.
 EnginePtr make_cells_engine();
 
-/// The engine that a user names. Throws an `unknown` refusal that lists the names.
-EnginePtr make_engine(std::string_view name, int threads);
+/// A round that needs no patch to do anything.
+std::unique_ptr<Round> make_instant_round(World next);
+
+/// Runs an engine's rounds on this thread, with no actors.
+World advance(const Engine& engine, World world, const Count& generations,
+              const Budget& budget = {});
 
 /// Throws the `range` refusal for a generation whose cells would not all have 64-bit addresses.
 [[noreturn]] void refuse_past_the_end();

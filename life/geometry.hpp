@@ -71,6 +71,7 @@ struct Box {
   static Box everything() { return {{kMinAddress, kMaxAddress}, {kMinAddress, kMaxAddress}}; }
 
   bool empty() const { return x.empty() || y.empty(); }
+  bool contains(Point point) const { return x.contains(point.x) && y.contains(point.y); }
 
   friend bool operator==(const Box&, const Box&) = default;
   friend Box operator&(const Box& a, const Box& b) { return {a.x & b.x, a.y & b.y}; }

@@ -71,6 +71,16 @@ bool Axis::region_overflows(int64_t region) const {
   return region <= unbounded_region_of(kMinAddress) || region >= unbounded_region_of(kMaxAddress);
 }
 
+std::vector<Grid::Piece> Grid::cover(const Box& area) const {
+  std::vector<Piece> pieces;
+  for (const Axis::Piece& down : y.cover(area.y)) {
+    for (const Axis::Piece& across : x.cover(area.x)) {
+      pieces.push_back({{across.span, down.span}, across.offset, down.offset});
+    }
+  }
+  return pieces;
+}
+
 std::optional<Point> Grid::find(Wide column, Wide row) const {
   const auto across = x.resolve(column);
   const auto down = y.resolve(row);

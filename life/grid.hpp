@@ -73,6 +73,15 @@ struct Grid {
   Box region_box(Point region) const { return {x.region_span(region.x), y.region_span(region.y)}; }
   Point region_of(Point cell) const { return {x.region_of(cell.x), y.region_of(cell.y)}; }
 
+  /// Part of an area. Adding the offsets gives the addresses as they were asked for.
+  struct Piece {
+    Box box;
+    Wide dx;
+    Wide dy;
+  };
+  /// The cells that `area` stands for, each once, in at most four pieces.
+  std::vector<Piece> cover(const Box& area) const;
+
   /// The cell that an address stands for. Empty if it is off the grid.
   std::optional<Point> find(Wide column, Wide row) const;
   /// The same, but throws a `range` refusal if it is off the grid.

@@ -9,7 +9,7 @@ inline constexpr size_t kVectors = kHalfWords / kLanes;
 
 /// The even or the odd columns of a row: one vector with AVX2, two with SSE or NEON.
 struct HalfRow {
-  Vector parts[kVectors];  // NOLINT(modernize-avoid-c-arrays): std::array would drop the target.
+  Vector parts[kVectors];  // std::array would drop the target.
 };
 
 struct WholeRow {

@@ -11,6 +11,17 @@ Bitmap::Bitmap(const RowSet& live, int count, std::unique_ptr<Row[]> rows)
   columns_ = sum.columns;
 }
 
+Bitmap Bitmap::of_region(std::span<const Row> rows) {
+  RowSet live;
+  for (int y = 0; y < std::ssize(rows); ++y) {
+    if (rows[y].any()) live.insert(kRim + y);
+  }
+  const int count = live.size();
+  auto packed = std::make_unique_for_overwrite<Row[]>(count);
+  std::ranges::copy_if(rows, packed.get(), &Row::any);
+  return {live, count, std::move(packed)};
+}
+
 Box Bitmap::box(const Box& region) const {
   if (empty()) return {};
   const Wide left = region.x.first - kRim;

@@ -18,6 +18,9 @@ class Bitmap {
   /// `rows` holds a row for each member of `live`, in order, and none is blank.
   Bitmap(const RowSet& live, int count, std::unique_ptr<Row[]> rows);
 
+  /// From a region's rows, top first, blank ones too.
+  static Bitmap of_region(std::span<const Row> rows);
+
   bool empty() const { return count_ == 0; }
   uint32_t population() const { return population_; }
   const RowSet& live_rows() const { return live_; }

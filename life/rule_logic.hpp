@@ -8,6 +8,38 @@
 // itself included. Work is shared in both directions. Two cells side by side share two of the three
 // cells in their row sums, and two cells one above the other share two of their three row sums.
 
+// Gates of three inputs. The compilers for CPUs find them unaided. NVIDIA's finds a worse set, so
+// there each is given as its truth table.
+#undef LIFED_GATE
+#ifdef __CUDA_ARCH__
+template <int kTable>
+LIFED_LOGIC unsigned look_up(unsigned a, unsigned b, unsigned c) {
+  unsigned out;
+  asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(out) : "r"(a), "r"(b), "r"(c), "n"(kTable));
+  return out;
+}
+#define LIFED_GATE(name, formula)                                 \
+  LIFED_LOGIC unsigned name(unsigned x, unsigned y, unsigned z) { \
+    constexpr int a = 0xf0, b = 0xcc, c = 0xaa;                   \
+    return look_up<(formula)&0xff>(x, y, z);                      \
+  }
+#else
+#define LIFED_GATE(name, formula)                 \
+  template <class Word>                           \
+  LIFED_LOGIC Word name(Word a, Word b, Word c) { \
+    return formula;                               \
+  }
+#endif
+// clang-format off
+LIFED_GATE(parity, (a ^ b) ^ c)
+LIFED_GATE(majority, (a & b) | ((a ^ b) & c))
+LIFED_GATE(differ_or, (a ^ b) | c)
+LIFED_GATE(either_xor, (a | b) ^ c)
+LIFED_GATE(xor_both, a ^ (b & c))
+LIFED_GATE(not_first_but_both, ~a & b & c)
+LIFED_GATE(choose, b ^ (a & (b ^ c)))
+// clang-format on
+
 /// How many of three cells in a row are alive: ones + 2 * twos.
 template <class Word>
 struct RowSum {
@@ -24,18 +56,17 @@ struct RowSums {
 
 template <class Word>
 LIFED_LOGIC RowSum<Word> sum_row(Word before, Word cell, Word after) {
-  return {before ^ cell ^ after, (before & cell) | (after & (before | cell))};
+  return {parity(before, cell, after), majority(before, cell, after)};
 }
 
 /// Sums around the middle two of four cells in a row. Four operations a cell.
 template <class Word>
 LIFED_LOGIC RowSums<Word> sum_row(Word before, Word left, Word right, Word after) {
-  const Word one = left ^ right;
-  const Word both = left & right;
-  return {{one ^ before, both | (one & before)}, {one ^ after, both | (one & after)}};
+  return {sum_row(left, right, before), sum_row(left, right, after)};
 }
 
-/// B3/S23 in twelve operations a cell: a cell lives if its total is 3, or is 4 and it was alive.
+/// B3/S23 in twelve operations a cell, or seven of three inputs: a cell lives if its total is 3, or
+/// is 4 and it was alive.
 template <class Word>
 struct ConwayLogic {
   /// What the cells of two adjacent rows have in common.
@@ -48,9 +79,8 @@ struct ConwayLogic {
   };
 
   LIFED_LOGIC Shared share(RowSum<Word> upper, RowSum<Word> lower) const {
-    const Word twos_differ = upper.twos ^ lower.twos;
-    return {upper.ones, upper.ones ^ lower.ones, twos_differ, upper.twos & lower.twos,
-            twos_differ ^ lower.ones};
+    return {upper.ones, upper.ones ^ lower.ones, upper.twos ^ lower.twos, upper.twos & lower.twos,
+            parity(upper.twos, lower.twos, lower.ones)};
   }
 
   /// `outer` is the cell's third row sum. The total is 3 or 4 in just three cases:
@@ -60,12 +90,12 @@ struct ConwayLogic {
   ///     3          0
   ///     0          2
   LIFED_LOGIC Word next(const Shared& pair, RowSum<Word> outer, Word alive) const {
-    const Word mixed = (outer.ones ^ pair.upper_ones) | pair.ones_differ;
-    const Word wrong_parity = outer.twos ^ pair.twos_differ ^ mixed;
+    const Word mixed = differ_or(outer.ones, pair.upper_ones, pair.ones_differ);
+    const Word wrong_parity = parity(outer.twos, pair.twos_differ, mixed);
     // Given the parity, the shared rows tell one two from three, and none from two.
-    const Word right_twos = (mixed | pair.key) ^ pair.both_twos;
-    const Word odd = outer.ones ^ pair.ones_differ;
-    return ~wrong_parity & right_twos & (odd | alive);
+    const Word right_twos = either_xor(mixed, pair.key, pair.both_twos);
+    const Word odd_or_alive = differ_or(outer.ones, pair.ones_differ, alive);
+    return not_first_but_both(wrong_parity, right_twos, odd_or_alive);
   }
 };
 
@@ -92,16 +122,15 @@ class TableLogic {
 
   LIFED_LOGIC Shared share(RowSum<Word> upper, RowSum<Word> lower) const {
     const Word carry = upper.ones & lower.ones;
-    const Word twos = upper.twos ^ lower.twos;
-    return {upper.ones ^ lower.ones, twos ^ carry, (upper.twos & lower.twos) | (twos & carry)};
+    return {upper.ones ^ lower.ones, parity(upper.twos, lower.twos, carry),
+            majority(upper.twos, lower.twos, carry)};
   }
 
   LIFED_LOGIC Word next(const Shared& pair, RowSum<Word> outer, Word alive) const {
     const Word ones = pair.ones ^ outer.ones;
     const Word carry = pair.ones & outer.ones;
-    const Word half = pair.twos ^ outer.twos;
-    const Word twos = half ^ carry;
-    const Word overflow = (pair.twos & outer.twos) | (half & carry);
+    const Word twos = parity(pair.twos, outer.twos, carry);
+    const Word overflow = majority(pair.twos, outer.twos, carry);
     const Word below_4 = choose(twos, outcome(0, ones, alive), outcome(1, ones, alive));
     const Word below_8 = choose(twos, outcome(2, ones, alive), outcome(3, ones, alive));
     return choose(pair.fours & overflow, choose(pair.fours ^ overflow, below_4, below_8),
@@ -119,13 +148,11 @@ class TableLogic {
   static constexpr unsigned kPairs = 5;
 
   LIFED_LOGIC static Word spread(unsigned bit, Word full) { return (bit & 1) != 0 ? full : ~full; }
-  LIFED_LOGIC static Word choose(Word bit, Word if_clear, Word if_set) {
-    return if_clear ^ (bit & (if_clear ^ if_set));
-  }
   LIFED_LOGIC Word outcome(unsigned i, Word odd, Word alive) const {
     const Pair& pair = pairs_[i];
-    return pair.always ^ (alive & pair.if_alive) ^ (odd & (pair.if_odd ^ (alive & pair.if_both)));
+    return xor_both(xor_both(pair.always, alive, pair.if_alive), odd,
+                    xor_both(pair.if_odd, alive, pair.if_both));
   }
 
-  Pair pairs_[kPairs];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code.
+  Pair pairs_[kPairs];  // std::array is not for device code.
 };

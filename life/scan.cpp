@@ -62,15 +62,13 @@ void scan(const Board& board, const Box& area, const std::function<void(const St
 
 std::vector<Point> live_cells(const Board& board, const Box& area, uint64_t most) {
   std::vector<Point> cells;
-  for (const Axis::Piece& down : board.grid().y.cover(area.y)) {
-    for (const Axis::Piece& across : board.grid().x.cover(area.x)) {
-      scan(board, {across.span, down.span}, [&](const Strip& strip) {
-        strip.for_each_cell([&](Point cell) { cells.push_back(cell); });
-        if (cells.size() <= most) return;
-        throw Refusal(Code::limit,
-                      fmt::format("more than {} cells; ask for a smaller area, or export", most));
-      });
-    }
+  for (const Grid::Piece& piece : board.grid().cover(area)) {
+    scan(board, piece.box, [&](const Strip& strip) {
+      strip.for_each_cell([&](Point cell) { cells.push_back(cell); });
+      if (cells.size() <= most) return;
+      throw Refusal(Code::limit,
+                    fmt::format("more than {} cells; ask for a smaller area, or export", most));
+    });
   }
   if (!std::ranges::is_sorted(cells)) std::ranges::sort(cells);
   return cells;

@@ -1,9 +1,10 @@
 // A patch is a band of the regions that are awake, in reading order. The borders between bands are
 // drawn afresh each round, so that each has the same work. Patch 0,i is the i-th band.
 
+#include "life/tiles_engine.hpp"
+
 #include <algorithm>
 
-#include "life/engine.hpp"
 #include "life/flight.hpp"
 #include "life/kernel.hpp"
 #include "life/window.hpp"
@@ -56,7 +57,7 @@ bool overflows(const Grid& grid, Point region) {
   return grid.x.region_overflows(region.x) || grid.y.region_overflows(region.y);
 }
 
-Itinerary plan_visits(const Board& board, const Count& wanted) {
+Itinerary plan_visits(const Board& board, const Count& wanted, const Box& taken = {}) {
   const Grid& grid = board.grid();
   Itinerary plan;
   auto& stops = plan.stops;
@@ -68,8 +69,10 @@ Itinerary plan_visits(const Board& board, const Count& wanted) {
   });
   const auto repeats = std::ranges::unique(stops, {}, &Itinerary::Stop::region);
   stops.erase(repeats.begin(), repeats.end());
+  if (!taken.empty())
+    std::erase_if(stops, [&](const auto& stop) { return taken.contains(stop.region); });
 
-  int longest = Window::longest_visit(grid);
+  int longest = stops.empty() ? std::numeric_limits<int>::max() : Window::longest_visit(grid);
   for (const auto& stop : stops) {
     plan.work += stop.work;
     // Single steps find the last generation that still has 64-bit addresses.
@@ -112,21 +115,6 @@ void put_all(Board& board, std::span<const Visited> answer) {
   }
 }
 
-/// Nothing is awake, so any number of generations pass at once.
-class SleepingRound final : public Round {
- public:
-  SleepingRound(Board board, const Count& generations) : next_(std::move(board)) {
-    next_.advance(generations);
-  }
-
-  std::span<const Point> patches() const override { return {}; }
-  std::unique_ptr<Step> start(size_t /*index*/) const override { return nullptr; }
-  Board reduce(std::span<const std::shared_ptr<Step>> /*steps*/) const override { return next_; }
-
- private:
-  Board next_;
-};
-
 /// The work is shared among bands, which read each other's rims from the board that they all have.
 class BandedRound final : public Round {
  public:
@@ -150,7 +138,7 @@ class BandedRound final : public Round {
     return std::make_unique<Band>(*this, borders_[index], borders_[index + 1]);
   }
 
-  Board reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
     Board next = board_;
     next.advance(plan_.generations);
     for (const auto& step : steps) put_all(next, static_cast<const Band&>(*step).answer());
@@ -204,7 +192,7 @@ class SoloRound final : public Round {
     return std::make_unique<Solo>(*this);
   }
 
-  Board reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
     const auto& solo = static_cast<const Solo&>(*steps.front());
     Board next = solo.board;
     put_all(next, solo.answer);
@@ -246,31 +234,35 @@ class SoloRound final : public Round {
   uint64_t most_work_;
 };
 
+/// How many bands the work repays.
+size_t bands_for(const Itinerary& plan, size_t threads) {
+  const size_t busy = std::clamp<size_t>(plan.work / kPatchWork, 1, threads);
+  return busy * std::clamp<size_t>(plan.work / (threads * 4 * kPatchWork), 1, kPatchesPerThread);
+}
+
 class TilesEngine final : public Engine {
  public:
   explicit TilesEngine(int threads) : threads_(static_cast<size_t>(threads)) {}
 
   std::string_view name() const override { return "tiles"; }
 
-  std::unique_ptr<Round> plan(const Board& board, const Count& wanted) const override {
-    if (board.restless().empty() || board.population() == 0) {
-      const bool extinct = board.population() == 0;
-      return std::make_unique<SleepingRound>(
-          extinct ? Board(board.rule(), board.generation()) : board, wanted);
+  std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
+    Board board = world.flat();
+    if (board.population() == 0) board = Board(board.rule(), board.generation());
+    if (board.restless().empty()) {
+      board.advance(wanted);
+      return make_instant_round(std::move(board));
     }
     Itinerary plan = plan_visits(board, wanted);
     const uint64_t solo_work = threads_ == 1 ? kSliceWork : 2 * kPatchWork;
     if (plan.suits_one_patch(solo_work)) {
-      return std::make_unique<SoloRound>(board, std::move(plan), wanted, solo_work);
+      return std::make_unique<SoloRound>(std::move(board), std::move(plan), wanted, solo_work);
     }
-    const size_t busy = std::min<size_t>(threads_, plan.work / kPatchWork);
-    const size_t each =
-        std::clamp<size_t>(plan.work / (threads_ * 4 * kPatchWork), 1, kPatchesPerThread);
-    return std::make_unique<BandedRound>(board, std::move(plan),
-                                         std::min(busy * each, patch_count(board)));
+    const size_t bands = std::min(bands_for(plan, threads_), patch_count(world));
+    return std::make_unique<BandedRound>(std::move(board), std::move(plan), bands);
   }
 
-  Turnover turnover(const Board& before, const Board& after) const override {
+  Turnover turnover(const World& before, const World& after) const override {
     const auto had = static_cast<int64_t>(patch_count(before));
     const auto has = static_cast<int64_t>(patch_count(after));
     Turnover turnover;
@@ -280,15 +272,25 @@ class TilesEngine final : public Engine {
   }
 
  private:
-  size_t patch_count(const Board& board) const {
-    if (board.population() == 0) return 0;
-    return std::min(board.region_count(), threads_ * kPatchesPerThread);
+  size_t patch_count(const World& world) const {
+    const size_t most = threads_ * kPatchesPerThread;
+    const Board* board = world.board();
+    if (board == nullptr) return most;
+    return board->population() == 0 ? 0 : std::min(board->region_count(), most);
   }
 
   size_t threads_;
 };
 
 }  // namespace
+
+std::pair<std::unique_ptr<Round>, int> plan_around(const Board& board, const Box& taken, int wanted,
+                                                   int threads) {
+  Itinerary plan = plan_visits(board, wanted, taken);
+  const int generations = plan.generations;
+  const size_t bands = bands_for(plan, threads);
+  return {std::make_unique<BandedRound>(board, std::move(plan), bands), generations};
+}
 
 EnginePtr make_tiles_engine(int threads) { return std::make_shared<TilesEngine>(threads); }
 

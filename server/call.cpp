@@ -4,6 +4,14 @@
 
 namespace lifed {
 
+Budget Services::budget() const {
+  return {tree.commons().memory / 2, [this](size_t /*used*/) {
+            if (stopping) throw Refusal(Code::restarted, "the daemon is shutting down");
+          }};
+}
+
+const Services& Responder::services() const { return session_->services(); }
+
 void Responder::operator()(Reply reply) const {
   const bool bare = std::holds_alternative<Record>(reply) && std::get<Record>(reply).empty();
   session_->services().on_io_thread(
@@ -13,7 +21,7 @@ void Responder::operator()(Reply reply) const {
       });
 }
 
-void Responder::compute(bool heavy, std::function<Reply()> make) const {
+void Responder::compute(Effort effort, std::function<Reply()> make) const {
   auto work = [respond = *this, make = std::move(make)] {
     try {
       respond(make());
@@ -23,8 +31,8 @@ void Responder::compute(bool heavy, std::function<Reply()> make) const {
       respond(out_of_memory());
     }
   };
-  if (heavy) {
-    session_->services().in_background(std::move(work));
+  if (effort != Effort::instant) {
+    session_->services().in_background(effort, std::move(work));
   } else {
     work();
   }
@@ -49,15 +57,25 @@ void Call::submit_for_status(Request request) const {
   });
 }
 
+Effort effort_to_describe(const World& world) {
+  const Board* board = world.board();
+  return board != nullptr && board->region_count() <= 256 ? Effort::instant : Effort::brief;
+}
+
+Effort effort_to_read(const World& world) {
+  if (world.board() == nullptr || world.population() > 1'000'000) return Effort::lengthy;
+  return world.population() > 10'000 ? Effort::brief : effort_to_describe(world);
+}
+
 Record status_record(const std::string& universe, const Commit& commit) {
-  const Board& board = commit.board;
+  const World& world = commit.world;
   return {{"universe", universe},
-          {"generation", board.generation()},
-          {"population", Count(board.population())},
-          {"box", board.box()},
-          {"rule", to_string(board.rule())},
+          {"generation", world.generation()},
+          {"population", world.population()},
+          {"box", world.bounds()},
+          {"rule", to_string(world.rule())},
           {"engine", std::string(commit.engine->name())},
-          {"device", std::string("cpu")},
+          {"device", std::string(world.device())},
           {"running", Count(commit.run ? 1 : 0)},
           {"revision", Count(commit.revision)}};
 }
@@ -65,12 +83,12 @@ Record status_record(const std::string& universe, const Commit& commit) {
 Refusal stopped_early(const Outcome& outcome) {
   const Refusal& why = *outcome.refusal;
   if (!outcome.after) return why;
-  return {why.code(), why.what() + ("; generation=" + outcome.after->board.generation().str())};
+  return {why.code(), why.what() + ("; generation=" + outcome.after->world.generation().str())};
 }
 
 void respond_with_status(const Responder& respond, std::string universe, CommitPtr commit) {
-  const bool heavy = is_large(commit->board);
-  respond.compute(heavy, [universe = std::move(universe), commit = std::move(commit)] {
+  const Effort effort = effort_to_describe(commit->world);
+  respond.compute(effort, [universe = std::move(universe), commit = std::move(commit)] {
     return status_record(universe, *commit);
   });
 }

@@ -12,6 +12,10 @@ namespace lifed {
 class Channels;
 class Session;
 
+/// How long a reply takes to make. Each kind has its own threads, so that none waits behind a
+/// longer.
+enum class Effort { instant, brief, lengthy };
+
 /// What all sessions of a daemon share.
 struct Services {
   using Runner = std::function<void(std::function<void()>)>;
@@ -19,10 +23,14 @@ struct Services {
   Tree& tree;
   Channels& channels;
   Runner on_io_thread;  ///< Sessions are touched on that thread alone.
-  Runner in_background;
+  std::function<void(Effort, std::function<void()>)> in_background;
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   size_t clients = 0;
   uint64_t commands = 0;
+  std::atomic<bool> stopping = false;
+
+  /// For cells that have to be fetched to be read. It runs out when the daemon stops.
+  Budget budget() const;
 };
 
 /// Where one request's reply goes. Use it exactly once, from any thread.
@@ -34,9 +42,11 @@ class Responder {
   Style style() const { return style_; }
   void restyle(Style style) { style_ = style; }
 
+  const Services& services() const;
+
   void operator()(Reply reply) const;
-  /// Replies with what `make` returns or throws. If `heavy`, it runs where it holds nobody up.
-  void compute(bool heavy, std::function<Reply()> make) const;
+  /// Replies with what `make` returns or throws.
+  void compute(Effort effort, std::function<Reply()> make) const;
 
  private:
   std::shared_ptr<Session> session_;
@@ -61,13 +71,10 @@ class Call {
   void submit_for_status(Request request) const;
 };
 
-/// Whether to visit each of a board's regions takes long enough to hold other clients up.
-inline bool is_large(const Board& board) { return board.region_count() > 256; }
-
-/// Whether to visit each of its live cells does.
-inline bool is_crowded(const Board& board) {
-  return board.population() > 10'000 || is_large(board);
-}
+/// Of finding a world's box.
+Effort effort_to_describe(const World& world);
+/// Of visiting each of its live cells.
+Effort effort_to_read(const World& world);
 
 /// The reply to `status`.
 Record status_record(const std::string& universe, const Commit& commit);

@@ -19,8 +19,8 @@ void append_cells(std::string& out, std::span<const Point> cells, std::string_vi
   }
 }
 
-std::string draw(const Board& board, const Box& area, std::string_view alive,
-                 std::string_view dead) {
+std::string draw(const World& world, const Box& area, std::string_view alive, std::string_view dead,
+                 const Budget& budget) {
   if (area.empty()) return {};
   if (area.x.size() > limits::kShownCells / area.y.size()) {
     throw Refusal(Code::limit,
@@ -29,17 +29,15 @@ std::string draw(const Board& board, const Box& area, std::string_view alive,
   }
   const auto width = static_cast<size_t>(area.x.size());
   const auto height = static_cast<size_t>(area.y.size());
+  const Board board = world.flat(area, budget);
   const Grid& grid = board.grid();
   std::vector<bool> lives(width * height);
-  for (const Axis::Piece& down : grid.y.cover(area.y)) {
-    for (const Axis::Piece& across : grid.x.cover(area.x)) {
-      scan(board, {across.span, down.span}, [&](const Strip& strip) {
-        const Wide row = strip.y + down.offset - area.y.first;
-        const Wide origin = row * width + across.offset - area.x.first;
-        strip.for_each_cell(
-            [&](Point cell) { lives[static_cast<size_t>(origin + cell.x)] = true; });
-      });
-    }
+  for (const Grid::Piece& piece : grid.cover(area)) {
+    scan(board, piece.box, [&](const Strip& strip) {
+      const Wide row = strip.y + piece.dy - area.y.first;
+      const Wide origin = row * width + piece.dx - area.x.first;
+      strip.for_each_cell([&](Point cell) { lives[static_cast<size_t>(origin + cell.x)] = true; });
+    });
   }
 
   const size_t across = grid.x.wraps() ? grid.x.size() : width;

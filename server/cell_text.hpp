@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "life/board.hpp"
+#include "life/world.hpp"
 
 // Cells as the text of a reply.
 
@@ -16,7 +16,7 @@ void append_cells(std::string& out, std::span<const Point> cells, std::string_vi
 
 /// A line for each row of `area`, which repeats on a torus. Throws a `limit` refusal if it is
 /// large.
-std::string draw(const Board& board, const Box& area, std::string_view alive,
-                 std::string_view dead);
+std::string draw(const World& world, const Box& area, std::string_view alive, std::string_view dead,
+                 const Budget& budget);
 
 }  // namespace lifed

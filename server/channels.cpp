@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <future>
 
 #include "life/limits.hpp"
 #include "server/cell_text.hpp"
@@ -71,9 +72,12 @@ class Ticks final : public Notices {
       : Notices(std::move(wake)), generation_(std::move(generation)) {}
 
   void hear(const CommitPtr& commit) {
-    const Board& board = commit->board;
-    if (std::exchange(generation_, board.generation()) == board.generation()) return;
-    add({{"generation", board.generation()}, {"population", Count(board.population())}});
+    const World& world = commit->world;
+    if (std::exchange(generation_, world.generation()) == world.generation() && !commit->last)
+      return;
+    Record message{{"generation", world.generation()}, {"population", world.population()}};
+    if (commit->last) message.push_back({"ended", Count(1)});
+    add(std::move(message));
   }
 
  private:
@@ -93,7 +97,8 @@ std::string cell_list(std::vector<Point> cells) {
 /// memory, and they are compared only when the client is ready to read.
 class Differences final : public Subscription {
  public:
-  explicit Differences(Channels::Wake wake) : wake_(std::move(wake)) {}
+  Differences(Channels::Wake wake, const Services* services)
+      : wake_(std::move(wake)), services_(*services) {}
 
   void hear(const CommitPtr& commit) {
     const std::scoped_lock lock(mutex_);
@@ -102,55 +107,89 @@ class Differences final : public Subscription {
     newest_ = commit->serial;
     const bool was_empty = backlog_.empty();
     if (!was_empty && (backlog_.size() == limits::kBacklogMessages ||
-                       backlog_bytes_ + commit->board.bytes() > limits::kBacklogBytes)) {
+                       backlog_bytes_ + commit->world.bytes() > limits::kBacklogBytes)) {
       backlog_.clear();
       backlog_bytes_ = 0;
       behind_ = true;
     }
     backlog_.push_back(commit);
-    backlog_bytes_ += commit->board.bytes();
+    backlog_bytes_ += commit->world.bytes();
     if (was_empty) wake_();
   }
 
   std::optional<Record> next() override {
-    if (!comparison_ && !compare_next()) return std::nullopt;
-    Turnover cells = comparison_->take(kCellsInMessage);
-    if (comparison_->done()) comparison_.reset();
-    const Board& board = sent_->board;
-    return Record{{"generation", board.generation()},
-                  {"population", Count(board.population())},
-                  {"revision", Count(sent_->revision)},
-                  {"rule", to_string(board.rule())},
-                  {"full", Count(std::exchange(full_, false) ? 1 : 0)},
-                  {"more", Count(comparison_ ? 1 : 0)},
-                  {"reap", cell_list(std::move(cells.reap))},
-                  {"sow", cell_list(std::move(cells.sow))}};
+    if (!current_ && !fetch_next()) return std::nullopt;
+    if (!comparison_ && cells_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+      return std::nullopt;
+    const World& world = current_->world;
+    Record message{{"generation", world.generation()},
+                   {"population", world.population()},
+                   {"revision", Count(current_->revision)},
+                   {"rule", to_string(world.rule())}};
+    if (current_->last) message.push_back({"ended", Count(1)});
+    try {
+      add_cells(message);
+    } catch (const Refusal& refusal) {
+      message.push_back({"error", refusal.what()});
+      sent_.reset();
+    }
+    if (!comparison_) current_ = nullptr;
+    return message;
   }
 
  private:
-  bool compare_next() {
+  /// Takes the next commit, and starts to get its cells.
+  bool fetch_next() {
     std::unique_lock lock(mutex_);
     if (backlog_.empty()) return false;
-    const CommitPtr before = std::exchange(sent_, std::move(backlog_.front()));
+    current_ = std::move(backlog_.front());
     backlog_.pop_front();
-    const Board& after = sent_->board;
-    backlog_bytes_ -= after.bytes();
-    full_ = std::exchange(behind_, false) || before->board.grid() != after.grid();
+    backlog_bytes_ -= current_->world.bytes();
+    if (std::exchange(behind_, false)) sent_.reset();
     lock.unlock();
-    comparison_.emplace(full_ ? Board(after.rule()) : before->board, after);
+
+    const auto fetch = std::make_shared<std::packaged_task<Board()>>(
+        [world = current_->world, budget = services_.budget()] { return world.flat(budget); });
+    cells_ = fetch->get_future();
+    if (current_->world.board() != nullptr) {
+      (*fetch)();
+    } else {
+      services_.in_background(Effort::lengthy, [fetch, wake = wake_] {
+        (*fetch)();
+        wake();
+      });
+    }
     return true;
   }
 
+  void add_cells(Record& message) {
+    bool full = false;
+    if (!comparison_) {
+      const Board after = cells_.get();
+      full = !sent_ || sent_->grid() != after.grid();
+      comparison_.emplace(full ? Board(after.rule()) : *sent_, after);
+      sent_ = after;
+    }
+    Turnover cells = comparison_->take(kCellsInMessage);
+    if (comparison_->done()) comparison_.reset();
+    message.insert(message.end(), {{"full", Count(full ? 1 : 0)},
+                                   {"more", Count(comparison_ ? 1 : 0)},
+                                   {"reap", cell_list(std::move(cells.reap))},
+                                   {"sow", cell_list(std::move(cells.sow))}});
+  }
+
   Channels::Wake wake_;
+  const Services& services_;
   std::mutex mutex_;
   std::deque<CommitPtr> backlog_;
   size_t backlog_bytes_ = 0;
   uint64_t newest_ = 0;
-  bool behind_ = true;
+  bool behind_ = false;
 
-  CommitPtr sent_;
+  CommitPtr current_;
+  std::future<Board> cells_;
+  std::optional<Board> sent_;
   std::optional<Comparison> comparison_;
-  bool full_ = false;
 };
 
 /// A feed with its place in an audience, which it leaves before it is destroyed.
@@ -179,16 +218,17 @@ void Channels::check(const std::string& channel, const Tree& tree) {
   }
 }
 
-std::unique_ptr<Subscription> Channels::subscribe(const std::string& channel, const Tree& tree,
-                                                  Wake wake) {
+std::unique_ptr<Subscription> Channels::subscribe(const std::string& channel,
+                                                  const Services& services, const Wake& wake) {
+  const Tree& tree = services.tree;
   check(channel, tree);
   if (channel == kSupervision) return std::make_unique<Joined<Reports>>(reports_, "", wake);
   const LedgerPtr ledger = tree.find(universe_of(channel));
   if (channel.starts_with(kTicks)) {
     return std::make_unique<Joined<Ticks>>(commits_, ledger->name(), wake,
-                                           ledger->last()->board.generation());
+                                           ledger->last()->world.generation());
   }
-  auto changes = std::make_unique<Joined<Differences>>(commits_, ledger->name(), wake);
+  auto changes = std::make_unique<Joined<Differences>>(commits_, ledger->name(), wake, &services);
   changes->feed.hear(ledger->last());
   return changes;
 }

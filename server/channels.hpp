@@ -4,8 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include "actors/tree.hpp"
-#include "server/reply.hpp"
+#include "server/call.hpp"
 
 namespace lifed {
 
@@ -26,7 +25,8 @@ class Channels {
   /// Throws the refusal that `subscribe` would.
   static void check(const std::string& channel, const Tree& tree);
   /// `wake` is called, on any thread, when a message arrives and none was waiting.
-  std::unique_ptr<Subscription> subscribe(const std::string& channel, const Tree& tree, Wake wake);
+  std::unique_ptr<Subscription> subscribe(const std::string& channel, const Services& services,
+                                          const Wake& wake);
 
   void on_report(const otp::Report& report) const { reports_.publish({}, report); }
   void on_commit(const std::string& universe, const CommitPtr& commit) const {

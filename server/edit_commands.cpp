@@ -27,11 +27,13 @@ bool is_slow(const Box& area) {
 
 Record edit_record(const Outcome& outcome) {
   const Commit& after = *outcome.after;
-  return {{"generation", after.board.generation()},
-          {"population", Count(after.board.population())},
-          {"changed", Count(outcome.changed)},
+  return {{"generation", after.world.generation()},
+          {"population", after.world.population()},
+          {"changed", outcome.changed},
           {"revision", Count(after.revision)}};
 }
+
+Revised revised(Edited edited) { return {std::move(edited.board), edited.changed}; }
 
 void submit_edit(const Call& call, Edit edit) {
   call.submit(std::move(edit),
@@ -45,12 +47,13 @@ void edit_cells(const Call& call, Change change) {
   cells.reserve(call.args.size() / 2);
   for (size_t i = 0; i < call.args.size(); i += 2) cells.push_back(call.args.point(i));
   const bool slow = cells.size() > kQuickCells;
-  auto apply = [cells = std::move(cells), change](const Board& board, size_t max_bytes) mutable {
+  auto apply = [cells = std::move(cells), change](const World& world,
+                                                  const Budget& budget) mutable {
     // In reading order, the editor is done with each band of regions before it opens the next.
     std::ranges::sort(cells);
-    Editor editor(board, max_bytes);
+    Editor editor(world.flat(budget), budget);
     for (const Point cell : cells) change(editor, cell);
-    return std::move(editor).finish();
+    return revised(std::move(editor).finish());
   };
   submit_edit(call, {std::move(apply), slow});
 }
@@ -69,11 +72,11 @@ void toggle(Call& call) {
 
 void wipe(Call& call) {
   const auto area = call.args.area();
-  const auto apply = [area](const Board& board, size_t max_bytes) {
-    if (!area) return Edited{Board(board.rule(), board.generation()), board.population()};
-    Editor editor(board, max_bytes);
+  const auto apply = [area](const World& world, const Budget& budget) {
+    if (!area) return Revised{Board(world.rule(), world.generation()), world.population()};
+    Editor editor(world.flat(budget), budget);
     editor.wipe(*area);
-    return std::move(editor).finish();
+    return revised(std::move(editor).finish());
   };
   submit_edit(call, {apply, area && is_slow(*area)});
 }
@@ -114,8 +117,8 @@ void soup(Call& call) {
   const auto seed = args.count_option("seed", kMaxUnsigned);
   const Soup soup{*args.area(), density_of(args), seed ? *seed : std::random_device()(),
                   multiples_of(args)};
-  const auto apply = [soup](const Board& board, size_t max_bytes) {
-    return fill(board, soup, max_bytes);
+  const auto apply = [soup](const World& world, const Budget& budget) {
+    return revised(fill(world.flat(budget), soup, budget));
   };
   call.submit(Edit{apply, is_slow(soup.area)},
               [seed = soup.seed](const Responder& respond, Outcome& outcome) {
@@ -133,20 +136,21 @@ std::optional<Rule> rule_option(const Arguments& args) {
 void load(Call& call) {
   const auto format = std::make_shared<std::string>();
   auto apply = [data = std::move(call.args[0]), rule = rule_option(call.args), format](
-                   const Board& /*board*/, size_t max_bytes) {
-    Pattern pattern = read_pattern(data, {max_bytes, rule});
+                   const World& /*world*/, const Budget& budget) {
+    Pattern pattern = read_pattern(data, {budget, rule});
     *format = pattern.format;
-    return Edited{std::move(pattern.board)};
+    return Revised{std::move(pattern.board)};
   };
   // A few bytes can describe a great many cells, so a pattern always counts as slow.
-  call.submit(Edit{std::move(apply), true}, [name = call.session.universe, format](
-                                                const Responder& respond, Outcome& outcome) {
-    respond.compute(is_large(outcome.after->board), [name, format, after = outcome.after] {
-      Record record = status_record(name, *after);
-      record.push_back({"format", *format});
-      return record;
-    });
-  });
+  call.submit(Edit{std::move(apply), true},
+              [name = call.session.universe, format](const Responder& respond, Outcome& outcome) {
+                respond.compute(effort_to_describe(outcome.after->world),
+                                [name, format, after = outcome.after] {
+                                  Record record = status_record(name, *after);
+                                  record.push_back({"format", *format});
+                                  return record;
+                                });
+              });
 }
 
 void paste(Call& call) {
@@ -156,23 +160,25 @@ void paste(Call& call) {
   const Point corner = args.point(data_last ? 0 : 1);
   auto apply = [data = std::move(args[data_last ? 2 : 0]), corner,
                 transform = parse_transform(args.option("transform").value_or("identity"))](
-                   const Board& board, size_t max_bytes) {
-    return paste(board, read_pattern(data, {max_bytes, {}}).board, corner, transform, max_bytes);
+                   const World& world, const Budget& budget) {
+    return revised(paste(world.flat(budget), read_pattern(data, {budget, {}}).board, corner,
+                         transform, budget));
   };
   submit_edit(call, {std::move(apply), true});
 }
 
 void rule(Call& call) {
-  const auto apply = [rule = parse_rule(call.args[0])](const Board& board, size_t max_bytes) {
-    return Edited{with_rule(board, rule, max_bytes)};
+  const auto apply = [rule = parse_rule(call.args[0])](const World& world, const Budget& budget) {
+    return Revised{with_rule(world.flat(budget), rule, budget)};
   };
   call.submit_for_status(Edit{apply, true});
 }
 
 void engine(Call& call) {
-  const auto keep = [](const Board& board, size_t /*max_bytes*/) { return Edited{board}; };
-  call.submit_for_status(
-      Edit{keep, false, make_engine(call.args[0], call.services.tree.threads())});
+  const auto keep = [](const World& world, const Budget& budget) {
+    return Revised{world.flat(budget)};
+  };
+  call.submit_for_status(Edit{keep, false, call.services.tree.make_engine(call.args[0])});
 }
 
 constexpr std::string_view kPoints = "X Y [X Y ...]";

@@ -12,11 +12,21 @@
 namespace lifed {
 namespace {
 
-/// Replies with `read(board)`.
-template <class Read>
-void read_board(const Call& call, Read read) {
+/// Of reading only what lies in `area`.
+Effort effort_within(const World& world, const Box& area) {
+  const bool small = area.x.size() <= 2048 && area.y.size() <= 2048;
+  return std::min(effort_to_read(world), small ? Effort::brief : Effort::lengthy);
+}
+
+/// Replies with `read(board)`, for a board that is right within `area`, or everywhere.
+void read_board(const Call& call, std::optional<Box> area,
+                std::function<Reply(const Board&)> read) {
   const CommitPtr commit = call.universe()->last();
-  call.respond.compute(is_crowded(commit->board), [commit, read] { return read(commit->board); });
+  call.respond.compute(
+      effort_within(commit->world, area.value_or(Box::everything())),
+      [commit, area, read = std::move(read), budget = call.services.budget()] {
+        return read(area ? commit->world.flat(*area, budget) : commit->world.flat(budget));
+      });
 }
 
 void status(Call& call) {
@@ -25,15 +35,19 @@ void status(Call& call) {
 
 void alive(Call& call) {
   const Point asked = call.args.point(0);
-  const CommitPtr commit = call.universe()->last();
-  const Board& board = commit->board;
-  const Point cell = board.grid().resolve(asked.x, asked.y);
-  call.respond(Record{{"alive", Count(board.alive(cell) ? 1 : 0)},
-                      {"neighbours", Count(board.neighbours(cell))}});
+  const World world = call.universe()->last()->world;
+  const Point cell = world.grid().resolve(asked.x, asked.y);
+  const auto look = [world, cell, budget = call.services.budget()] {
+    const Board board = world.flat(Box::at(Wide{cell.x} - 1, Wide{cell.y} - 1, 3, 3), budget);
+    return Record{{"alive", Count(board.alive(cell) ? 1 : 0)},
+                  {"neighbours", Count(board.neighbours(cell))}};
+  };
+  call.respond.compute(world.board() != nullptr ? Effort::instant : Effort::brief, look);
 }
 
 void cells(Call& call) {
-  read_board(call, [area = call.args.area()](const Board& board) {
+  const auto area = call.args.area();
+  read_board(call, area, [area](const Board& board) {
     List list;
     append_cells(list.text,
                  live_cells(board, area.value_or(board.grid().box()), limits::kListedCells), "",
@@ -53,25 +67,28 @@ std::string glyph(const Arguments& args, std::string_view key, std::string_view 
 }
 
 void show(Call& call) {
-  const auto picture = [commit = call.universe()->last(), area = call.args.area(),
+  const World world = call.universe()->last()->world;
+  std::optional<Box> area = call.args.area();
+  if (!area && world.grid().bounded()) area = world.grid().box();
+  const auto picture = [world, area, budget = call.services.budget(),
                         alive = glyph(call.args, "alive", "O"),
                         dead = glyph(call.args, "dead", ".")] {
-    const Board& board = commit->board;
-    const Box shown = area ? *area : board.grid().bounded() ? board.grid().box() : board.box();
-    return Body{draw(board, shown, alive, dead)};
+    return Body{draw(world, area ? *area : world.bounds().addresses(), alive, dead, budget)};
   };
-  call.respond.compute(true, picture);
+  call.respond.compute(
+      std::max(Effort::brief, effort_within(world, area.value_or(Box::everything()))), picture);
 }
 
 void hash(Call& call) {
-  read_board(call, [](const Board& board) {
+  read_board(call, {}, [](const Board& board) {
     return Record{{"hash", fmt::format("{:016x}", digest(board))}};
   });
 }
 
 void export_pattern(Call& call) {
-  read_board(call, [format = std::string(call.args.option("format").value_or("rle"))](
-                       const Board& board) { return Body{write_pattern(board, format)}; });
+  read_board(call, {},
+             [format = std::string(call.args.option("format").value_or("rle"))](
+                 const Board& board) { return Body{write_pattern(board, format)}; });
 }
 
 constexpr auto kCommands = std::to_array<Command>({

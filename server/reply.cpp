@@ -23,9 +23,10 @@ void put_digits(std::string& out, const Count& number) {
   }
 }
 
-std::string corners(const Box& box) {
+std::string corners(const Bounds& box) {
   if (box.empty()) return "none";
-  return fmt::format("{},{},{},{}", box.x.first, box.y.first, box.x.last, box.y.last);
+  return fmt::format("{},{},{},{}", box.left.str(), box.top.str(), box.right.str(),
+                     box.bottom.str());
 }
 
 int64_t count_lines(std::string_view text) { return std::ranges::count(text, '\n'); }
@@ -44,7 +45,7 @@ struct TextWriter {
   std::string& out;
 
   void operator()(const Count& number) const { put_digits(out, number); }
-  void operator()(const Box& box) const { out += corners(box); }
+  void operator()(const Bounds& box) const { out += corners(box); }
   void operator()(const List& list) const { put_digits(out, count_lines(list.text)); }
   void operator()(const std::string& text) const {
     const auto needs_quotes = [](unsigned char c) { return c <= ' ' || c == '"' || c == '\\'; };
@@ -73,7 +74,9 @@ struct JsonWriter {
   }
 
   void operator()(const Count& number) const { put_digits(out, number); }
-  void operator()(const Box& box) const { out += box.empty() ? "null" : '[' + corners(box) + ']'; }
+  void operator()(const Bounds& box) const {
+    out += box.empty() ? "null" : '[' + corners(box) + ']';
+  }
   void operator()(const std::string& text) const { string(text); }
   void operator()(const Body& body) const { string(body.text); }
   void operator()(const List& list) const {
@@ -122,7 +125,7 @@ struct RespWriter {
     }
   }
   void operator()(const std::string& text) const { bulk(text); }
-  void operator()(const Box& box) const { bulk(corners(box)); }
+  void operator()(const Bounds& box) const { bulk(corners(box)); }
   void operator()(const Body& body) const { bulk(body.text); }
   void operator()(const Word& word) const { out.append("+").append(word.text).append("\r\n"); }
   void operator()(const List& list) const {

@@ -6,9 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "life/count.hpp"
-#include "life/geometry.hpp"
 #include "life/refusal.hpp"
+#include "life/world.hpp"
 
 // What a command answers, apart from how it is written on the wire.
 
@@ -30,7 +29,7 @@ using Record = std::vector<Field>;
 /// A record has at most one `List`, as its last field.
 struct Field {
   std::string_view key;
-  std::variant<Count, std::string, Box, List, Record> value;
+  std::variant<Count, std::string, Bounds, List, Record> value;
 };
 
 /// A word that Redis clients look for, such as `PONG`. Other clients get a bare `OK`.

@@ -17,8 +17,8 @@ namespace {
 using asio::ip::tcp;
 using namespace std::chrono_literals;
 
-/// For long reads such as `export`. More than the cores, so that one client's do not block all.
-constexpr size_t kBackgroundThreads = 8;
+/// For each kind of read that would hold the sockets up.
+constexpr size_t kBackgroundThreads = 4;
 /// How long clients have to take their last replies.
 constexpr auto kFarewell = 500ms;
 
@@ -50,24 +50,26 @@ class Server::State {
  public:
   explicit State(const Options& options)
       : most_clients_(options.most_clients),
-        tree_(
-            {options.threads, options.memory,
-             [this](const otp::Report& report) { channels_.on_report(report); },
-             [this](const auto& name, const auto& commit) { channels_.on_commit(name, commit); }}),
+        tree_({options.threads, options.memory,
+               [this](const otp::Report& report) { channels_.on_report(report); },
+               [this](const auto& name, const auto& commit) { channels_.on_commit(name, commit); },
+               options.gpu}),
         services_{tree_, channels_, [this](auto work) { asio::post(io_, std::move(work)); },
-                  [this](auto work) { asio::post(background_, std::move(work)); }},
+                  [this](Effort effort, auto work) {
+                    asio::post(effort == Effort::brief ? brief_ : lengthy_, std::move(work));
+                  }},
         acceptor_(listen(io_, options)) {
     if (options.stop_on_signals) {
       signals_.add(SIGINT);
       signals_.add(SIGTERM);
     }
     const auto started = std::make_shared<std::promise<void>>();
-    tree_.create(kMainUniverse, Board(), make_engine("auto", options.threads),
+    tree_.create(kMainUniverse, Board(), tree_.make_engine("auto"),
                  otp::make_receipt([started] { started->set_value(); }));
     started->get_future().wait();
-    spdlog::info("listening on {}", to_string(acceptor_.local_endpoint()));
   }
 
+  std::string address() const { return to_string(acceptor_.local_endpoint()); }
   uint16_t port() const { return acceptor_.local_endpoint().port(); }
 
   void run() {
@@ -123,8 +125,10 @@ class Server::State {
     for (const auto& weak : connections_) {
       if (const auto connection = weak.lock()) connection->finish();
     }
+    services_.stopping = true;
     tree_.stop();
-    background_.join();
+    brief_.join();
+    lengthy_.join();
     io_.restart();
     io_.run_for(kFarewell);
   }
@@ -134,7 +138,8 @@ class Server::State {
   Tree tree_;
   Services services_;
   asio::io_context io_{1};
-  asio::thread_pool background_{kBackgroundThreads};
+  asio::thread_pool brief_{kBackgroundThreads};
+  asio::thread_pool lengthy_{kBackgroundThreads};
   tcp::acceptor acceptor_;
   asio::signal_set signals_{io_};
   std::vector<std::weak_ptr<Connection>> connections_;
@@ -142,6 +147,7 @@ class Server::State {
 
 Server::Server(const Options& options) : state_(std::make_unique<State>(options)) {}
 Server::~Server() = default;
+std::string Server::address() const { return state_->address(); }
 uint16_t Server::port() const { return state_->port(); }
 void Server::run() { state_->run(); }
 void Server::stop() { state_->stop(); }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "actors/gpu.hpp"
 #include "life/limits.hpp"
 
 namespace lifed {
@@ -17,6 +18,7 @@ class Server {
     uint16_t port = 0;  ///< 0 picks a free one.
     int threads = 1;
     size_t memory = std::numeric_limits<size_t>::max();
+    GpuOptions gpu{};
     size_t most_clients = limits::kClients;
     bool stop_on_signals = false;  ///< SIGINT and SIGTERM.
   };
@@ -27,6 +29,8 @@ class Server {
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
+  /// Such as `127.0.0.1:2323`.
+  std::string address() const;
   uint16_t port() const;
 
   /// Serves on this thread until it is stopped; then shuts the tree down, in order, and sends the

@@ -11,6 +11,8 @@ constexpr size_t kPipelineBytes = 16 * limits::kMebibyte;
 /// Short replies are gathered into writes of about this size.
 constexpr size_t kChunkBytes = size_t{64} * 1024;
 
+bool is_option(const std::string& word) { return word.find('=') != std::string::npos; }
+
 }  // namespace
 
 Session::Session(Services& services, std::function<void()> on_change)
@@ -35,7 +37,10 @@ void Session::accept(Frame frame) {
 
 void Session::start_waiting() {
   if (!waiting_) return;
-  const Lane lane = waiting_->command != nullptr ? waiting_->command->lane : Lane::alone;
+  Lane lane = waiting_->command != nullptr ? waiting_->command->lane : Lane::alone;
+  // A tick's option asks for a list of cells, and a pipeline of those would not fit in memory.
+  if (lane == Lane::ticks && std::ranges::any_of(waiting_->frame.words, is_option))
+    lane = Lane::alone;
   if (!replies_.empty() && (lane == Lane::alone || lane != lane_)) return;
   lane_ = lane;
   start(*std::exchange(waiting_, std::nullopt));
@@ -129,7 +134,7 @@ void Session::subscribe(const std::string& channel, Style style) {
       if (const auto session = weak.lock(); session && session->on_change_) session->on_change_();
     });
   };
-  subscriptions_[channel] = {services_.channels.subscribe(channel, services_.tree, wake), style};
+  subscriptions_[channel] = {services_.channels.subscribe(channel, services_, wake), style};
 }
 
 bool Session::streams_lines() const {

@@ -8,20 +8,26 @@
 namespace lifed {
 namespace {
 
-Record tick_record(const Board& board) {
-  return {{"generation", board.generation()}, {"population", Count(board.population())}};
+Record tick_record(const World& world) {
+  return {{"generation", world.generation()}, {"population", world.population()}};
 }
 
-/// A tick that has happened cannot be refused, so one whose list is too long says where it got to.
-List differences(const Board& before, const Board& after) {
-  const auto refuse = [&](Code code, std::string_view why) {
-    return Refusal(code, fmt::format("the tick is done, but {}; generation={}", why,
-                                     after.generation().str()));
-  };
-  if (before.grid() != after.grid()) throw refuse(Code::busy, "another client changed the grid");
-  Turnover cells = Comparison(before, after).take(limits::kListedCells + 1);
-  if (cells.size() > limits::kListedCells) {
-    throw refuse(Code::limit, fmt::format("more than {} cells differ", limits::kListedCells));
+Turnover compare(const World& before, const World& after, const Budget& budget) {
+  if (before.grid() != after.grid()) throw Refusal(Code::busy, "another client changed the grid");
+  Turnover cells =
+      Comparison(before.flat(budget), after.flat(budget)).take(limits::kListedCells + 1);
+  if (cells.size() <= limits::kListedCells) return cells;
+  throw Refusal(Code::limit, fmt::format("more than {} cells differ", limits::kListedCells));
+}
+
+/// A tick that has happened cannot be refused, so one that cannot be listed says where it got to.
+List differences(const World& before, const World& after, const Budget& budget) {
+  Turnover cells;
+  try {
+    cells = compare(before, after, budget);
+  } catch (const Refusal& why) {
+    throw Refusal(why.code(), fmt::format("the tick is done, but {}; generation={}", why.what(),
+                                          after.generation().str()));
   }
   std::ranges::sort(cells.reap);
   std::ranges::sort(cells.sow);
@@ -35,12 +41,14 @@ void answer_tick(const Responder& respond, const Outcome& outcome) {
   if (outcome.refusal) {
     respond(stopped_early(outcome));
   } else if (!outcome.before) {
-    respond(tick_record(outcome.after->board));
+    respond(tick_record(outcome.after->world));
   } else {
-    const bool heavy = is_crowded(outcome.before->board) || is_crowded(outcome.after->board);
-    respond.compute(heavy, [before = outcome.before, after = outcome.after] {
-      Record record = tick_record(after->board);
-      record.push_back({"diff", differences(before->board, after->board)});
+    const Effort effort =
+        std::max(effort_to_read(outcome.before->world), effort_to_read(outcome.after->world));
+    respond.compute(effort, [budget = respond.services().budget(), before = outcome.before,
+                             after = outcome.after] {
+      Record record = tick_record(after->world);
+      record.push_back({"diff", differences(before->world, after->world, budget)});
       return record;
     });
   }

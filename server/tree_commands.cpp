@@ -21,7 +21,7 @@ void create(Call& call) {
   Tree& tree = call.services.tree;
   const std::string& name = call.args[0];
   const Board board(parse_rule(call.args.option("rule").value_or("B3/S23")));
-  const EnginePtr engine = make_engine(call.args.option("engine").value_or("auto"), tree.threads());
+  const EnginePtr engine = tree.make_engine(call.args.option("engine").value_or("auto"));
   change_tree(call, [&](const otp::Receipt& receipt) {
     const LedgerPtr ledger = tree.create(name, board, engine, receipt);
     call.session.universe = name;
@@ -41,8 +41,8 @@ void list(Call& call) {
     const CommitPtr last = ledger->last();
     list.text +=
         fmt::format("{} generation={} population={} rule={} running={:d}\n", ledger->name(),
-                    last->board.generation().str(), last->board.population(),
-                    to_string(last->board.rule()), last->run.has_value());
+                    last->world.generation().str(), last->world.population().str(),
+                    to_string(last->world.rule()), last->run.has_value());
   }
   call.respond(std::move(list));
 }
@@ -60,7 +60,7 @@ void drop(Call& call) {
 }
 
 void tree(Call& call) {
-  call.respond.compute(true, [&tree = call.services.tree] {
+  call.respond.compute(Effort::brief, [&tree = call.services.tree] {
     List list;
     for (const Tree::Actor& actor : tree.actors()) {
       list.text += fmt::format("{} restarts={} kind={} running={:d}\n", actor.path, actor.restarts,

@@ -75,7 +75,7 @@ class Supervisor {
     self_.set_exit_handler([this](caf::exit_msg& exit) { shut_down(exit.reason); });
     return {
         [this](Update& update) { on_update(update); },
-        [this](Start& start) { on_start(std::move(start.receipt)); },
+        [this](Start& start) { on_start(start.receipt); },
         [this](Started) { on_confirmed(self_.current_sender()->id()); },
         [this](CrashChild& crash) { on_crash_child(crash); },
         [this](const RestartDue& due) { on_restart_due(due); },
@@ -88,7 +88,7 @@ class Supervisor {
 
   // Starting
 
-  void on_start(Receipt receipt) {
+  void on_start(const Receipt& receipt) {
     parent_ = caf::actor_cast<caf::actor>(self_.current_sender());
     if (spec_->children) {
       for (ChildSpec& spec : spec_->children()) {

@@ -8,5 +8,6 @@ target_compile_definitions(lifed_tests PRIVATE
   LIFED_PROGRAM="$<TARGET_FILE:lifed>" LIFED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests' own code is not what takes their time, and it compiles twice as fast this way.
 target_compile_options(lifed_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(support/emulator.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 add_dependencies(lifed_tests lifed)
 gtest_discover_tests(lifed_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -47,11 +47,14 @@ TEST(Program, TellsFailureFromBadUsage) {
        std::vector<std::tuple<std::string, int, std::string>>{
            {"lifed run missing.rle", 1, "missing.rle.*No such file"},
            {"lifed run .", 1, "directory"},
-           {"lifed run glider -o nowhere/x.rle", 1, "cannot write"},
+           {"lifed run glider -g 1e15 -o nowhere/x.rle", 1, "cannot write"},
            {"lifed run glider -o x.doc", 1, "x.doc"},
            {"lifed run glider --rule B0", 1, "ERR rule: "},
            {"lifed serve --bind 0.0.0.0 --port 0", 1, "loopback"},
            {"lifed", 2, "subcommand"},
+           {"lifed bogus", 2, "bogus"},
+           {"lifed run glider --memory -1", 2, "size such as"},
+           {"CUDA_VISIBLE_DEVICES= lifed run glider --device cuda", 1, "cannot use the GPU: ."},
            {"lifed run glider -g soon", 2, "soon"},
            {"lifed run glider --threads 0", 2, "threads"},
            {"lifed serve --port 70000", 2, "port"},
@@ -95,6 +98,17 @@ TEST(Cli, WatchDrawsEachNewGeneration) {
     kill $watcher; wait $watcher && cat frames
   )");
   EXPECT_THAT(result.out, HasSubstr("main  generation 0  population 3"));
+}
+
+TEST(Cli, WatchLeavesTheTerminalAsItWas) {
+  const auto result = Sandbox().run(serving() + R"sh(
+    lifed cli --port $port load block >/dev/null
+    touch screen
+    { until grep -q '█' screen; do sleep 0.01; done; echo q; } |
+      script -qfc "stty -g >before; lifed cli --port $port watch; stty -g >after" screen >/dev/null
+    cmp before after
+  )sh");
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
 TEST(Serve, ReadsAConfigFileButTheCommandLineWins) {

@@ -36,7 +36,7 @@ TEST(Rle, RefusesWithLineAndColumn) {
 }
 
 TEST(Rle, RefusesAFewBytesThatMeanTooManyCells) {
-  EXPECT_REFUSED(read_pattern("1000000000000o!", {1 << 30, {}}), "^limit: ");
+  EXPECT_REFUSED(read_pattern("1000000000000o!", {{1 << 30}, {}}), "^limit: ");
 }
 
 TEST(Rle, CentresAPatternOnABoundedGrid) {

@@ -12,7 +12,7 @@ Soup soup_of(const Box& area, uint64_t seed, double density = 0.5) {
 }
 
 TEST(Editor, CountsOnlyCellsThatDiffer) {
-  Editor editor(make_board({}, {{0, 0}, {5, 5}}), kNoLimit);
+  Editor editor(make_board({}, {{0, 0}, {5, 5}}), {});
   editor.set(0, 0, true);
   editor.set(9, 9, false);
   editor.toggle(1000, 1);
@@ -38,7 +38,7 @@ TEST(Editor, WipesExactlyTheArea) {
         Box::at(dice.between(100, 300), dice.between(100, 300), dice.between(0, 99), 70);
     Cells kept = cells;
     std::erase_if(kept, [&](Point p) { return area.x.contains(p.x) && area.y.contains(p.y); });
-    Editor editor(make_board({}, cells), kNoLimit);
+    Editor editor(make_board({}, cells), {});
     editor.wipe(area);
     const Edited edited = std::move(editor).finish();
     ASSERT_EQ(cells_of(edited.board), kept);
@@ -47,35 +47,32 @@ TEST(Editor, WipesExactlyTheArea) {
 }
 
 TEST(Soup, DependsOnTheSeedAndNotOnThePlace) {
-  const Board here = fill(Board(), soup_of(Box::at(0, 0, 500, 30), 7), kNoLimit).board;
-  const Board there = fill(Board(), soup_of(Box::at(-1003, 77, 500, 30), 7), kNoLimit).board;
-  EXPECT_EQ(cells_of(paste(Board(), there, {0, 0}, {}, kNoLimit).board), cells_of(here));
-  EXPECT_NE(cells_of(fill(Board(), soup_of(Box::at(0, 0, 500, 30), 8), kNoLimit).board),
-            cells_of(here));
+  const Board here = fill(Board(), soup_of(Box::at(0, 0, 500, 30), 7), {}).board;
+  const Board there = fill(Board(), soup_of(Box::at(-1003, 77, 500, 30), 7), {}).board;
+  EXPECT_EQ(cells_of(paste(Board(), there, {0, 0}, {}, {}).board), cells_of(here));
+  EXPECT_NE(cells_of(fill(Board(), soup_of(Box::at(0, 0, 500, 30), 8), {}).board), cells_of(here));
 }
 
 TEST(Soup, HasItsDensity) {
   for (const double density : {0.0, 0.01, 0.37, 1.0}) {
-    const Board board =
-        fill(Board(), soup_of(Box::at(0, 0, 1000, 1000), 1, density), kNoLimit).board;
+    const Board board = fill(Board(), soup_of(Box::at(0, 0, 1000, 1000), 1, density), {}).board;
     EXPECT_NEAR(static_cast<double>(board.population()) / 1e6, density, 0.002);
   }
 }
 
 TEST(Soup, OfMultiplesCountsRowByRow) {
   const Soup soup{.area = Box::at(10, 20, 4, 3), .multiples = {3, 7}};
-  EXPECT_EQ(cells_of(fill(make_board({}, {{11, 20}}), soup, kNoLimit).board),
+  EXPECT_EQ(cells_of(fill(make_board({}, {{11, 20}}), soup, {}).board),
             (Cells{{10, 20}, {13, 20}, {12, 21}, {13, 21}, {11, 22}}));
 }
 
 TEST(Soup, IsRefusedBeforeItOutgrowsMemory) {
-  EXPECT_REFUSED(fill(Board(), soup_of(Box::at(0, 0, 1e9, 1e9), 1), 1 << 30), "^limit: ");
+  EXPECT_REFUSED(fill(Board(), soup_of(Box::at(0, 0, 1e9, 1e9), 1), {1 << 30}), "^limit: ");
 }
 
 TEST(Paste, TurnsAndMirrors) {
   const auto pasted = [](std::string_view name) {
-    return cells_of(
-        paste(Board(), board_of("3o$o!"), {10, 0}, parse_transform(name), kNoLimit).board);
+    return cells_of(paste(Board(), board_of("3o$o!"), {10, 0}, parse_transform(name), {}).board);
   };
   EXPECT_EQ(pasted("rot90"), (Cells{{10, 0}, {11, 0}, {11, 1}, {11, 2}}));
   EXPECT_EQ(pasted("rot180"), (Cells{{12, 0}, {10, 1}, {11, 1}, {12, 1}}));
@@ -87,15 +84,14 @@ TEST(Paste, TurnsAndMirrors) {
 }
 
 TEST(WithRule, RefusesAGridThatWouldLoseCells) {
-  EXPECT_REFUSED(with_rule(make_board({}, {{5, 0}}), parse_rule("B3/S23:T10,10"), kNoLimit),
-                 "^range: ");
+  EXPECT_REFUSED(with_rule(make_board({}, {{5, 0}}), parse_rule("B3/S23:T10,10"), {}), "^range: ");
 }
 
 TEST(Digest, DependsOnTheCellsAndNotOnHowTheyAreCut) {
   const Cells cells = Dice(1).soup({}, Box::at(-250, -250, 500, 40), 30);
   const uint64_t plane = digest(make_board({}, cells));
   EXPECT_EQ(digest(make_board(parse_rule("B3/S23:T513,700"), cells)), plane);
-  EXPECT_NE(digest(paste(Board(), make_board({}, cells), {-249, -250}, {}, kNoLimit).board), plane);
+  EXPECT_NE(digest(paste(Board(), make_board({}, cells), {-249, -250}, {}, {}).board), plane);
   EXPECT_NE(digest(make_board({}, {{1, 2}})), digest(make_board({}, {{2, 1}})));
 }
 

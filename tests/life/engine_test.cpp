@@ -28,7 +28,7 @@ void follow_reference(Dice& dice, const Rule& rule, Cells cells, const EnginePtr
     ASSERT_EQ(board.population(), cells.size());
     if (cells.empty() || dice.one_in(2)) continue;
     const Point near = *std::next(cells.begin(), dice.between(0, std::ssize(cells) - 1));
-    Editor editor(board, kNoLimit);
+    Editor editor(board, {});
     for (const Point cell : dice.soup(rule.grid, Box::at(near.x - 2, near.y - 2, 5, 5), 30)) {
       editor.toggle(cell.x, cell.y);
       if (cells.erase(cell) == 0) cells.insert(cell);
@@ -137,7 +137,7 @@ TEST(Tiles, APeriodThatDividesTheRoundIsNotSleep) {
 
 TEST(Tiles, AnEditWakesASleepingNeighbour) {
   Cells cells{{kBorder - 2, 0}, {kBorder - 1, 0}, {kBorder - 2, 1}, {kBorder - 1, 1}};
-  Editor editor(advance(make_board({}, cells), 100), kNoLimit);
+  Editor editor(advance(make_board({}, cells), 100), {});
   editor.set(kBorder, 0, true);
   cells.insert({kBorder, 0});
   EXPECT_EQ(cells_of(advance(std::move(editor).finish().board, 9)), reference_step(cells, {}, 9));
@@ -146,7 +146,7 @@ TEST(Tiles, AnEditWakesASleepingNeighbour) {
 TEST(Tiles, ANewRuleWakesEverything) {
   const Board asleep = advance(board_of("block"), 100);
   const Rule rule = parse_rule("B2/S");
-  EXPECT_EQ(cells_of(advance(with_rule(asleep, rule, kNoLimit), 5)),
+  EXPECT_EQ(cells_of(advance(with_rule(asleep, rule, {}), 5)),
             reference_step(cells_of(asleep), rule, 5));
 }
 
@@ -162,8 +162,7 @@ TEST(Tiles, ShipsInFlightStillCollide) {
     for (int i = 0; i < 5; ++i) {
       const Transform turn{dice.one_in(2), dice.one_in(2), dice.one_in(2)};
       const Board ship = board_of(dice.pick({"glider", "glider", "bo2bo$o$o3bo$4o!", "block"}));
-      board =
-          paste(board, ship, {dice.between(-60, 60), dice.between(-60, 60)}, turn, kNoLimit).board;
+      board = paste(board, ship, {dice.between(-60, 60), dice.between(-60, 60)}, turn, {}).board;
     }
     ASSERT_EQ(cells_of(advance(board, 2004)), reference_step(cells_of(board), rule, 2004)) << seed;
   }
@@ -179,7 +178,7 @@ TEST(Tiles, AHeldBoardIsUntouchedByLaterRounds) {
 TEST(Engines, StopAtTheLastGenerationThatHasAddresses) {
   for (const EnginePtr& engine : {make_tiles_engine(2), make_cells_engine()}) {
     const Point corner{kMaxAddress - 12, kMaxAddress - 12};
-    const Board start = paste(Board(), board_of("glider"), corner, {}, kNoLimit).board;
+    const Board start = paste(Board(), board_of("glider"), corner, {}, {}).board;
     const Board last = advance(start, 40, engine);
     EXPECT_EQ(last.population(), 5);
     EXPECT_TRUE(last.box().y.last == kMaxAddress);

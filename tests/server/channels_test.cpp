@@ -80,6 +80,16 @@ TEST(Changes, SendTheWholeBoardToASubscriberThatFellBehind) {
   EXPECT_GT(mirror.whole_boards, 1);
 }
 
+TEST(Ticks, SayWhenTheUniverseIsDropped) {
+  const Daemon daemon;
+  Socket client(daemon);
+  Socket listener(daemon);
+  client.ask("create brief");
+  listener.ask("subscribe ticks:brief");
+  client.ask("drop brief");
+  EXPECT_EQ(listener.line(), "channel=ticks:brief generation=0 population=0 ended=1");
+}
+
 TEST(Ticks, ReachAListenerWhoseInputHasEnded) {
   const Daemon daemon;
   Socket listener(daemon);

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <deque>
+
 #include "server/command.hpp"
 #include "tests/support/daemon.hpp"
 #include "tests/support/shell.hpp"
@@ -165,6 +167,20 @@ TEST_F(Commands, GrowthPastTheMemoryLimitStopsAtAWholeGeneration) {
   EXPECT_THAT(stopped, StartsWith("ERR limit: "));
   const int64_t side = 15000 + 2 * std::stoll(field(stopped, "generation"));
   EXPECT_EQ(field(ask("status"), "population"), std::to_string(side * side));
+}
+
+TEST_F(Commands, EditsAtTheSameTimeShareTheMemoryLimit) {
+  std::deque<Socket> clients;
+  for (int i = 0; i < 6; ++i) clients.emplace_back(daemon_).ask("create u" + std::to_string(i));
+  for (const Socket& client : clients) client.send("soup 0 0 12000 12000\n");
+  EXPECT_LE(std::ranges::count_if(clients,
+                                  [](Socket& client) { return client.reply().starts_with("OK"); }),
+            1);
+}
+
+TEST_F(Commands, CellActorsCountAgainstTheMemoryLimit) {
+  ask("soup 0 0 500 500");
+  EXPECT_THAT(ask("engine cells"), StartsWith("ERR limit: "));
 }
 
 TEST_F(Commands, HelpAndTheManualComeFromTheTable) {

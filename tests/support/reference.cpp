@@ -22,7 +22,7 @@ bool wrap(int64_t& address, const Axis& axis) {
 
 }  // namespace
 
-Cells reference_step(Cells cells, const Rule& rule, int generations) {
+Cells reference_step(const Cells& cells, const Rule& rule, int generations) {
   constexpr int kAlive = 16;
   std::vector<Point> living(cells.begin(), cells.end());
   boost::unordered_flat_map<Point, int, PointHash> counts;
@@ -45,7 +45,7 @@ Cells reference_step(Cells cells, const Rule& rule, int generations) {
 }
 
 Board make_board(const Rule& rule, const Cells& cells) {
-  Editor editor(Board(rule), kNoLimit);
+  Editor editor(Board(rule), {});
   for (const Point cell : cells) editor.set(cell.x, cell.y, true);
   return std::move(editor).finish().board;
 }
@@ -58,18 +58,7 @@ Cells cells_of(const Board& board) {
 }
 
 Board advance(Board board, const Count& generations, const EnginePtr& engine) {
-  const Count goal = board.generation() + generations;
-  while (board.generation() < goal) {
-    const auto round = engine->plan(board, goal - board.generation());
-    std::vector<std::shared_ptr<Step>> steps;
-    for (size_t i = 0; i < round->patches().size(); ++i) {
-      steps.push_back(round->start(i));
-      while (!steps.back()->resume()) {
-      }
-    }
-    board = round->reduce(steps);
-  }
-  return board;
+  return lifed::advance(*engine, std::move(board), generations).flat();
 }
 
 Cells Dice::soup(const Grid& grid, const Box& area, int percent) {

@@ -17,7 +17,7 @@ using Cells = std::set<Point>;
 inline constexpr size_t kNoLimit = std::numeric_limits<size_t>::max();
 
 /// The plainest stepper: it counts neighbours in a map, and shares no code with the engines.
-Cells reference_step(Cells cells, const Rule& rule, int generations);
+Cells reference_step(const Cells& cells, const Rule& rule, int generations);
 
 Board make_board(const Rule& rule, const Cells& cells);
 Board board_of(std::string_view pattern);

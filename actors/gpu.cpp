@@ -1,0 +1,111 @@
+#include <spdlog/spdlog.h>
+
+#include "actors/children.hpp"
+#include "gpu/trial.hpp"
+
+namespace lifed {
+namespace {
+
+using Open = caf::atom_constant<caf::atom("open")>;
+
+struct Work {
+  Accelerator::Job job;
+};
+
+}  // namespace
+}  // namespace lifed
+
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::Work)
+
+namespace lifed {
+namespace {
+
+/// After this many, the device is left alone: each costs a replay.
+constexpr int kMostErrors = 3;
+
+Profile measure(gpu::Device& device) {
+  return {gpu::measure_rate(device, 8192, 256), device.driver().free_bytes() / 10 * 9};
+}
+
+/// Owns the device, on a thread of its own. An error crashes it, which closes the device.
+class Gpu {
+ public:
+  Gpu(otp::Self& self, std::shared_ptr<GpuRecord> record)
+      : self_(self), record_(std::move(record)) {}
+  Gpu(const Gpu&) = delete;
+  Gpu& operator=(const Gpu&) = delete;
+
+  ~Gpu() {
+    record_->accelerator->set_lease(nullptr);
+    record_->accelerator->set_opener(nullptr);
+  }
+
+  caf::behavior behavior() {
+    return {
+        [this](Work& work) { run(std::exchange(work.job, nullptr)); },
+        [this](Open) { open(); },
+        [this](otp::Start&) { return on_start(); },
+    };
+  }
+
+ private:
+  otp::Started on_start() {
+    if (record_->errors >= kMostErrors) {
+      spdlog::error("stepping on the CPU from now on: the GPU has failed {} times", kMostErrors);
+    } else if (record_->options.use != GpuOptions::Use::on_demand || record_->wanted) {
+      open();
+    } else {
+      record_->accelerator->set_opener(
+          [self = caf::actor(&self_)] { caf::anon_send(self, Open::value); });
+    }
+    return {};
+  }
+
+  void open() {
+    const bool again = std::exchange(record_->wanted, true);
+    const GpuOptions& options = record_->options;
+    try {
+      device_.emplace(options.open());
+      for (const gpu::Trial& trial : gpu::opening_trials()) run_trial(*device_, trial);
+      const Profile profile = options.profile ? *options.profile : measure(*device_);
+      record_->accelerator->set_lease(std::make_shared<Accelerator::Lease>(
+          Accelerator::Lease{profile, [self = self_.address()](Accelerator::Job job) {
+                               if (const auto actor = caf::actor_cast<caf::actor>(self))
+                                 caf::anon_send(actor, Work{std::move(job)});
+                             }}));
+      spdlog::info("the GPU is ready: {:?}, with {} MiB free{}", device_->driver().name(),
+                   profile.bytes >> 20,
+                   again ? "; what it held is stepped again from the last snapshots" : "");
+    } catch (const std::runtime_error& error) {
+      device_.reset();
+      record_->why_unusable = error.what();
+      if (again || options.use != GpuOptions::Use::always)
+        spdlog::info("stepping on the CPU: {}", error.what());
+    }
+  }
+
+  void run(const Accelerator::Job& job) {
+    try {
+      job(*device_);
+    } catch (const gpu::OutOfMemory&) {
+      record_->accelerator->note_full();
+      spdlog::warn("the GPU's memory is full; it will be given smaller areas");
+    } catch (const gpu::Error&) {
+      ++record_->errors;
+      record_->accelerator->set_lease(nullptr);
+      throw;
+    }
+  }
+
+  otp::Self& self_;
+  std::shared_ptr<GpuRecord> record_;
+  std::optional<gpu::Device> device_;
+};
+
+}  // namespace
+
+caf::actor spawn_gpu(const otp::Family& family, std::shared_ptr<GpuRecord> record) {
+  return family.supervisor.spawn<otp::Host<Gpu>, caf::detached>(std::move(record));
+}
+
+}  // namespace lifed

@@ -1,0 +1,33 @@
+# This folder also builds alone, with no libraries, for gpu/check.
+cmake_minimum_required(VERSION 3.18)
+project(lifed_gpu LANGUAGES CXX)
+
+option(LIFED_CUDA "Build the CUDA kernel, if nvcc is found" ON)
+
+add_library(gpu STATIC device.cpp trial.cpp)
+target_include_directories(gpu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_compile_features(gpu PUBLIC cxx_std_17)
+
+if(LIFED_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(LIFED_CUDA AND CMAKE_CUDA_COMPILER)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    # The driver compiles the last one's PTX for later GPUs.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(gpu PRIVATE cuda.cu)
+  set_target_properties(gpu PROPERTIES
+    CUDA_STANDARD 17 CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CUDA_RUNTIME_LIBRARY None)
+  target_compile_options(gpu PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills,--warn-on-local-memory-usage>")
+  target_link_libraries(gpu PRIVATE CUDA::cudart_static)
+else()
+  target_sources(gpu PRIVATE no_cuda.cpp)
+endif()
+
+add_executable(lifed_gpu_check check.cpp)
+target_link_libraries(lifed_gpu_check PRIVATE gpu)

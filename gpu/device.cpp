@@ -1,0 +1,120 @@
+#include "gpu/device.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+namespace lifed::gpu {
+
+/// Allocating takes longer than a pass, so memory is kept for the next use of the same size, for as
+/// long as any is in use.
+class Device::Pool : public std::enable_shared_from_this<Pool> {
+ public:
+  explicit Pool(Driver& driver) : driver_(&driver) {}
+
+  template <class T>
+  std::shared_ptr<T> take(size_t bytes) {
+    return {static_cast<T*>(find(bytes)),
+            [pool = shared_from_this(), bytes](T* memory) { pool->give_back(memory, bytes); }};
+  }
+
+  void close() {
+    const std::scoped_lock lock(mutex_);
+    driver_ = nullptr;
+  }
+
+ private:
+  /// Enough for the fields and sheets of a few universes.
+  static constexpr size_t kMostSpares = 32;
+
+  void* find(size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    void* memory = nullptr;
+    if (const auto spare = spares_.find(bytes); spare != spares_.end()) {
+      memory = spares_.extract(spare).mapped();
+    } else {
+      if (spares_.size() > kMostSpares) release_spares();
+      try {
+        memory = driver_->allocate(bytes);
+      } catch (const OutOfMemory&) {
+        release_spares();
+        memory = driver_->allocate(bytes);
+      }
+    }
+    ++in_use_;
+    return memory;
+  }
+
+  void give_back(void* memory, size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    if (driver_ == nullptr) return;
+    spares_.emplace(bytes, memory);
+    if (--in_use_ == 0) release_spares();
+  }
+
+  void release_spares() {
+    for (const auto& spare : spares_) driver_->release(spare.second);
+    spares_.clear();
+  }
+
+  std::mutex mutex_;
+  Driver* driver_;
+  std::multimap<size_t, void*> spares_;
+  size_t in_use_ = 0;
+};
+
+Device::Device(std::unique_ptr<Driver> driver)
+    : driver_(std::move(driver)), pool_(std::make_shared<Pool>(*driver_)) {}
+
+Device::~Device() { pool_->close(); }
+
+Field Device::make_field(const Shape& shape) {
+  return {shape, pool_->take<Block>(shape.size() * sizeof(Block))};
+}
+
+void Device::write(const Field& field, const Sheet& sheet) {
+  const auto plain = pool_->take<Block>(sheet.bytes());
+  driver_->upload(plain.get(), sheet.row(sheet.rect().top), sheet.bytes());
+  driver_->launch(Copy{field.shape, field.blocks.get(), sheet.rect(), plain.get(), true});
+}
+
+Sheet Device::read(const Field& field, const Rect& rect) {
+  Sheet sheet(rect);
+  const auto plain = pool_->take<Block>(sheet.bytes());
+  driver_->launch(Copy{field.shape, field.blocks.get(), rect, plain.get(), false});
+  driver_->download(sheet.row(rect.top), plain.get(), sheet.bytes());
+  return sheet;
+}
+
+Tally Device::survey(const Field& field, const Rect& rect) {
+  Tally tally;
+  const auto total = pool_->take<Tally>(sizeof(tally));
+  driver_->upload(total.get(), &tally, sizeof(tally));
+  const int warps = std::min(rect.height(), 4 * driver_->warps());
+  driver_->launch(Survey{field.shape, field.blocks.get(), rect, total.get(), warps});
+  driver_->download(&tally, total.get(), sizeof(tally));
+  return tally;
+}
+
+Field Device::step(const Field& field, const Rule& rule, int generations) {
+  const Shape& shape = field.shape;
+  const int depth = rule.is_conway() ? kConwayDepth : kTableDepth;
+  Pass pass{shape, rule, nullptr, nullptr, false, 0};
+  // As tall as still gives every warp of the device a strip, since each repeats 2 * depth rows.
+  const int strips_down = std::max(1, driver_->warps() / pass.strips_across());
+  pass.strip_height = std::max(2 * depth, (shape.height + strips_down - 1) / strips_down);
+
+  Field current = field;
+  for (; generations > 0; generations -= pass.deep ? depth : 1) {
+    const Field next = make_field(shape);
+    pass.from = current.blocks.get();
+    pass.to = next.blocks.get();
+    pass.deep = generations >= depth;
+    if (shape.wraps_across) driver_->launch(Ghosts{shape, current.blocks.get()});
+    driver_->launch(pass);
+    current = next;
+  }
+  return current;
+}
+
+}  // namespace lifed::gpu

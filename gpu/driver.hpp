@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "gpu/launch.hpp"
+
+namespace lifed::gpu {
+
+/// The device has failed, or there is none. Nothing in its memory can be trusted any more.
+class Error : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+/// An allocation was refused. The device is still sound.
+class OutOfMemory : public std::runtime_error {
+ public:
+  OutOfMemory() : runtime_error("the GPU is out of memory") {}
+};
+
+/// What lifed needs of CUDA. Work runs in the order of the calls. Destroying it frees all its
+/// memory.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+
+  virtual std::string name() const = 0;
+  virtual size_t free_bytes() = 0;
+  /// How many warps of the stepping kernel run at once.
+  virtual int warps() const = 0;
+
+  /// The memory is zeroed.
+  virtual void* allocate(size_t bytes) = 0;
+  /// Any thread may call this one. A failure shows in the next call of another.
+  virtual void release(void* memory) noexcept = 0;
+  virtual void upload(void* device, const void* host, size_t bytes) = 0;
+  /// Waits for all earlier work.
+  virtual void download(void* host, const void* device, size_t bytes) = 0;
+  virtual void launch(const Launch& kernel) = 0;
+};
+
+/// The first CUDA device. Throws an `Error` that says why there is none.
+std::unique_ptr<Driver> open_cuda();
+
+}  // namespace lifed::gpu

@@ -1,0 +1,272 @@
+#include "hybrid/hybrid_engine.hpp"
+
+#include <atomic>
+
+#include "hybrid/placement.hpp"
+#include "hybrid/resident.hpp"
+#include "life/tiles_engine.hpp"
+
+namespace lifed {
+namespace {
+
+using ResidentPtr = std::shared_ptr<const Resident>;
+
+constexpr Point kDevicePatch{0, -1};
+/// Snapshots take about a thirtieth of the time, and come at most once a second.
+constexpr double kTimeForEachTransfer = 30;
+constexpr double kLeastTimeBetweenSnapshots = 1;
+/// Opening the device takes a good part of a second.
+constexpr double kWorthOpening = 2;
+
+World world_of(std::shared_ptr<Resident> resident) {
+  const Board host = resident->host;
+  return {host.rule(), host.generation(), std::move(resident)};
+}
+
+/// A step that the device's owner runs. It ends with no result if the device fails or is full.
+template <class Result>
+class DeviceStep final : public Step {
+ public:
+  using Work = std::function<Result(gpu::Device&)>;
+
+  DeviceStep(Accelerator::LeasePtr lease, Work work)
+      : lease_(std::move(lease)), work_(std::move(work)) {}
+
+  bool resume() override { return state_->over; }
+
+  void await(std::function<void()> ready) override {
+    const std::shared_ptr<void> when_dropped(nullptr,
+                                             [state = state_, ready = std::move(ready)](void*) {
+                                               state->over = true;
+                                               ready();
+                                             });
+    lease_->post([state = state_, work = std::move(work_), when_dropped](gpu::Device& device) {
+      state->result = work(device);
+    });
+  }
+
+  static const std::optional<Result>& result_of(const Step& step) {
+    return static_cast<const DeviceStep&>(step).state_->result;
+  }
+
+ private:
+  struct State {
+    std::optional<Result> result;
+    std::atomic<bool> over = false;
+  };
+
+  Accelerator::LeasePtr lease_;
+  Work work_;
+  std::shared_ptr<State> state_ = std::make_shared<State>();
+};
+
+/// What is left when the device could not do its step.
+World fallen_back(const World& world) {
+  const ResidentPtr resident = world.as<Resident>();
+  if (!resident->field) return resident->snapshot;
+  // Only the numbers are kept, so that the field's memory is free for the replay.
+  auto lost = std::make_shared<Resident>(*resident);
+  lost->field.reset();
+  return {world.rule(), world.generation(),
+          std::make_shared<Replay>(world_of(lost), resident->snapshot)};
+}
+
+/// The device steps its territory, while the CPU's bands step what is around it.
+class SharedRound final : public Round {
+ public:
+  SharedRound(const World& world, const Count& wanted, int threads)
+      : world_(world), resident_(world.as<Resident>()) {
+    const Territory& territory = resident_->territory;
+    const int most = longest_round(territory, resident_->lease->profile);
+    std::tie(around_, generations_) =
+        plan_around(resident_->host, territory.regions(),
+                    wanted < most ? wanted.convert_to<int>() : most, threads);
+    patches_.insert(patches_.end(), around_->patches().begin(), around_->patches().end());
+  }
+
+  std::span<const Point> patches() const override { return patches_; }
+
+  std::unique_ptr<Step> start(size_t index) const override {
+    if (index > 0) return around_->start(index - 1);
+    const auto work = [from = resident_, generations = generations_](gpu::Device& device) {
+      const Territory& territory = from->territory;
+      const Rule& rule = from->host.rule();
+      const gpu::Field before = from->field ? *from->field : territory.upload(device, from->host);
+      territory.write_margins(device, before, from->host);
+      const gpu::Field after = device.step(before, {rule.birth, rule.survival}, generations);
+      return Stepped{after, territory.survey(device, after), territory.read_rims(device, after)};
+    };
+    return std::make_unique<DeviceStep<Stepped>>(resident_->lease, work);
+  }
+
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    const auto& stepped = DeviceStep<Stepped>::result_of(*steps.front());
+    if (!stepped) return fallen_back(world_);
+    auto next = std::make_shared<Resident>(*resident_);
+    next->host = around_->reduce(steps.subspan(1)).flat();
+    if (!next->field) {
+      resident_->host.for_each_region([&](Point at, const Bitmap&) {
+        if (next->territory.regions().contains(at)) next->host.put(at, nullptr);
+      });
+    }
+    next->rim_population = 0;
+    for (const auto& [position, rim] : stepped->rims) {
+      next->host.put(position, rim);
+      next->rim_population += rim->cells.population();
+    }
+    next->field = stepped->field;
+    next->recomputed = std::make_shared<Resident::Recomputed>();
+    next->survey = stepped->survey;
+    next->time_since_snapshot += device_time(next->territory, next->lease->profile, generations_);
+    return world_of(std::move(next));
+  }
+
+ private:
+  struct Stepped {
+    gpu::Field field;
+    Territory::Survey survey;
+    Territory::Regions rims;
+  };
+
+  World world_;
+  ResidentPtr resident_;
+  std::unique_ptr<Round> around_;
+  int generations_ = 0;
+  std::vector<Point> patches_{kDevicePatch};
+};
+
+/// Brings the territory home, with no generation passing.
+class SnapshotRound final : public Round {
+ public:
+  explicit SnapshotRound(World world) : world_(std::move(world)) {}
+
+  std::span<const Point> patches() const override { return {&kDevicePatch, 1}; }
+
+  std::unique_ptr<Step> start(size_t /*index*/) const override {
+    const ResidentPtr resident = world_.as<Resident>();
+    return std::make_unique<DeviceStep<Board>>(resident->lease, [resident](gpu::Device& device) {
+      Board board = resident->host;
+      resident->territory.download(device, *resident->field, board.grid().box(), board);
+      return board;
+    });
+  }
+
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    const auto& board = DeviceStep<Board>::result_of(*steps.front());
+    return board ? *board : fallen_back(world_);
+  }
+
+ private:
+  World world_;
+};
+
+/// A round of a replay's progress.
+class ReplayRound final : public Round {
+ public:
+  ReplayRound(World lost, std::unique_ptr<Round> inner)
+      : lost_(std::move(lost)), inner_(std::move(inner)) {}
+
+  std::span<const Point> patches() const override { return inner_->patches(); }
+  std::unique_ptr<Step> start(size_t index) const override { return inner_->start(index); }
+
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    World progress = inner_->reduce(steps);
+    if (const auto again = progress.as<Replay>()) progress = again->progress;
+    if (progress.generation() == lost_.generation()) return progress;
+    return {lost_.rule(), lost_.generation(), std::make_shared<Replay>(lost_, std::move(progress))};
+  }
+
+ private:
+  World lost_;
+  std::unique_ptr<Round> inner_;
+};
+
+class HybridEngine final : public Engine {
+ public:
+  HybridEngine(int threads, std::shared_ptr<Accelerator> accelerator)
+      : threads_(threads),
+        tiles_(make_tiles_engine(threads)),
+        accelerator_(std::move(accelerator)) {}
+
+  std::string_view name() const override { return tiles_->name(); }
+
+  std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
+    const auto replay = world.as<Replay>();
+    if (!replay) return plan_ahead(world, wanted);
+    const World& progress = replay->progress;
+    return std::make_unique<ReplayRound>(
+        replay->lost, plan_ahead(progress, world.generation() - progress.generation()));
+  }
+
+  Turnover turnover(const World& before, const World& after) const override {
+    Turnover patches = tiles_->turnover(before, after);
+    const bool had = before.board() == nullptr;
+    if (had != (after.board() == nullptr))
+      (had ? patches.reap : patches.sow).push_back(kDevicePatch);
+    return patches;
+  }
+
+ private:
+  std::unique_ptr<Round> plan_ahead(const World& world, const Count& wanted) const {
+    if (const Board* board = world.board()) {
+      const auto resident = place(*board, wanted);
+      return resident ? make_instant_round(world_of(resident)) : tiles_->plan(world, wanted);
+    }
+    const ResidentPtr resident = world.as<Resident>();
+    const double interval = std::max(
+        kLeastTimeBetweenSnapshots,
+        kTimeForEachTransfer * transfer_time(resident->territory, resident->lease->profile));
+    if (resident->field &&
+        (resident->time_since_snapshot > interval || resident->population() == 0)) {
+      return std::make_unique<SnapshotRound>(world);
+    }
+    return std::make_unique<SharedRound>(world, wanted, threads_);
+  }
+
+  /// Short ticks never repay a transfer one by one, so what they could have saved adds up until it
+  /// does.
+  std::shared_ptr<Resident> place(const Board& board, const Count& wanted) const {
+    const bool forced = accelerator_->forced();
+    if (board.population() == 0 || (!forced && board.restless().size() < 4)) return nullptr;
+    const double generations = std::min<Count>(wanted, Count(1) << 62).convert_to<double>();
+    Accelerator::LeasePtr lease = accelerator_->lease();
+    if (!lease) {
+      if (accelerator_->can_open()) want_if_worthwhile(board, generations);
+      return nullptr;
+    }
+    auto offer = find_offer(board, threads_, accelerator_->room(), forced);
+    if (!offer) return nullptr;
+    const auto saving = [&](double steps) {
+      return steps * offer->cpu_generation - device_time(offer->territory, lease->profile, steps);
+    };
+    if (!forced &&
+        forgone_ + saving(generations) < transfer_time(offer->territory, lease->profile)) {
+      forgone_ = std::max(0.0, forgone_ + saving(std::min<double>(generations, kRim)));
+      return nullptr;
+    }
+    forgone_ = 0;
+    return std::make_shared<Resident>(accelerator_, std::move(lease), std::move(offer->territory), board);
+  }
+
+  void want_if_worthwhile(const Board& board, double generations) const {
+    // A soup thins out, so only its next few thousand generations are counted on.
+    const auto offer = find_offer(board, threads_, std::numeric_limits<size_t>::max(), false);
+    if (!offer) return;
+    forgone_ = forgone_ + offer->cpu_generation * std::min<double>(generations, kRim);
+    if (forgone_ + offer->cpu_generation * std::min(generations, 4096.0) > kWorthOpening)
+      accelerator_->want();
+  }
+
+  int threads_;
+  EnginePtr tiles_;
+  std::shared_ptr<Accelerator> accelerator_;
+  mutable std::atomic<double> forgone_ = 0;
+};
+
+}  // namespace
+
+EnginePtr make_hybrid_engine(int threads, std::shared_ptr<Accelerator> accelerator) {
+  return std::make_shared<HybridEngine>(threads, std::move(accelerator));
+}
+
+}  // namespace lifed

@@ -1,0 +1,105 @@
+#include "hybrid/placement.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cmath>
+
+namespace lifed {
+namespace {
+
+/// The CPU kernel's time for one row and generation, on one thread.
+constexpr double kRowTime = 4e-9;
+/// A region is dense if its last visit stepped this many rows: an eighth of all.
+constexpr uint32_t kDenseWork = kRegionSide * kRim / 8;
+/// Messages, launches and the wait for the population.
+constexpr double kRoundTime = 100e-6;
+constexpr double kLongestRoundTime = 20e-3;
+/// A field's sides are ints.
+constexpr Wide kMostRegionsAcross = (1 << 30) / kRegionSide;
+
+using Work = boost::unordered_flat_map<Point, uint32_t, PointHash>;
+
+struct Cluster {
+  Box regions;
+  double work = 0;
+};
+
+Box around(Point region) { return Box::at(region.x, region.y, 1, 1); }
+
+/// Removes and returns some regions that touch each other.
+Cluster take_cluster(Work& dense) {
+  Cluster cluster;
+  std::vector<Point> frontier;
+  const auto take = [&](Work::iterator region) {
+    cluster.regions = cluster.regions | around(region->first);
+    cluster.work += region->second;
+    frontier.push_back(region->first);
+    dense.erase(region);
+  };
+  take(dense.begin());
+  while (!frontier.empty()) {
+    const Point at = frontier.back();
+    frontier.pop_back();
+    Grid().for_each_neighbour(at, [&](Point near) {
+      if (const auto region = dense.find(near); region != dense.end()) take(region);
+    });
+  }
+  return cluster;
+}
+
+/// Most of a bounded axis becomes all of it, which then needs no rims.
+Span rounded_up(const Span& regions, const Axis& axis) {
+  if (!axis.bounded()) return regions;
+  const Span all{0, axis.region_of(static_cast<int64_t>(axis.span().last))};
+  return 2 * regions.size() > all.size() ? all : regions;
+}
+
+}  // namespace
+
+std::optional<Offer> find_offer(const Board& board, int threads, size_t bytes, bool forced) {
+  const Grid& grid = board.grid();
+  Work dense;
+  bool near_the_end = false;
+  board.restless().for_each([&](Point at, const RegionPtr& region) {
+    if (forced || region->work >= kDenseWork) dense.emplace(at, region->work + 1);
+    near_the_end =
+        near_the_end || std::max(std::abs(at.x), std::abs(at.y)) > kMaxAddress / kWindowSide;
+  });
+  if (dense.empty() || near_the_end) return std::nullopt;
+  Cluster best;
+  while (!dense.empty())
+    best = std::max(best, take_cluster(dense), [](auto& a, auto& b) { return a.work < b.work; });
+
+  Box regions{rounded_up(best.regions.x, grid.x), rounded_up(best.regions.y, grid.y)};
+  const auto area = [](const Box& box) { return static_cast<double>(box.x.size() * box.y.size()); };
+  while (!regions.empty()) {
+    Span& longer = regions.x.size() > regions.y.size() ? regions.x : regions.y;
+    if (longer.size() <= kMostRegionsAcross) {
+      Territory territory(grid, regions);
+      if (territory.bytes() <= static_cast<double>(bytes)) {
+        const double work = best.work * std::min(1.0, area(regions) / area(best.regions));
+        return Offer{std::move(territory), work / kRim * kRowTime / threads};
+      }
+    }
+    longer.last -= 1 + longer.size() / 16;
+  }
+  return std::nullopt;
+}
+
+double device_time(const Territory& territory, const Profile& profile, double generations) {
+  const double rounds = std::ceil(generations / longest_round(territory, profile));
+  return generations * territory.cells() / profile.cells_a_second +
+         rounds * (kRoundTime + territory.rim_cells() / profile.transfers_a_second);
+}
+
+double transfer_time(const Territory& territory, const Profile& profile) {
+  return 2 * (kRoundTime + territory.cells() / profile.transfers_a_second);
+}
+
+int longest_round(const Territory& territory, const Profile& profile) {
+  if (territory.open()) return kRim;
+  const double rims = kLongestRoundTime * profile.cells_a_second / territory.cells() / kRim;
+  // However small the field, each pass costs a launch.
+  return kRim * static_cast<int>(std::clamp(rims, 1.0, 256.0));
+}
+
+}  // namespace lifed

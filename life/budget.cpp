@@ -1,0 +1,22 @@
+#include "life/budget.hpp"
+
+#include <fmt/format.h>
+
+#include "life/limits.hpp"
+#include "life/refusal.hpp"
+
+namespace lifed {
+
+void Budget::spend(size_t used) const {
+  if (used > bytes) refuse_for_memory(bytes);
+  if (on_use) on_use(used);
+}
+
+void refuse_for_memory(size_t bytes) {
+  throw Refusal(
+      Code::limit,
+      fmt::format("the cells would take more than the {:.1f} MiB that --memory leaves them",
+                  static_cast<double>(bytes) / limits::kMebibyte));
+}
+
+}  // namespace lifed
