@@ -17,7 +17,7 @@ set(flags -Wall -Wextra)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 raises these falsely inside Boost.Multiprecision, std::variant and std::string.
   list(APPEND flags -Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict
-                      -Wno-stringop-overflow -Wno-stringop-overread)
+                      -Wno-stringop-overflow -Wno-stringop-overread -Wno-aggressive-loop-optimizations)
 endif()
 if(LIFED_SANITIZE)
   list(APPEND flags -fsanitize=address,undefined -fno-sanitize-recover=all

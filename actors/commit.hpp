@@ -6,6 +6,7 @@
 #include <optional>
 #include <variant>
 
+#include "formats/pattern.hpp"
 #include "life/engine.hpp"
 #include "life/refusal.hpp"
 
@@ -26,8 +27,9 @@ struct Commit {
   EnginePtr engine;
   uint64_t revision = 0;
   std::optional<Run> run{};
-  uint64_t serial = 0;  ///< Rises with every commit of the process.
-  bool last = false;    ///< The universe has ended, and `world` is blank.
+  std::shared_ptr<const Notes> notes{};  ///< Of the pattern last loaded; may be null.
+  uint64_t serial = 0;                   ///< Rises with every commit of the process.
+  bool last = false;                     ///< The universe has ended, and `world` is blank.
 
   size_t bytes() const { return engine->bytes(world); }
 };
@@ -37,6 +39,7 @@ using CommitPtr = std::shared_ptr<const Commit>;
 struct Revised {
   World world;
   Count changed = 0;
+  std::shared_ptr<const Notes> notes{};  ///< Null keeps those that there are.
 };
 
 struct Edit {

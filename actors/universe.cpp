@@ -285,7 +285,8 @@ class Universe {
     if (!outcome.refusal) {
       const EnginePtr& engine = std::get<Edit>(job.request).engine;
       Commit next{std::move(result.revised.world), engine ? engine : last_->engine,
-                  last_->revision + 1, last_->run};
+                  last_->revision + 1, last_->run,
+                  result.revised.notes ? result.revised.notes : last_->notes};
       if (!commit(std::move(next))) return;
       outcome = {.after = last_, .changed = result.revised.changed};
     }

@@ -12,6 +12,7 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "gpu": service.gpu,
     "dense": whole_runs.dense,
     "sparse": whole_runs.sparse,
+    "files": whole_runs.files,
     "actors": service.cell_actors,
     "wire": service.round_trip,
     "footprint": service.footprint,

@@ -1,7 +1,8 @@
 """`lifed run` beside bgolly, from start to exit."""
 
+import os
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Iterator
 
@@ -15,6 +16,7 @@ class Workload:
     pattern: str | tuple[int, str]
     generations: int
     target: float
+    algorithm: str = "QuickLife"
 
     def name(self) -> str:
         if isinstance(self.pattern, str):
@@ -37,6 +39,8 @@ DENSE = [
     Workload((4096, "B3/S23"), 1024, 20),
     Workload((2048, "B3/S23:T2048,2048"), 1024, 200),
     Workload((1024, "B34/S34"), 1024, 10),
+    Workload((1024, "B2-a3/S23-q"), 1024, 4),
+    Workload((1024, "345/2/4"), 256, 50, "Generations"),
 ]
 SPARSE = [
     Workload((1024, "B3/S23"), 65536, 3.6),
@@ -51,7 +55,8 @@ def compare(workload: Workload) -> Row:
         file = workload.file(Path(folder))
         ours = [LIFED, "run", file, "-g", workload.generations, "--engine", "tiles",
                 "--device", "cpu"]
-        theirs = ["bgolly", "-m", workload.generations, "-i", workload.generations, file]
+        theirs = ["bgolly", "-a", workload.algorithm, "-m", workload.generations,
+                  "-i", max(workload.generations, 1), file]
         printed: dict[str, str] = {}
         our_time = best_seconds(lambda: printed.update(lifed=output_of(*ours)))
         their_time = best_seconds(lambda: printed.update(bgolly=output_of(*theirs)))
@@ -69,3 +74,16 @@ def dense() -> Iterator[Row]:
 
 def sparse() -> Iterator[Row]:
     return map(compare, SPARSE)
+
+
+def files() -> Iterator[Row]:
+    workload = Workload((8192, "B3/S23"), 0, 10)
+    yield replace(compare(workload), name="Load a 51 MB RLE of soup 8192²")
+    with tempfile.TemporaryDirectory() as folder:
+        load = [LIFED, "run", workload.file(Path(folder))]
+        output = Path(folder) / "out.rle"
+        output.symlink_to(os.devnull)
+        loading = best_seconds(lambda: output_of(*load))
+        writing = best_seconds(lambda: output_of(*load, "-o", output)) - loading
+    yield Row("Write it, leaving out the disk", f"{writing:.3f} s", f"loading {loading:.3f} s",
+              f"{loading / writing:.1f}×", "1×", writing <= loading)

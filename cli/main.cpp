@@ -79,26 +79,34 @@ CLI::App* add_remote(CLI::App& parent, RemoteOptions& options) {
   return app;
 }
 
+template <class Target>
+void add_count(CLI::App& app, const std::string& name, Target& target, int least,
+               const std::string& help) {
+  const auto set = [&target, name, least](const std::string& text) {
+    const auto count = parse_count(text);
+    if (!count || *count < least)
+      throw CLI::ValidationError(name + " takes a number of generations, not " + excerpt(text));
+    target = *count;
+  };
+  app.add_option_function<std::string>(name, set, help)->type_name("N");
+}
+
 CLI::App* add_run(CLI::App& parent, RunOptions& options) {
   CLI::App* app = parent.add_subcommand("run", "Advance a pattern, with no daemon");
   app->add_option("FILE", options.file,
                   "A pattern file, - for standard input, or a built-in's name")
       ->required();
-  const auto set_generations = [&options](const std::string& text) {
-    const auto count = parse_count(text);
-    if (!count)
-      throw CLI::ValidationError("-g takes a number of generations, not " + excerpt(text));
-    options.generations = *count;
-  };
-  app->add_option_function<std::string>("-g,--generations", set_generations,
-                                        "How far to advance, such as 1000, 1e6 or 2^20")
-      ->type_name("N");
+  add_count(*app, "-g,--generations", options.generations, 0,
+            "How far to advance, such as 1000, 1e6 or 2^20");
   app->add_option("--rule", options.rule, "Use this rule instead of the file's");
   app->add_option("--engine", options.engine, "How to step")
       ->check(CLI::IsMember({"auto", "tiles", "cells"}));
   add_resources(*app, options.resources);
   app->add_option("-o,--output", options.output,
-                  "Write the result, in the format of the extension");
+                  "Write the result: .rle, .mc, .cells, .lif, .png or .gif");
+  app->add_option("--series", options.series, "Write generation, population and box to a CSV file");
+  add_count(*app, "--every,--interval", options.every, 1,
+            "The generations between rows of the series, or frames of a GIF");
   app->add_flag("--json", options.json, "Print the status as JSON");
   return app;
 }

@@ -7,6 +7,7 @@
 
 #include "cli/client.hpp"
 #include "cli/files.hpp"
+#include "cli/prompt.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/watch.hpp"
 
@@ -23,6 +24,8 @@ bool perform(Client& client, Words words) {
   }
   if (boost::iequals(words.front(), "replies"))
     throw Refusal(Code::syntax, "here, --json chooses the replies");
+  if (boost::iequals(words.front(), "multi"))
+    throw Refusal(Code::syntax, "multi is for Redis clients' pipelines");
   const std::string first_argument = words.size() > 1 ? words[1] : "";
   for (std::string& word : words) {
     if (word.starts_with('@')) word = read_file(word.substr(1));
@@ -58,21 +61,19 @@ bool perform_typed(Client& client, const Frame& frame) {
 }
 
 /// Takes commands from standard input. A script fails if any of its commands does.
-int prompt(Client& client) {
-  const bool interactive = isatty(STDIN_FILENO) != 0;
+int converse(Client& client) {
+  const Prompt prompt;
   Parser parser;
   bool failed = false;
-  for (std::string line;;) {
-    if (interactive) print(parser.in_request() ? "...> " : "lifed> ");
-    if (!std::getline(std::cin, line)) break;
-    std::string_view input = line += '\n';
+  while (auto line = prompt.read(parser.in_request())) {
+    std::string_view input = *line += '\n';
     const auto frame = parser.next(input);
     if (!frame) continue;
     if (!frame->words.empty() && boost::iequals(frame->words.front(), "quit")) break;
     failed = !perform_typed(client, *frame) || failed;
   }
   if (const auto cut = parser.finish()) failed = !perform_typed(client, *cut) || failed;
-  return failed && !interactive ? 1 : 0;
+  return failed && !prompt.interactive() ? 1 : 0;
 }
 
 }  // namespace
@@ -80,7 +81,7 @@ int prompt(Client& client) {
 int remote(const RemoteOptions& options) {
   Client client(options.host, options.port, options.json);
   if (!options.universe.empty()) client.require({"use", options.universe});
-  if (options.command.empty()) return prompt(client);
+  if (options.command.empty()) return converse(client);
   return perform(client, options.command) ? 0 : 1;
 }
 

@@ -1,47 +1,114 @@
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <future>
 
 #include "cli/files.hpp"
-#include "cli/subcommands.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/recorder.hpp"
 #include "formats/builtins.hpp"
-#include "formats/pattern.hpp"
 #include "server/session.hpp"
 
 namespace lifed::cli {
 namespace {
 
-Board load(const RunOptions& options, size_t max_bytes) {
+using namespace std::chrono_literals;
+
+Pattern load(const RunOptions& options, size_t max_bytes) {
   const auto rule = options.rule ? std::optional(parse_rule(*options.rule)) : std::nullopt;
-  const bool builtin = find_builtin(options.file) && !std::filesystem::exists(options.file);
-  return read_pattern(builtin ? options.file : read_file(options.file), {{max_bytes}, rule}).board;
+  const std::string& name = options.file;
+  const bool apgcode = name.starts_with('x') && name.find_first_of("./") == std::string::npos &&
+                       name.find('_') != std::string::npos;
+  const bool literal = (apgcode || find_builtin(name)) && !std::filesystem::exists(name);
+  Pattern pattern = read_pattern(literal ? name : read_file(name), {{max_bytes}, rule});
+  if (pattern.marks_dropped) fmt::print(stderr, "lifed: {}\n", kMarksDropped);
+  return pattern;
+}
+
+/// Ticks a universe, shows how far it is on a terminal, and pauses it on Ctrl-C.
+class Driver {
+ public:
+  Driver(LedgerPtr universe, Count generations)
+      : universe_(std::move(universe)),
+        first_(universe_->last()->world.generation()),
+        total_(std::move(generations)) {}
+  ~Driver() {
+    if (shown_) std::fputs("\r\x1b[K", stderr);
+  }
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+
+  Count left() const { return first_ + total_ - universe_->last()->world.generation(); }
+
+  Outcome tick(const Count& generations) {
+    if (interrupt_) return {interrupted(), universe_->last()};
+    const auto done = std::make_shared<std::promise<Outcome>>();
+    std::future<Outcome> future = done->get_future();
+    universe_->submit(Tick{generations},
+                      [done](Outcome outcome) { done->set_value(std::move(outcome)); });
+    do {
+      show_progress();
+      if (interrupt_) universe_->submit(Pause{}, [](const Outcome&) {});
+    } while (future.wait_for(50ms) != std::future_status::ready);
+    Outcome outcome = future.get();
+    if (outcome.refusal && outcome.refusal->code() == Code::paused) outcome.refusal = interrupted();
+    return outcome;
+  }
+
+ private:
+  static Refusal interrupted() { return {Code::paused, "interrupted"}; }
+
+  void show_progress() {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_shown_ || isatty(STDERR_FILENO) == 0) return;
+    next_shown_ = now + 200ms;
+    shown_ = true;
+    const CommitPtr last = universe_->last();
+    const Count percent = (last->world.generation() - first_) * 100 / total_;
+    fmt::print(stderr, "\r{}%  generation {:.24}  population {:.24}\x1b[K", percent.str(),
+               last->world.generation().str(), last->world.population().str());
+  }
+
+  LedgerPtr universe_;
+  Count first_;
+  Count total_;
+  Interrupt interrupt_;
+  std::chrono::steady_clock::time_point next_shown_ = std::chrono::steady_clock::now() + 500ms;
+  bool shown_ = false;
+};
+
+Outcome advance(const LedgerPtr& universe, const Count& generations, Recorder& recorder) {
+  Driver driver(universe, generations);
+  Outcome outcome{.after = universe->last()};
+  recorder.sample(outcome.after->world);
+  while (!outcome.refusal && driver.left() > 0) {
+    const Count before = std::exchange(outcome, {}).after->world.generation();
+    outcome = driver.tick(std::min(recorder.interval(), driver.left()));
+    if (outcome.after->world.generation() != before) recorder.sample(outcome.after->world);
+  }
+  return outcome;
 }
 
 }  // namespace
 
 int run(const RunOptions& options) {
   spdlog::set_level(spdlog::level::warn);
-  const std::string_view format = options.output ? format_for_file(*options.output) : "";
-  if (options.output) check_writable(*options.output);
+  Recorder recorder(options);
   const auto [threads, memory, device] = options.resources;
   const bool automatic = device == GpuOptions::Use::automatic;
   Tree tree({.threads = threads,
              .memory = memory,
              .gpu = {automatic ? GpuOptions::Use::on_demand : device}});
-  const LedgerPtr universe = tree.create(kMainUniverse, load(options, tree.commons().allowance(0)),
-                                         tree.make_engine(options.engine));
+  Pattern pattern = load(options, tree.commons().allowance(0));
+  const LedgerPtr universe =
+      tree.create(kMainUniverse, std::move(pattern.world), tree.make_engine(options.engine));
 
-  const auto done = std::make_shared<std::promise<Outcome>>();
-  universe->submit(Tick{options.generations},
-                   [done](Outcome outcome) { done->set_value(std::move(outcome)); });
-  const Outcome outcome = done->get_future().get();
-  if (outcome.refusal) throw stopped_early(outcome);
-
-  if (options.output)
-    write_file(*options.output, write_pattern(outcome.after->world.flat(Budget{memory}), format));
+  const Outcome outcome = advance(universe, options.generations, recorder);
+  recorder.finish(outcome.after->world, pattern.notes);
   const Record status = status_record(kMainUniverse, *outcome.after);
   print((options.json ? to_json(status) : to_text(status)) + '\n');
+  if (outcome.refusal) throw stopped_early(outcome);
   return 0;
 }
 

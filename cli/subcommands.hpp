@@ -46,6 +46,8 @@ struct RunOptions {
   std::string engine = "auto";
   Resources resources;
   std::optional<std::string> output;
+  std::optional<std::string> series;
+  std::optional<Count> every;
   bool json = false;
 };
 int run(const RunOptions& options);

@@ -6,7 +6,6 @@
 
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
-#include <csignal>
 #include <cstdio>
 
 #include "cli/files.hpp"
@@ -18,18 +17,10 @@ namespace {
 constexpr const char* kEnter = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 constexpr const char* kLeave = "\x1b[?7h\x1b[?25h\x1b[?1049l";
 
-volatile std::sig_atomic_t interrupted = 0;
-
-void handle_signals(void (*handler)(int)) {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, handler);
-}
-
 }  // namespace
 
 Terminal::Terminal()
     : has_screen_(isatty(STDOUT_FILENO) != 0), has_keys_(tcgetattr(STDIN_FILENO, &saved_) == 0) {
-  interrupted = 0;
-  handle_signals([](int) { interrupted = 1; });
   if (has_screen_) print(kEnter);
   if (!has_keys_) return;
   termios raw = saved_;
@@ -41,7 +32,6 @@ Terminal::~Terminal() {
   if (has_keys_) tcsetattr(STDIN_FILENO, TCSANOW, &saved_);
   if (has_screen_) std::fputs(kLeave, stdout);
   std::fflush(stdout);
-  handle_signals(SIG_DFL);
 }
 
 Terminal::Size Terminal::size() {
@@ -60,7 +50,7 @@ void Terminal::draw(const std::string& frame) {
 std::string Terminal::read_keys(std::chrono::milliseconds patience) const {
   pollfd input{has_keys_ ? STDIN_FILENO : -1, POLLIN, 0};
   const bool ready = poll(&input, 1, static_cast<int>(patience.count())) > 0;
-  if (interrupted != 0) return "q";
+  if (interrupt_) return "q";
   if (!ready) return {};
   std::array<char, 256> bytes{};
   const ssize_t count = read(STDIN_FILENO, bytes.data(), bytes.size());

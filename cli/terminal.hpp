@@ -5,6 +5,8 @@
 #include <chrono>
 #include <string>
 
+#include "cli/interrupt.hpp"
+
 namespace lifed::cli {
 
 /// Takes the whole terminal over, and gives it back as it was. Without one it prints frame after
@@ -28,6 +30,7 @@ class Terminal {
   std::string read_keys(std::chrono::milliseconds patience) const;
 
  private:
+  Interrupt interrupt_;
   termios saved_{};
   bool has_screen_;
   bool has_keys_;

@@ -26,7 +26,7 @@ constexpr Zoom kDots{2, 4};
 /// The character whose top-left cell is at (x, y) of a reply to `show`.
 std::string character(std::string_view picture, size_t stride, size_t x, size_t y, bool dots) {
   const auto lives = [&](size_t dx, size_t dy) -> unsigned {
-    return picture[(y + dy) * stride + x + dx] == 'O' ? 1 : 0;
+    return picture[(y + dy) * stride + x + dx] != '.' ? 1 : 0;
   };
   if (!dots) return std::array{" ", "▀", "▄", "█"}[lives(0, 0) + 2 * lives(0, 1)];
   unsigned bits = lives(0, 3) << 6 | lives(1, 3) << 7;

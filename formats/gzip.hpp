@@ -11,4 +11,6 @@ inline bool is_gzip(std::string_view data) { return data.starts_with("\x1f\x8b")
 /// or unpacks to more than `limits::kUnpackedPatternBytes`.
 std::string gunzip(std::string_view data);
 
+std::string gzip(std::string_view data);
+
 }  // namespace lifed

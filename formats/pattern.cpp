@@ -6,10 +6,86 @@
 
 #include "formats/builtins.hpp"
 #include "formats/gzip.hpp"
-#include "formats/rle.hpp"
-#include "life/refusal.hpp"
+#include "formats/readers.hpp"
+#include "formats/writers.hpp"
+#include "life/limits.hpp"
+#include "life/tree_builder.hpp"
 
 namespace lifed {
+namespace {
+
+struct Reader {
+  std::string_view format;
+  Pattern (*read)(Source, const ReadOptions&);
+};
+
+constexpr Reader kRle{"rle", read_rle};
+constexpr Reader kLife105{"life105", read_life_105};
+constexpr Reader kLife106{"life106", read_life_106};
+
+bool is_picture(std::string_view line) {
+  return line.find_first_not_of(".*Oo \t") == std::string_view::npos;
+}
+
+bool is_pair(std::string_view line) {
+  const bool first = parse_integer(take_word(line, ",")).has_value();
+  return first && parse_integer(trim(line.substr(line.starts_with(',') ? 1 : 0)));
+}
+
+bool is_apgcode(std::string_view line) {
+  if (line.find_first_of("=$! ") != std::string_view::npos) return false;
+  const bool labelled = line.find('_') != std::string_view::npos &&
+                        std::isalpha(static_cast<unsigned char>(line[0])) != 0;
+  return labelled || line == "PATHOLOGICAL";
+}
+
+/// RLE with no header can start like a picture, but has row ends.
+bool goes_on_as_rle(Source source) {
+  while (!source.at_end()) {
+    const std::string_view line = source.next_line();
+    const bool comment = line.starts_with('!') || line.starts_with('#');
+    if (!comment && line.find_first_of("$!") != std::string_view::npos) return true;
+  }
+  return false;
+}
+
+/// Goes by a format's own mark if there is one, and else by the first line that is not a comment.
+Reader reader_for(Source source) {
+  bool has_blocks = false;
+  bool plaintext_comments = false;
+  while (!source.at_end()) {
+    const std::string_view line = source.next_line();
+    if (line.starts_with("[M2]")) return {"macrocell", read_macrocell};
+    if (boost::istarts_with(line, "#MCell")) return {"mcell", read_mcell};
+    if (boost::istarts_with(line, "#Life 1.05")) return kLife105;
+    if (boost::istarts_with(line, "#Life 1.06")) return kLife106;
+    has_blocks = has_blocks || line.starts_with("#P");
+    plaintext_comments = plaintext_comments || line.starts_with('!');
+    if (line.empty() || line.starts_with('#') || line.starts_with('!')) continue;
+    if (is_picture(line) && !goes_on_as_rle(source)) {
+      return has_blocks ? kLife105 : Reader{"plaintext", read_plaintext};
+    }
+    if (plaintext_comments && line.find_first_of("=$!") == std::string_view::npos) break;
+    if (is_apgcode(line)) return {"apgcode", read_apgcode};
+    return is_pair(line) ? kLife106 : kRle;
+  }
+  return plaintext_comments ? Reader{"plaintext", read_plaintext} : kRle;
+}
+
+bool is_any_of(std::string_view word, std::initializer_list<std::string_view> names) {
+  return std::ranges::any_of(names,
+                             [word](std::string_view name) { return boost::iequals(word, name); });
+}
+
+Board with_two_states(Board board, std::string_view format) {
+  bool dying = false;
+  board.for_each_region([&](Point, const Bitmap& cells) { dying = dying || cells.has_ages(); });
+  if (!dying) return board;
+  throw Refusal(Code::pattern,
+                fmt::format("{} has two states, and this pattern has more; use rle", format));
+}
+
+}  // namespace
 
 Pattern read_pattern(std::string_view data, const ReadOptions& options) {
   std::string unpacked;
@@ -17,19 +93,60 @@ Pattern read_pattern(std::string_view data, const ReadOptions& options) {
     unpacked = gunzip(data);
     data = unpacked;
   }
-  if (const auto builtin = find_builtin(data)) return {read_rle(*builtin, options), "builtin"};
-  return {read_rle(data, options), "rle"};
+  if (data.starts_with("PK\3\4")) {
+    throw Refusal(Code::pattern,
+                  "this is a zip archive; unpack it, and load a pattern from inside");
+  }
+  const auto builtin = find_builtin(Source(data).rest());
+  const Source source(builtin.value_or(data));
+  const Reader reader = reader_for(source);
+  Pattern pattern = reader.read(source, options);
+  pattern.format = builtin ? "builtin" : reader.format;
+  return pattern;
 }
 
-std::string write_pattern(const Board& board, std::string_view format) {
-  if (boost::iequals(format, "rle")) return write_rle(board);
-  throw Refusal(Code::unknown, fmt::format("the only format is rle, not {}", excerpt(format)));
+std::optional<std::string_view> format_for_extension(std::string_view extension) {
+  if (is_any_of(extension, {"rle"})) return "rle";
+  if (is_any_of(extension, {"mc", "macrocell"})) return "macrocell";
+  if (is_any_of(extension, {"cells", "plaintext"})) return "plaintext";
+  if (is_any_of(extension, {"lif", "life", "life106"})) return "life106";
+  return std::nullopt;
 }
 
-std::string_view format_for_file(std::string_view name) {
-  if (boost::iends_with(name, ".rle")) return "rle";
-  throw Refusal(Code::unknown,
-                fmt::format("cannot tell a format from {}; end the name with .rle", excerpt(name)));
+std::string write_pattern(const World& world, std::string_view format, const Notes& notes,
+                          const Budget& budget) {
+  const auto known = format_for_extension(format);
+  if (!known) {
+    throw Refusal(Code::unknown, fmt::format("the formats are rle, mc, cells and life106, not {}",
+                                             excerpt(format)));
+  }
+  if (known == "macrocell") return write_macrocell(*as_tree(world, budget), notes);
+  if (known == "rle") return write_rle(world.flat(budget), notes);
+  const Board board = with_two_states(world.flat(budget), *known);
+  return known == "plaintext" ? write_plaintext(board, notes) : write_life_106(board);
+}
+
+std::string write_notes(const Notes& notes) {
+  // Golly takes the tail of a line of over 10,000 characters for cells.
+  constexpr size_t kLongestLine = 8000;
+  std::string text;
+  const auto put = [&](char tag, std::string_view note) {
+    do {
+      text += fmt::format("#{}{}{}\n", std::exchange(tag, 'C'), note.empty() ? "" : " ",
+                          note.substr(0, kLongestLine));
+      note.remove_prefix(std::min(note.size(), kLongestLine));
+    } while (!note.empty());
+  };
+  if (!notes.name.empty()) put('N', notes.name);
+  if (!notes.author.empty()) put('O', notes.author);
+  for (const std::string& comment : notes.comments) put('C', comment);
+  return text;
+}
+
+void check_export_size(Wide bytes) {
+  if (bytes <= limits::kExportBytes) return;
+  throw Refusal(Code::limit, fmt::format("the pattern takes more than {} MiB in this format",
+                                         limits::kExportBytes / limits::kMebibyte));
 }
 
 }  // namespace lifed

@@ -2,31 +2,50 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "life/world.hpp"
 
 namespace lifed {
 
-struct Pattern {
-  Board board;
-  std::string_view format;
+/// What a file says about its pattern, in words. Each string is one line.
+struct Notes {
+  std::string name;
+  std::string author;
+  std::vector<std::string> comments;
+
+  friend bool operator==(const Notes&, const Notes&) = default;
 };
+
+struct Pattern {
+  World world;
+  std::string_view format{};
+  Notes notes{};
+  /// The file is in LifeHistory or the like, and only which cells are alive has been kept.
+  bool marks_dropped = false;
+};
+
+inline constexpr std::string_view kMarksDropped =
+    "loaded as two states, without the file's history and marks";
 
 struct ReadOptions {
   Budget budget{};
-  /// Stands in for the file's own rule, which is then not read.
+  /// Stands in for the file's own rule.
   std::optional<Rule> rule;
+  /// How many states a file that names no rule may use.
+  int states = 2;
 };
 
-/// Reads a file's bytes, gzipped or not, or the name of a built-in pattern. Throws a refusal that
-/// gives the line and column of what is wrong.
+/// Reads a file's bytes, in any format and gzipped or not, or the name of a built-in pattern.
+/// Throws a refusal that gives the line and column of what is wrong.
 Pattern read_pattern(std::string_view data, const ReadOptions& options = {});
 
-/// Writes the cells with their position, rule and generation. Throws an `unknown` refusal for a
-/// format that there is no writer for.
-std::string write_pattern(const Board& board, std::string_view format);
+/// Throws an `unknown` refusal for a format that there is no writer for, and a `pattern` refusal
+/// for one that cannot hold the cells' states.
+std::string write_pattern(const World& world, std::string_view format, const Notes& notes = {},
+                          const Budget& budget = {});
 
-/// The format that a file's name asks for. Throws an `unknown` refusal if there is none.
-std::string_view format_for_file(std::string_view name);
+/// The format that a file name's extension asks for, if there is one.
+std::optional<std::string_view> format_for_extension(std::string_view extension);
 
 }  // namespace lifed

@@ -22,14 +22,6 @@ std::optional<std::string_view> take_key(std::string_view& text) {
   return key;
 }
 
-std::optional<Point> take_point(std::string_view& text) {
-  const auto x = parse_integer(take_word(text, ","));
-  take(text, ',');
-  const auto y = parse_integer(take_word(text));
-  if (!x || !y) return std::nullopt;
-  return Point{*x, *y};
-}
-
 /// A rule may hold blanks and commas. It ends at the next key, or at cells on the same line.
 std::string_view take_rule(std::string_view& text) {
   const char* begin = text.data();
@@ -57,7 +49,7 @@ class HeaderReader {
     while (!source_.at_end()) {
       std::string_view line = source_.next_line();
       if (line.empty()) continue;
-      if (line.starts_with('#')) {
+      if (line.starts_with('#') || line.starts_with('!')) {
         read_remark(line);
         continue;
       }
@@ -70,13 +62,10 @@ class HeaderReader {
 
  private:
   void read_remark(std::string_view line) {
+    const std::string_view whole = line;
     const std::string_view kind = take_word(line);
     if (kind == "#CXRLE") {
       read_extension(line);
-    } else if (kind == "#Life" && line.starts_with("1.0")) {
-      source_.refuse(kind.data(), "Life 1.05 and 1.06 files are not supported, only RLE");
-    } else if (kind == "#MCell") {
-      source_.refuse(kind.data(), "MCell files are not supported, only RLE");
     } else if (kind == "#P" || kind == "#R" || kind == "#r") {
       std::string_view rest = line;
       if (const auto point = take_point(rest); point && kind != "#r") {
@@ -86,6 +75,8 @@ class HeaderReader {
       } else if (!line.empty()) {
         header_.rule = line;
       }
+    } else {
+      take_note(whole, header_.notes);
     }
   }
 
@@ -97,11 +88,7 @@ class HeaderReader {
         header_.position = take_point(line);
         if (!header_.position) source_.refuse(value, "Pos takes two integers of 64 bits");
       } else if (key && boost::iequals(*key, "Gen")) {
-        std::string digits(take_word(line));
-        std::erase(digits, ',');
-        const auto generation = parse_count(digits);
-        if (!generation) source_.refuse(value, "Gen takes a whole number");
-        header_.generation = *generation;
+        header_.generation = read_generation(source_, take_word(line));
       } else {
         take_word(line);
       }

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "formats/source.hpp"
-#include "life/count.hpp"
-#include "life/geometry.hpp"
+#include "formats/readers.hpp"
 
 namespace lifed {
 
@@ -14,6 +12,7 @@ struct RleHeader {
   std::optional<std::string_view> rule;
   std::optional<Point> position;
   Count generation;
+  Notes notes;
   const char* cells = nullptr;  ///< Where the runs begin.
 };
 

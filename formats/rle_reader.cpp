@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "formats/builtins.hpp"
-#include "formats/rle.hpp"
 #include "formats/rle_header.hpp"
 #include "life/editor.hpp"
 
@@ -12,38 +11,28 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 bool is_blank(char c) { return kBlanks.find(c) != std::string_view::npos; }
 
-/// Where the top-left of the data goes.
-Point place(const RleHeader& header, const Grid& grid) {
-  if (header.position) return *header.position;
-  if (!grid.x.bounded() && !grid.y.bounded()) return {0, 0};
-  const auto fits = [](const Axis& axis, Wide size) {
-    return size > 0 && (!axis.bounded() || size <= axis.size());
-  };
-  if (fits(grid.x, header.width) && fits(grid.y, header.height)) {
-    return {static_cast<int64_t>(-(header.width / 2)), static_cast<int64_t>(-(header.height / 2))};
-  }
-  return {-(grid.x.size() / 2), -(grid.y.size() / 2)};
-}
-
 /// Reads runs such as `3o2b$`. Cells gather as bits in a stretch of the current row, and go to the
 /// editor a stretch at a time.
 class RunReader {
  public:
-  RunReader(const Source& source, const RleHeader& header, const Board& blank, const Budget& budget)
+  RunReader(const Source& source, const RleHeader& header, const FileRule& rule,
+            const Budget& budget)
       : source_(source),
         header_(header),
-        bounds_(blank.grid().box()),
-        corner_(place(header, blank.grid())),
-        editor_(blank, budget),
+        rule_(rule),
+        corner_(header.position.value_or(
+            default_corner(rule.rule().grid, header.width, header.height))),
+        editor_(Board(rule.rule(), header.generation), budget),
         next_(header.cells),
         end_(source.end()),
         stretch_x_(corner_.x),
         y_(corner_.y) {}
 
-  Board read() && {
+  /// What follows the `!` is comment.
+  Board read(Notes& notes) && {
     bool closed = false;
     while (!closed) {
-      read_short_runs();
+      rule_.rule().states == 2 ? read_short_runs<'b', 'o'>() : read_short_runs<'.', 'A'>();
       if (next_ == end_) break;
       closed = read_any_run();
     }
@@ -55,6 +44,9 @@ class RunReader {
                                        rows, header_.height));
     }
     if (!closed && !header_.has_size && !seen_life_) refuse_character(header_.cells);
+    for (Source rest({next_, end_}); !rest.at_end();) {
+      if (const std::string_view line = rest.next_line(); !line.empty()) take_note(line, notes);
+    }
     return std::move(editor_).finish().board;
   }
 
@@ -62,6 +54,7 @@ class RunReader {
   static constexpr unsigned kStretch = 8192;
 
   /// Nearly all of a soup is `b` and `o` with counts below ten. No branch here depends on which.
+  template <char kDead, char kAlive>
   void read_short_runs() {
     const char* p = next_;
     unsigned filled = filled_;
@@ -70,8 +63,8 @@ class RunReader {
       const unsigned counted = digit < 9 ? 1 : 0;
       const unsigned count = 1 + (digit & (0 - counted));
       const char tag = p[counted];
-      const uint64_t alive = tag == 'o' ? 1 : 0;
-      if (tag != static_cast<char>('b' + alive * ('o' - 'b'))) break;
+      const uint64_t alive = tag == kAlive ? 1 : 0;
+      if (tag != static_cast<char>(kDead + alive * (kAlive - kDead))) break;
       const uint64_t run = (alive << count) - alive;
       bits_[filled / 64] |= run << (filled % 64);
       bits_[filled / 64 + 1] |= (run >> 1) >> (63 - filled % 64);
@@ -103,18 +96,34 @@ class RunReader {
         break;
       case 'b':
       case '.': skip(count); break;
-      case 'x':
-      case 'y':
-        if (next_ != end_ && *next_ >= 'A' && *next_ <= 'X') refuse_state(tag);
-        [[fallthrough]];
-      case 'z':
-      case 'o':
-      case 'A': add_live(count); break;
-      default:
-        if (*tag >= 'B' && *tag <= 'X' && header_.has_size) refuse_state(tag);
-        refuse_character(tag);
+      default: add(count, rule_.state(read_state(tag), tag));
     }
     return false;
+  }
+
+  /// `A` to `X` are 1 to 24, and a letter from `p` before them adds multiples of 24.
+  int read_state(const char* tag) {
+    const auto is_capital = [this](const char* c) { return c != end_ && *c >= 'A' && *c <= 'X'; };
+    const char* second =
+        std::find_if(next_, end_, [](char c) { return !is_blank(c) && !is_line_end(c); });
+    if (*tag >= 'p' && *tag <= 'y' && is_capital(second)) {
+      next_ = second + 1;
+      return 24 * (*tag - 'p' + 1) + *second - 'A' + 1;
+    }
+    if (*tag == 'o' || *tag == 'A' || (*tag >= 'x' && *tag <= 'z')) return 1;
+    if (!is_capital(tag) || !looks_like_rle_) refuse_character(tag);
+    return *tag - 'A' + 1;
+  }
+
+  void add(Wide count, int state) {
+    if (state < 2) return state == 0 ? skip(count) : add_live(count);
+    const Wide x = stretch_x_ + filled_;
+    require_on_grid(x);
+    require_on_grid(x + count - 1);
+    if (count > kStretch) editor_.expect(count, 1);
+    for (Wide i = 0; i < count; ++i) editor_.set(x + i, y_, state);
+    seen_life_ = true;
+    skip(count);
   }
 
   /// A count may be split over lines, as mail programs do, but not by a blank within one.
@@ -174,30 +183,24 @@ class RunReader {
     filled_ = 0;
   }
 
-  /// Even on a torus: cells that wrapped would land on others.
-  void require_on_grid(Wide x) const {
-    if (bounds_.x.contains(x) && bounds_.y.contains(y_)) return;
-    source_.refuse(next_ - 1,
-                   fmt::format("cell {} {} is outside the grid (x {} to {}, y {} to {})", x, y_,
-                               bounds_.x.first, bounds_.x.last, bounds_.y.first, bounds_.y.last));
-  }
-
-  [[noreturn]] void refuse_state(const char* where) const {
-    source_.refuse(where, "this cell has a state that a two-state rule lacks");
-  }
+  void require_on_grid(Wide x) const { rule_.require_on_grid(x, y_, next_ - 1); }
 
   [[noreturn]] void refuse_character(const char* where) const {
-    if (header_.has_size || seen_life_) {
+    if (looks_like_rle_) {
       source_.refuse(where, fmt::format("{} has no meaning in RLE", excerpt({where, 1})));
     }
-    const std::string_view line(header_.cells, std::find_if(header_.cells, end_, is_line_end));
-    source_.refuse(where, fmt::format("{} is neither RLE nor a built-in pattern ({})",
-                                      excerpt(line), fmt::join(builtin_names(), ", ")));
+    source_.refuse(where,
+                   fmt::format("{} is not a pattern in any known format, nor a built-in one ({})",
+                               excerpt(first_line()), fmt::join(builtin_names(), ", ")));
+  }
+
+  std::string_view first_line() const {
+    return {header_.cells, std::find_if(header_.cells, end_, is_line_end)};
   }
 
   const Source& source_;
   const RleHeader& header_;
-  const Box bounds_;
+  const FileRule& rule_;
   const Point corner_;
   Editor editor_;
   const char* next_;
@@ -207,29 +210,18 @@ class RunReader {
   unsigned filled_ = 0;
   std::array<uint64_t, kStretch / 64 + 2> bits_{};
   bool seen_life_ = false;
+  bool looks_like_rle_ = header_.has_size ||
+                         first_line().find_first_of("$!") != std::string_view::npos ||
+                         header_.rule.has_value();
 };
-
-Rule choose_rule(const Source& source, const RleHeader& header, const ReadOptions& options) {
-  if (options.rule) return *options.rule;
-  if (!header.rule) return {};
-  try {
-    return parse_rule(*header.rule);
-  } catch (const Refusal& refusal) {
-    source.refuse(header.rule->data(), refusal.what(), refusal.code());
-  }
-}
 
 }  // namespace
 
-Board read_rle(std::string_view text, const ReadOptions& options) {
-  Source source(text);
-  const RleHeader header = read_rle_header(source);
-  // A plaintext file starts with a comment, which as RLE would be a complete and empty pattern.
-  if (!header.has_size && *header.cells == '!') {
-    source.refuse(header.cells, "plaintext (.cells) files are not supported, only RLE");
-  }
-  const Board blank(choose_rule(source, header, options), header.generation);
-  return RunReader(source, header, blank, options.budget).read();
+Pattern read_rle(Source source, const ReadOptions& options) {
+  RleHeader header = read_rle_header(source);
+  const FileRule rule(source, header.rule, options);
+  Board board = RunReader(source, header, rule, options.budget).read(header.notes);
+  return {std::move(board), {}, std::move(header.notes), rule.marked()};
 }
 
 }  // namespace lifed

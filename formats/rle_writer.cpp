@@ -2,9 +2,7 @@
 
 #include <charconv>
 
-#include "formats/rle.hpp"
-#include "life/limits.hpp"
-#include "life/refusal.hpp"
+#include "formats/writers.hpp"
 #include "life/scan.hpp"
 
 namespace lifed {
@@ -26,6 +24,7 @@ class RunWriter {
       y_ = y;
       x_ = 0;
     }
+    if (!strip.ages.empty()) return add_states(strip);
     uint64_t base = static_cast<uint64_t>(strip.x) - left_;
     for (uint64_t word : strip.bits) {
       while (word != 0) {
@@ -54,11 +53,29 @@ class RunWriter {
   static constexpr size_t kLineLength = 70;
 
   void end_live_run() {
-    if (live_ != 0) put(live_, 'o');
+    if (live_ == 0) return;
+    if (state_ == 0) {
+      put(live_, 'o');
+    } else {
+      put(live_, static_cast<char>('A' + (state_ - 1) % 24),
+          state_ > 24 ? static_cast<char>('p' + (state_ - 25) / 24) : '\0');
+    }
     live_ = 0;
   }
 
-  void put(uint64_t count, char tag) {
+  void add_states(const Strip& strip) {
+    strip.for_each_cell([&](Point cell) {
+      const uint64_t x = static_cast<uint64_t>(cell.x) - left_;
+      const int state = strip.state(cell);
+      if (x != x_ || state != state_) end_live_run();
+      if (x != x_) put(x - x_, '.');
+      state_ = state;
+      ++live_;
+      x_ = x + 1;
+    });
+  }
+
+  void put(uint64_t count, char tag, char prefix = '\0') {
     const size_t start = used_;
     if (count < 10) {
       line_[used_] = static_cast<char>('0' + count);
@@ -66,6 +83,7 @@ class RunWriter {
     } else {
       used_ = std::to_chars(&line_[used_], line_.end(), count).ptr - line_.data();
     }
+    if (prefix != '\0') line_[used_++] = prefix;
     line_[used_++] = tag;
     if (used_ > kLineLength) end_line(start);
   }
@@ -75,10 +93,7 @@ class RunWriter {
     text_.append(line_.data(), length).push_back('\n');
     std::copy(&line_[length], &line_[used_], line_.data());
     used_ -= length;
-    if (text_.size() > limits::kExportBytes) {
-      throw Refusal(Code::limit, fmt::format("the pattern takes more than {} MiB as RLE",
-                                             limits::kExportBytes / limits::kMebibyte));
-    }
+    check_export_size(text_.size());
   }
 
   std::string text_;
@@ -88,15 +103,17 @@ class RunWriter {
   uint64_t y_;
   uint64_t x_ = 0;     ///< From the left of the box to the end of the last live run.
   uint64_t live_ = 0;  ///< The length of that run, which the next strip may continue.
+  int state_ = 0;      ///< Its state, if the rule has more than two.
 };
 
 }  // namespace
 
-std::string write_rle(const Board& board) {
+std::string write_rle(const Board& board, const Notes& notes) {
   const Box box = board.box();
   RunWriter writer(
-      fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}\n", box.x.first, box.y.first,
-                  board.generation().str(), box.x.size(), box.y.size(), to_string(board.rule())),
+      fmt::format("#CXRLE Pos={},{} Gen={}\n{}x = {}, y = {}, rule = {}\n", box.x.first,
+                  box.y.first, board.generation().str(), write_notes(notes), box.x.size(),
+                  box.y.size(), to_string(board.rule())),
       box);
   scan(board, box, [&](const Strip& strip) { writer.add(strip); });
   return std::move(writer).finish();

@@ -58,4 +58,20 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   return value;
 }
 
+std::optional<Point> take_point(std::string_view& text) {
+  const auto x = parse_integer(take_word(text, ","));
+  if (text.starts_with(',')) text.remove_prefix(1);
+  const auto y = parse_integer(take_word(text));
+  if (!x || !y) return std::nullopt;
+  return Point{*x, *y};
+}
+
+Count read_generation(const Source& source, std::string_view digits) {
+  std::string plain(digits);
+  std::erase(plain, ',');
+  const auto generation = parse_count(plain);
+  if (!generation) source.refuse(digits.data(), "a generation is a whole number");
+  return *generation;
+}
+
 }  // namespace lifed

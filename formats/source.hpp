@@ -4,6 +4,8 @@
 #include <optional>
 #include <string_view>
 
+#include "life/count.hpp"
+#include "life/geometry.hpp"
 #include "life/refusal.hpp"
 
 namespace lifed {
@@ -15,6 +17,7 @@ class Source {
   explicit Source(std::string_view text);
 
   bool at_end() const { return rest_.empty(); }
+  std::string_view rest() const { return rest_; }
   const char* end() const { return text_.data() + text_.size(); }
 
   /// The next line, without its end or the blanks around it.
@@ -38,5 +41,11 @@ std::string_view take_word(std::string_view& text, std::string_view stops = {});
 
 /// Empty unless all of `text` is a decimal integer of 64 bits, with or without a sign.
 std::optional<int64_t> parse_integer(std::string_view text);
+
+/// Removes two integers, with blanks or a comma between them, from the start of `text`.
+std::optional<Point> take_point(std::string_view& text);
+
+/// `digits` is part of the source, and may have commas.
+Count read_generation(const Source& source, std::string_view digits);
 
 }  // namespace lifed

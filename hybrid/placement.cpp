@@ -39,7 +39,7 @@ Cluster take_cluster(Work& dense) {
   while (!frontier.empty()) {
     const Point at = frontier.back();
     frontier.pop_back();
-    Grid().for_each_neighbour(at, [&](Point near) {
+    Grid().for_each_neighbour(at, [&](Point near, Block /*bit*/) {
       if (const auto region = dense.find(near); region != dense.end()) take(region);
     });
   }
@@ -57,6 +57,7 @@ Span rounded_up(const Span& regions, const Axis& axis) {
 
 std::optional<Offer> find_offer(const Board& board, int threads, size_t bytes, bool forced) {
   const Grid& grid = board.grid();
+  if (!board.rule().is_life_like() || grid.has_seams()) return std::nullopt;
   Work dense;
   bool near_the_end = false;
   board.restless().for_each([&](Point at, const RegionPtr& region) {

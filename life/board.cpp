@@ -13,18 +13,18 @@ Box Board::box() const {
   return all;
 }
 
-bool Board::alive(Point cell) const {
+int Board::state(Point cell) const {
   const Point position = grid().region_of(cell);
   const Box region = grid().region_box(position);
-  return cells(position)
-      .row(static_cast<int>(cell.y - region.y.first) + kRim)
-      .test(static_cast<int>(cell.x - region.x.first) + kRim);
+  return cells(position).state(static_cast<int>(cell.x - region.x.first) + kRim,
+                               static_cast<int>(cell.y - region.y.first) + kRim);
 }
 
-int Board::neighbours(Point cell) const {
-  int count = 0;
-  grid().for_each_neighbour(cell, [&](Point neighbour) { count += alive(neighbour) ? 1 : 0; });
-  return count;
+Block Board::around(Point cell) const {
+  Block block = 0;
+  grid().for_each_neighbour(cell,
+                            [&](Point near, Block bit) { block |= state(near) == 1 ? bit : 0; });
+  return block & rule_.neighbours();
 }
 
 const Bitmap& Board::cells(Point position) const {

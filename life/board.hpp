@@ -17,8 +17,8 @@ namespace lifed {
 class Board {
  public:
   Board() = default;
-  explicit Board(const Rule& rule, Count generation = 0)
-      : rule_(rule), generation_(std::move(generation)) {}
+  explicit Board(Rule rule, Count generation = 0)
+      : rule_(std::move(rule)), generation_(std::move(generation)) {}
 
   const Rule& rule() const { return rule_; }
   const Grid& grid() const { return rule_.grid; }
@@ -30,8 +30,9 @@ class Board {
   /// The box around all live cells. Takes time in proportion to the number of regions.
   Box box() const;
   /// `cell` must be on the grid.
-  bool alive(Point cell) const;
-  int neighbours(Point cell) const;
+  int state(Point cell) const;
+  /// Its neighbours that are in state 1.
+  Block around(Point cell) const;
 
   /// 0 or 1, flipping each generation. It selects the current cells of a sleeping region.
   int phase() const { return phase_; }

@@ -6,7 +6,6 @@
 
 #include <boost/container/static_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 
 #include "life/editor.hpp"
 #include "life/engine.hpp"
@@ -25,8 +24,11 @@ class CellsRound final : public Round {
   CellsRound(Board board, const Count& wanted)
       : board_(std::move(board)),
         cells_(live_cells(board_, board_.grid().box(), kUnlimited)),
-        alive_(cells_.begin(), cells_.end()),
-        generations_(cells_.empty() ? wanted : 1) {}
+        generations_(cells_.empty() ? wanted : 1) {
+    states_.reserve(cells_.size());
+    for (const Point cell : cells_)
+      states_.emplace(cell, board_.rule().states == 2 ? 1 : board_.state(cell));
+  }
 
   std::span<const Point> patches() const override { return cells_; }
 
@@ -35,21 +37,25 @@ class CellsRound final : public Round {
   }
 
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
-    std::vector<Point> living;
+    const Rule& rule = board_.rule();
+    std::vector<std::pair<Point, int>> next;
     boost::unordered_flat_map<Point, int, PointHash> votes(4 * steps.size());
     for (const auto& step : steps) {
       const auto& cell = static_cast<const Cell&>(*step);
-      if (!cell.reap) living.push_back(cell.position);
+      if (cell.next_state != 0) next.emplace_back(cell.position, cell.next_state);
       for (const Point neighbour : cell.sow) ++votes[neighbour];
       refuse_births_past_the_end(cell.position);
     }
     for (const auto& [cell, count] : votes) {
-      if (board_.rule().next(false, count)) living.push_back(cell);
+      // Some rules also ask where the votes came from.
+      const bool born = rule.transitions ? rule.next(0, around(cell.x, cell.y)) == 1
+                                         : (rule.birth >> count & 1) != 0;
+      if (born) next.emplace_back(cell, 1);
     }
     // Sown afresh, every cell counts as changing: this engine proves no periods for another to use.
-    std::ranges::sort(living);
-    Editor editor(Board(board_.rule(), board_.generation() + generations_), {});
-    for (const Point cell : living) editor.set(cell.x, cell.y, true);
+    std::ranges::sort(next);
+    Editor editor(Board(rule, board_.generation() + generations_), {});
+    for (const auto& [cell, state] : next) editor.set(cell.x, cell.y, state);
     return std::move(editor).finish().board;
   }
 
@@ -58,23 +64,36 @@ class CellsRound final : public Round {
     Cell(const CellsRound& round, Point position) : round(round), position(position) {}
 
     bool resume() override {
-      int neighbours = 0;
-      round.board_.grid().for_each_neighbour(position, [&](Point neighbour) {
-        if (round.alive_.contains(neighbour)) {
-          ++neighbours;
-        } else {
-          sow.push_back(neighbour);
-        }
+      const int state = round.state_of(position);
+      Block alive = 0;
+      round.board_.grid().for_each_neighbour(position, [&](Point neighbour, Block bit) {
+        const int theirs = round.state_of(neighbour);
+        alive |= theirs == 1 ? bit : 0;
+        if (theirs == 0 && state == 1) sow.push_back(neighbour);
       });
-      reap = !round.board_.rule().next(true, neighbours);
+      next_state = round.board_.rule().next(state, alive);
       return true;
     }
 
     const CellsRound& round;
     Point position;
-    bool reap = false;
+    int next_state = 0;  ///< 0 reaps it.
     boost::container::static_vector<Point, 8> sow;
   };
+
+  int state_of(Point cell) const {
+    const auto found = states_.find(cell);
+    return found == states_.end() ? 0 : found->second;
+  }
+
+  Block around(Wide x, Wide y) const {
+    Block block = 0;
+    for (int i = 0; i < 9; ++i) {
+      const auto near = board_.grid().find_near(x + i % 3 - 1, y + i / 3 - 1);
+      if (near && state_of(*near) == 1) block |= bit_at(i % 3 - 1, i / 3 - 1);
+    }
+    return block;
+  }
 
   /// A vote for a cell past 64-bit addresses has nowhere to go, so those are counted here.
   void refuse_births_past_the_end(Point cell) const {
@@ -84,23 +103,17 @@ class CellsRound final : public Round {
     const auto dead_edge = [](const Axis& axis, Wide a) {
       return axis.bounded() && !axis.resolve(a);
     };
-    const auto alive = [&](Wide x, Wide y) {
-      const auto found = grid.find(x, y);
-      return found && alive_.contains(*found);
-    };
     for (int i = 0; i < 9; ++i) {
       const Wide x = Wide{cell.x} + i % 3 - 1;
       const Wide y = Wide{cell.y} + i / 3 - 1;
       if (grid.find(x, y) || dead_edge(grid.x, x) || dead_edge(grid.y, y)) continue;
-      int count = 0;
-      for (int j = 0; j < 9; ++j) count += alive(x + j % 3 - 1, y + j / 3 - 1) ? 1 : 0;
-      if (board_.rule().next(false, count)) refuse_past_the_end();
+      if (board_.rule().next(0, around(x, y)) != 0) refuse_past_the_end();
     }
   }
 
   Board board_;
   std::vector<Point> cells_;
-  boost::unordered_flat_set<Point, PointHash> alive_;
+  boost::unordered_flat_map<Point, int, PointHash> states_;
   Count generations_;
 };
 
@@ -123,7 +136,12 @@ class CellsEngine final : public Engine {
   }
 
   Turnover turnover(const World& before, const World& after) const override {
-    return Comparison(before.flat(), after.flat()).take(kUnlimited);
+    if (comparable(before.rule(), after.rule()))
+      return Comparison(before.flat(), after.flat()).take(kUnlimited);
+    const auto all = [](const World& world) {
+      return live_cells(world.flat(), world.grid().box(), kUnlimited);
+    };
+    return {all(before), all(after)};
   }
 };
 

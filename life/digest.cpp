@@ -67,7 +67,10 @@ uint64_t digest(const Board& board) {
   board.for_each_region([&](Point position, const Bitmap& cells) {
     Sum sum = 0;
     cells.for_each_row(0, kWindowSide, [&](int y, const Row& row) {
-      sum += times(weights.of(row), weights.rows[y]);
+      Sum states = weights.of(row);
+      for (int plane = 1; plane < cells.planes(); ++plane)
+        states += Sum{weights.of(cells.in_plane(row, plane))} << (plane - 1);
+      sum += times(reduce(states), weights.rows[y]);
     });
     const Box region = board.grid().region_box(position);
     total += times(reduce(sum), times(power(kAcross, region.x.first - kRim),

@@ -1,5 +1,7 @@
 #include "life/editor.hpp"
 
+#include <fmt/format.h>
+
 #include "life/bits.hpp"
 #include "life/kernel.hpp"
 #include "life/limits.hpp"
@@ -21,9 +23,7 @@ Difference compare(const Bitmap& a, const Bitmap& b) {
   Difference difference;
   std::array<Row, kRegionSide> differing;
   size_t count = 0;
-  for_each_row_of_both(a, b, [&](int y, const Row& first, const Row& second) {
-    const Row row = first ^ second;
-    if (!row.any()) return;
+  for_each_difference(a, b, [&](int y, const Row& row, const Row& /*is*/) {
     difference.rows.insert(y);
     differing[count++] = row;
   });
@@ -38,14 +38,30 @@ Editor::Editor(const Board& board, const Budget& budget)
   budget_.bytes = std::max(budget.bytes, board.bytes());
 }
 
-void Editor::set(Wide x, Wide y, bool alive) {
+void Editor::set(Wide x, Wide y, int state) {
+  if (state >= before_.rule().states) {
+    throw Refusal(Code::range,
+                  fmt::format("cell {} {} cannot have state {}: {} has {} states", x, y, state,
+                              to_string(before_.rule()), before_.rule().states));
+  }
   const Place place = locate(x, y);
-  if (place.row.test(place.column) != alive) place.row.flip(place.column);
+  for (int plane = 0; plane < planes_; ++plane) {
+    Row& row = place.planes[plane];
+    if (row.test(place.column) != (plane_bit(state, plane) != 0)) row.flip(place.column);
+  }
 }
 
 void Editor::toggle(Wide x, Wide y) {
   const Place place = locate(x, y);
-  place.row.flip(place.column);
+  set(x, y, place.planes[0].test(place.column) ? 0 : 1);
+}
+
+void Editor::paint(Wide x, Wide y, const Strip& strip) {
+  sow(x, y, strip.bits);
+  if (strip.ages.empty()) return;
+  strip.for_each_cell([&](Point cell) {
+    if (const int state = strip.state(cell); state > 1) set(x + cell.x - strip.x, y, state);
+  });
 }
 
 void Editor::sow(Wide x, Wide y, std::span<const uint64_t> bits) {
@@ -61,8 +77,9 @@ void Editor::sow(Wide x, Wide y, std::span<const uint64_t> bits) {
                          : static_cast<int>(std::min<Wide>(place.room, addresses_left));
     PlainRow plain;
     for (int i = 0; i < Row::kWords; ++i) plain[i] = word_at(bits, offset - place.column + 64 * i);
-    place.row =
-        place.row | (Row::from_plain(plain) & Row::columns(place.column, place.column + room));
+    const Row sown = Row::from_plain(plain) & Row::columns(place.column, place.column + room);
+    place.planes[0] = place.planes[0] | sown;
+    for (Row& age : place.planes.subspan(1)) age = age & ~sown;
     offset += room;
   }
 }
@@ -77,7 +94,7 @@ void Editor::wipe(const Box& area) {
       const int top = static_cast<int>(part.y.first - draft.box.y.first) + kRim;
       const Row kept = ~Row::columns(left, left + static_cast<int>(part.x.size()));
       draft.used.for_each(top, top + static_cast<int>(part.y.size()), [&](int y) {
-        draft.rows[draft.index[y]] = draft.rows[draft.index[y]] & kept;
+        for (Row& row : planes_of(draft, y)) row = row & kept;
       });
       flush();
     }
@@ -88,7 +105,7 @@ void Editor::expect(Wide width, Wide height) const {
   const auto regions = [](Wide cells) {
     return std::floor(static_cast<double>(cells) / kRegionSide) + 1;
   };
-  const double rows = regions(width) * static_cast<double>(height);
+  const double rows = regions(width) * static_cast<double>(height) * planes_;
   const double bytes = rows * sizeof(Row) + regions(width) * regions(height) * Region::kOverhead;
   if (bytes > static_cast<double>(budget_.bytes)) refuse_for_memory(budget_.bytes);
 }
@@ -109,9 +126,12 @@ Editor::Draft& Editor::open(Point position) {
     draft = std::make_unique_for_overwrite<Draft>();
     draft->box = after_.grid().region_box(position);
     draft->used = cells.live_rows();
-    draft->rows.assign(cells.rows().begin(), cells.rows().end());
-    uint16_t next = 0;
-    draft->used.for_each([&](int y) { draft->index[y] = next++; });
+    draft->rows.reserve(cells.rows().size() * planes_);
+    cells.for_each_row(0, kWindowSide, [&](int y, const Row& row) {
+      draft->index[y] = static_cast<uint16_t>(draft->rows.size());
+      for (int plane = 0; plane < planes_; ++plane)
+        draft->rows.push_back(cells.in_plane(row, plane));
+    });
     draft_bytes_ += sizeof(Draft) + draft->rows.size() * sizeof(Row);
     charge(0);
   }
@@ -125,12 +145,12 @@ Editor::Place Editor::locate(Wide x, Wide y) {
   Draft& draft = same_region ? *recent_ : open(after_.grid().region_of(cell));
   const int row = static_cast<int>(cell.y - draft.box.y.first) + kRim;
   if (!draft.used.contains(row)) {
-    charge(sizeof(Row));
+    charge(planes_ * sizeof(Row));
     draft.used.insert(row);
     draft.index[row] = static_cast<uint16_t>(draft.rows.size());
-    draft.rows.push_back({});
+    draft.rows.resize(draft.rows.size() + planes_);
   }
-  return {draft.rows[draft.index[row]], static_cast<int>(cell.x - draft.box.x.first) + kRim,
+  return {planes_of(draft, row), static_cast<int>(cell.x - draft.box.x.first) + kRim,
           static_cast<int>(draft.box.x.last - cell.x) + 1};
 }
 
@@ -151,7 +171,7 @@ void Editor::flush() {
   poll();
 }
 
-void Editor::commit(Point position, const Draft& draft) {
+void Editor::commit(Point position, Draft& draft) {
   RowSet live;
   int count = 0;
   draft.used.for_each([&](int y) {
@@ -159,12 +179,14 @@ void Editor::commit(Point position, const Draft& draft) {
     live.insert(y);
     ++count;
   });
-  auto rows = std::make_unique_for_overwrite<Row[]>(count);
+  auto rows = std::make_unique_for_overwrite<Row[]>(static_cast<size_t>(count) * planes_);
   Row* next = rows.get();
-  live.for_each([&](int y) { *next++ = draft.rows[draft.index[y]]; });
+  for (int plane = 0; plane < planes_; ++plane) {
+    live.for_each([&](int y) { *next++ = planes_of(draft, y)[plane]; });
+  }
 
   auto region = std::make_shared<Region>();
-  region->cells = Bitmap(live, count, std::move(rows));
+  region->cells = Bitmap(live, count, std::move(rows), planes_);
   const Bitmap& replaced = after_.cells(position);
   const Difference difference = compare(replaced, region->cells);
   if (difference.rows.empty()) return;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "life/scan.hpp"
 #include "life/world.hpp"
 
 namespace lifed {
@@ -20,10 +21,13 @@ class Editor {
  public:
   Editor(const Board& board, const Budget& budget);
 
-  void set(Wide x, Wide y, bool alive);
+  /// Throws a `range` refusal for a state that the rule lacks.
+  void set(Wide x, Wide y, int state);
   void toggle(Wide x, Wide y);
   /// Brings to life the cells from (x, y) rightwards whose bits are set, lowest bit first.
   void sow(Wide x, Wide y, std::span<const uint64_t> bits);
+  /// Copies the live cells of a strip, with their states, so that it starts at (x, y).
+  void paint(Wide x, Wide y, const Strip& strip);
   /// Kills the cells of `area`, which may reach off the grid.
   void wipe(const Box& area);
   /// Refuses now, before any work, if filling an area of this size would be refused later.
@@ -40,22 +44,26 @@ class Editor {
     Box box;
     RowSet used;
     std::array<uint16_t, kWindowSide> index;
-    std::vector<Row> rows;
+    std::vector<Row> rows;  ///< All planes of one row, then all of the next.
   };
   struct Place {
-    Row& row;
+    std::span<Row> planes;
     int column;
     int room;  ///< The columns from here to the region's right side.
   };
 
+  std::span<Row> planes_of(Draft& draft, int y) const {
+    return std::span(draft.rows).subspan(draft.index[y], planes_);
+  }
   Draft& open(Point position);
   Place locate(Wide x, Wide y);
   void flush();
-  void commit(Point position, const Draft& draft);
+  void commit(Point position, Draft& draft);
   void charge(size_t bytes);
 
   const Board before_;
   Board after_;
+  int planes_ = before_.rule().planes();
   Budget budget_;
   uint64_t changed_ = 0;
   boost::unordered_flat_map<Point, std::unique_ptr<Draft>, PointHash> drafts_;

@@ -98,14 +98,14 @@ Edited paste(const Board& board, const Board& pattern, Point corner, Transform t
   const auto row = [&](Wide v) { return corner.y + (transform.flip_y ? height - 1 - v : v); };
   scan(pattern, from, [&](const Strip& strip) {
     if (!transform.transpose && !transform.flip_x) {
-      editor.sow(corner.x + strip.x - from.x.first, row(strip.y - from.y.first), strip.bits);
+      editor.paint(corner.x + strip.x - from.x.first, row(strip.y - from.y.first), strip);
       return;
     }
     strip.for_each_cell([&](Point cell) {
       Wide u = cell.x - from.x.first;
       Wide v = cell.y - from.y.first;
       if (transform.transpose) std::swap(u, v);
-      editor.set(corner.x + (transform.flip_x ? width - 1 - u : u), row(v), true);
+      editor.set(corner.x + (transform.flip_x ? width - 1 - u : u), row(v), strip.state(cell));
     });
   });
   return std::move(editor).finish();
@@ -119,7 +119,7 @@ Board with_rule(const Board& board, const Rule& rule, const Budget& budget) {
                               box.x.first, box.x.last, box.y.first, box.y.last, to_string(rule)));
   }
   Editor editor(Board(rule, board.generation()), budget);
-  scan(board, box, [&](const Strip& strip) { editor.sow(strip.x, strip.y, strip.bits); });
+  scan(board, box, [&](const Strip& strip) { editor.paint(strip.x, strip.y, strip); });
   return std::move(editor).finish().board;
 }
 

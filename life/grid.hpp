@@ -5,6 +5,7 @@
 
 #include "life/geometry.hpp"
 #include "life/row.hpp"
+#include "life/transitions.hpp"
 
 namespace lifed {
 
@@ -63,11 +64,33 @@ class Axis {
   int64_t regions_ = 0;
 };
 
-/// The shape of a universe: the unbounded plane, a torus, a plane with dead edges, or a tube.
+/// How two opposite edges meet: `across` is the top and bottom, `down` the left and right.
+struct Seam {
+  int64_t shift = 0;
+  bool reversed = false;
+
+  friend bool operator==(const Seam&, const Seam&) = default;
+};
+
+/// Edges that are joined in any way but a plain torus's. Such a grid is stored and addressed as a
+/// plane.
+struct Seams {
+  enum class Kind { none, torus, klein, cross, sphere };
+
+  Kind kind = Kind::none;
+  Seam across{};
+  Seam down{};
+
+  friend bool operator==(const Seams&, const Seams&) = default;
+};
+
+/// The shape of a universe.
 struct Grid {
   Axis x;
   Axis y;
+  Seams seams{};
 
+  bool has_seams() const { return seams.kind != Seams::Kind::none; }
   bool bounded() const { return x.bounded() && y.bounded(); }
   Box box() const { return {x.span(), y.span()}; }
   Box region_box(Point region) const { return {x.region_span(region.x), y.region_span(region.y)}; }
@@ -89,13 +112,17 @@ struct Grid {
   /// Throws a `range` refusal unless every cell of `area` stands for its own cell of the grid.
   void require_fit(const Box& area) const;
 
-  /// Visits the cells next to `cell`. On a tiny torus the same one comes more than once.
+  /// Like `find`, for an address at most one cell beyond an edge, which it follows across a seam.
+  std::optional<Point> find_near(Wide column, Wide row) const;
+
+  /// Visits `(neighbour, its bit in a Block)`. On a tiny grid the same one comes more than once.
   template <class Visit>
   void for_each_neighbour(Point cell, Visit visit) const {
     for (int dy = -1; dy <= 1; ++dy) {
       for (int dx = -1; dx <= 1; ++dx) {
         if (dx == 0 && dy == 0) continue;
-        if (const auto neighbour = find(Wide{cell.x} + dx, Wide{cell.y} + dy)) visit(*neighbour);
+        if (const auto near = find_near(Wide{cell.x} + dx, Wide{cell.y} + dy))
+          visit(*near, bit_at(dx, dy));
       }
     }
   }

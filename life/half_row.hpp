@@ -103,6 +103,10 @@ HWY_INLINE HalfRow right_of_odd(const Row& row) {
   return right;
 }
 
+/// Each cell's neighbour on that side, in the cell's own place.
+HWY_INLINE WholeRow left_of(const Row& row) { return {left_of_even(row), load(row).even}; }
+HWY_INLINE WholeRow right_of(const Row& row) { return {load(row).odd, right_of_odd(row)}; }
+
 HWY_INLINE RowSum<WholeRow> sums_of(const Row& row) {
   const auto [even, odd] = load(row);
   const auto [left, right] = sum_row(left_of_even(row), even, odd, right_of_odd(row));

@@ -15,6 +15,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "life/scratch.hpp"
 #include "life/simd.hpp"
 #include "life/window.hpp"
 
@@ -39,70 +40,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 #else
 #include "life/half_row.hpp"
 #endif
+#include "life/clause_logic.hpp"
+#include "life/step_run.hpp"
 
-/// Rows to step: an even number of them, from `begin` up to but not including `end`.
-struct Run {
-  int begin;
-  int end;
-};
-
-/// The runs of one generation, in order.
-class Runs {
- public:
-  void clear() { last_ = runs_.data(); }
-  bool empty() const { return last_ == runs_.data(); }
-  const Run* begin() const { return runs_.data() + 1; }
-  const Run* end() const { return last_ + 1; }
-
-  /// Adds rows that start no higher than any before. Their bounds keep one parity in a generation.
-  HWY_INLINE void add(int begin, int end) {
-    if (begin > last_->end) (++last_)->begin = begin;
-    last_->end = end;
-  }
-
-  /// Replaces the runs with the rows within `reach` of `rows`, in pairs of the given parity.
-  void cover(const RowSet& rows, int reach, int parity) {
-    clear();
-    rows.for_each([&](int y) {
-      const int begin = y - reach;
-      const int end = y + reach + 1;
-      add(begin - ((begin ^ parity) & 1), end + ((end ^ parity) & 1));
-    });
-  }
-
- private:
-  std::array<Run, kWindowSide / 2> runs_{{{-kWindowSide, -kWindowSide}}};  // With a sentinel.
-  Run* last_ = runs_.data();
-};
-
-/// A thread's working memory. Every row of both buffers is blank between visits.
-struct Scratch {
-  static constexpr int kMargin = 16;
-
-  Row* buffer(int generation) { return buffers[generation & 1].data() + kMargin; }
-
-  alignas(64) std::array<std::array<Row, kWindowSide + 2 * kMargin>, 2> buffers{};
-  std::array<Runs, 2> runs;
-};
-
-/// Steps a run of rows, and hands each pair to `emit(y, upper, lower)`.
-template <class Logic, class Emit>
-HWY_INLINE void step_run(const Logic& logic, const Row* rows, Run run, Emit emit) {
-  auto above = sums_of(rows[run.begin - 1]);
-  auto upper = sums_of(rows[run.begin]);
-  for (int y = run.begin; y < run.end; y += 2) {
-    const auto lower = sums_of(rows[y + 1]);
-    const auto shared = logic.share(upper, lower);
-    const WholeRow first = logic.next(shared, above, load(rows[y]));
-    const auto below = sums_of(rows[y + 2]);
-    emit(y, first, logic.next(shared, below, load(rows[y + 1])));
-    above = lower;
-    upper = below;
-  }
-}
-
-/// One visit to a region. `kDeadEdge` is set if the window reaches past the edge of a plane.
-template <class Logic, bool kDeadEdge>
+/// One visit to a region. `kDeadEdge` is set if the window reaches past the edge of a plane, and
+/// `kAges` if the rule has more than two states.
+template <class Logic, bool kDeadEdge, bool kAges = false>
 class Visit {
  public:
   Visit(const Window& window, const Logic& logic, Scratch& scratch)
@@ -152,6 +95,8 @@ class Visit {
     return Row::columns(kRim - rim, kRim + window_.width + rim);
   }
 
+  int planes() const { return kAges ? planes_ : 1; }
+
   void touch(Run run) {
     touched_ |= (uint64_t{2} << ((run.end - 1) / 8)) - (uint64_t{1} << (run.begin / 8));
   }
@@ -173,8 +118,14 @@ class Visit {
       const auto overlay = [&](auto move) HWY_ATTR {
         if (!any(move(source.cells->live_columns()) & load(wanted_columns))) return;
         source.cells->for_each_row(begin, end, [&](int y, const Row& row) HWY_ATTR {
-          const WholeRow moved = move(row);
-          store(load(rows[y + dy]) | moved, rows[y + dy]);
+          WholeRow alive = move(row);
+          for (int plane = 1; plane < planes(); ++plane) {
+            const WholeRow age = move(source.cells->in_plane(row, plane));
+            Row& to = scratch_.buffer(0, plane)[y + dy];
+            store(load(to) | age, to);
+            alive = alive & ~age;
+          }
+          store(load(rows[y + dy]) | alive, rows[y + dy]);
         });
         live_.insert(source.cells->live_rows(), begin, end, dy);
       };
@@ -188,7 +139,8 @@ class Visit {
     }
   }
 
-  /// Steps the valid part of `run` to `generation`, and hands the rows to `emit`.
+  /// Steps the valid part of `run` to `generation`, and hands each pair of rows to `emit`, with
+  /// the cells whose ages have changed.
   template <class Emit>
   HWY_INLINE void advance(int generation, Run run, Emit emit) {
     const Run valid = valid_rows(generation);
@@ -197,8 +149,37 @@ class Visit {
     touch(run);
     work_ += run.end - run.begin;
     step_run(logic_, scratch_.buffer(generation - 1), run,
-             [&](int y, WholeRow upper, WholeRow lower)
-                 HWY_ATTR { emit(y, confined(y, upper), confined(y + 1, lower)); });
+             [&](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
+               emit(y, aged(generation, y, confined(y, upper)),
+                    aged(generation, y + 1, confined(y + 1, lower)));
+             });
+  }
+
+  struct Stepped {
+    WholeRow alive;
+    WholeRow other_changes;
+
+    /// Overwrites the row of two generations earlier, and returns the cells that differ from it.
+    HWY_INLINE WholeRow replace(Row& row) const {
+      const WholeRow differs = alive ^ load(row);
+      store(alive, row);
+      return kAges ? differs | other_changes : differs;
+    }
+  };
+
+  HWY_INLINE Stepped aged(int generation, int y, WholeRow would_live) {
+    Stepped row{would_live, load(Row{})};
+    if (!kAges) return row;
+    WholeRow ages[kMostPlanes];
+    for (int plane = 0; plane < planes_; ++plane)
+      ages[plane] = load(scratch_.buffer(generation - 1, plane)[y]);
+    row.alive = grow_older(would_live, ages[0], &ages[1], planes_ - 1, window_.rule.states);
+    for (int plane = 1; plane < planes_; ++plane) {
+      Row& stored = scratch_.buffer(generation, plane)[y];
+      row.other_changes = row.other_changes | (load(stored) ^ ages[plane]);
+      store(ages[plane], stored);
+    }
+    return row;
   }
 
   HWY_INLINE WholeRow confined(int y, WholeRow row) const {
@@ -211,9 +192,9 @@ class Visit {
     const auto fetched = upcoming_.first(std::min<size_t>(upcoming_.size(), 16));
     for (const Row& row : fetched) __builtin_prefetch(&row, 0, 2);
     upcoming_ = upcoming_.subspan(fetched.size());
-    advance(generation, run, [out](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
-      store(upper, out[y]);
-      store(lower, out[y + 1]);
+    advance(generation, run, [out](int y, Stepped upper, Stepped lower) HWY_ATTR {
+      store(upper.alive, out[y]);
+      store(lower.alive, out[y + 1]);
     });
   }
 
@@ -229,10 +210,8 @@ class Visit {
         next.add(run.begin - 1, run.end + 1);
         continue;
       }
-      advance(generation, run, [&](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
-        const WholeRow differs = (upper ^ load(out[y])) | (lower ^ load(out[y + 1]));
-        store(upper, out[y]);
-        store(lower, out[y + 1]);
+      advance(generation, run, [&](int y, Stepped upper, Stepped lower) HWY_ATTR {
+        const WholeRow differs = upper.replace(out[y]) | lower.replace(out[y + 1]);
         if (any(differs & valid)) next.add(y - 1, y + 3);
       });
     }
@@ -244,15 +223,14 @@ class Visit {
     const WholeRow valid = load(valid_columns(last_));
     Changes changes;
     WholeRow columns = load(Row{});
-    const auto replace = [&](int y, WholeRow row) HWY_ATTR {
-      const WholeRow differs = (row ^ load(out[y])) & valid;
-      store(row, out[y]);
+    const auto replace = [&](int y, Stepped row) HWY_ATTR {
+      const WholeRow differs = row.replace(out[y]) & valid;
       if (y >= kRim + window_.height || !any(differs)) return;
       changes.rows.insert(y);
       columns = columns | differs;
     };
     for (const Run run : runs) {
-      advance(last_, run, [&](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
+      advance(last_, run, [&](int y, Stepped upper, Stepped lower) HWY_ATTR {
         replace(y, upper);
         replace(y + 1, lower);
       });
@@ -282,7 +260,8 @@ class Visit {
   }
 
   Changes step() {
-    const bool may_be_ships = !kDeadEdge && last_ > 2 * kShipPeriod && live_.size() <= kShipRows;
+    const bool may_be_ships =
+        !kDeadEdge && !kAges && last_ > 2 * kShipPeriod && live_.size() <= kShipRows;
     if (may_be_ships) {
       step_or_fly();
     } else {
@@ -349,33 +328,42 @@ class Visit {
 
   /// The region's own cells, without the rim.
   HWY_NOINLINE Bitmap pack(int generation) {
-    const Row* rows = scratch_.buffer(generation);
     const WholeRow own = load(valid_columns(last_));
+    const auto cells = [&](int y, int plane) HWY_ATTR {
+      WholeRow row = load(scratch_.buffer(generation, plane)[y]);
+      for (int i = 1; plane == 0 && i < planes(); ++i)
+        row = row | load(scratch_.buffer(generation, i)[y]);
+      return row & own;
+    };
     RowSet live;
     int count = 0;
     for_each_touched([&](int top) HWY_ATTR {
       for (int y = std::max(top, kRim); y < std::min(top + 8, kRim + window_.height); ++y) {
-        if (!any(load(rows[y]) & own)) continue;
+        if (!any(cells(y, 0))) continue;
         live.insert(y);
         ++count;
       }
     });
     if (count == 0) return {};
-    auto packed = std::make_unique_for_overwrite<Row[]>(count);
+    auto packed = std::make_unique_for_overwrite<Row[]>(static_cast<size_t>(count) * planes());
     Row* out = packed.get();
-    live.for_each([&](int y) HWY_ATTR {
-      __builtin_prefetch(out + 24, 1);
-      store(load(rows[y]) & own, *out++);
-    });
-    return {live, count, std::move(packed)};
+    for (int plane = 0; plane < planes(); ++plane) {
+      live.for_each([&](int y) HWY_ATTR {
+        __builtin_prefetch(out + 24, 1);
+        store(cells(y, plane), *out++);
+      });
+    }
+    return {live, count, std::move(packed), planes()};
   }
 
   HWY_NOINLINE void clean() {
     const WholeRow blank = load(Row{});
     for_each_touched([&](int top) HWY_ATTR {
-      for (int y = top; y < top + 8; ++y) {
-        store(blank, scratch_.buffer(0)[y]);
-        store(blank, scratch_.buffer(1)[y]);
+      for (int plane = 0; plane < planes(); ++plane) {
+        for (int y = top; y < top + 8; ++y) {
+          store(blank, scratch_.buffer(0, plane)[y]);
+          store(blank, scratch_.buffer(1, plane)[y]);
+        }
       }
     });
     touched_ = 0;
@@ -384,6 +372,7 @@ class Visit {
   const Window& window_;
   const Logic& logic_;
   Scratch& scratch_;
+  const int planes_ = window_.rule.planes();
   const int last_;
   const WholeRow on_grid_;
   std::span<const Row> upcoming_ = window_.upcoming;
@@ -400,6 +389,9 @@ class Visit {
 
 template <class Logic>
 Region visit(const Window& window, const Logic& logic, Scratch& scratch) {
+  if constexpr (!std::is_same_v<Logic, ConwayLogic<WholeRow>>) {
+    if (window.rule.states > 2) return Visit<Logic, true, true>(window, logic, scratch).run();
+  }
   return window.has_dead_edge() ? Visit<Logic, true>(window, logic, scratch).run()
                                 : Visit<Logic, false>(window, logic, scratch).run();
 }
@@ -409,12 +401,15 @@ Region visit(const Window& window, const Logic& logic, Scratch& scratch) {
 Region step_window(const Window& window) {
   // Taken out while in use: a visit that throws leaves its rows dirty, and they must not be reused.
   thread_local std::unique_ptr<Scratch> spare;
-  std::unique_ptr<Scratch> scratch = spare ? std::move(spare) : std::make_unique<Scratch>();
+  std::unique_ptr<Scratch> scratch =
+      spare ? std::move(spare) : std::make_unique_for_overwrite<Scratch>();
   const Rule& rule = window.rule;
-  Region region =
-      rule.is_conway()
-          ? visit(window, ConwayLogic<WholeRow>(), *scratch)
-          : visit(window, TableLogic(rule.birth, rule.survival, ~load(Row{})), *scratch);
+  scratch->use_planes(rule.planes());
+  const WholeRow full = ~load(Row{});
+  Region region = rule.is_conway() ? visit(window, ConwayLogic<WholeRow>(), *scratch)
+                  : rule.transitions
+                      ? visit(window, ClauseLogic(*rule.transitions, full), *scratch)
+                      : visit(window, TableLogic(rule.birth, rule.survival, full), *scratch);
   spare = std::move(scratch);
   return region;
 }

@@ -4,8 +4,8 @@
 
 namespace lifed {
 
-Bitmap::Bitmap(const RowSet& live, int count, std::unique_ptr<Row[]> rows)
-    : live_(live), rows_(std::move(rows)), count_(count) {
+Bitmap::Bitmap(const RowSet& live, int count, std::unique_ptr<Row[]> rows, int planes)
+    : live_(live), rows_(std::move(rows)), count_(count), planes_(planes) {
   const Tally sum = tally(this->rows());
   population_ = sum.population;
   columns_ = sum.columns;
@@ -20,6 +20,15 @@ Bitmap Bitmap::of_region(std::span<const Row> rows) {
   auto packed = std::make_unique_for_overwrite<Row[]>(count);
   std::ranges::copy_if(rows, packed.get(), &Row::any);
   return {live, count, std::move(packed)};
+}
+
+int Bitmap::state(int x, int y) const {
+  if (!live_.contains(y)) return 0;
+  const Row& row = rows_[live_.rank(y)];
+  int state = row.test(x) ? 1 : 0;
+  for (int plane = 1; plane < planes_; ++plane)
+    state += in_plane(row, plane).test(x) ? 1 << (plane - 1) : 0;
+  return state;
 }
 
 Box Bitmap::box(const Box& region) const {

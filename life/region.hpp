@@ -15,8 +15,9 @@ namespace lifed {
 class Bitmap {
  public:
   Bitmap() = default;
-  /// `rows` holds a row for each member of `live`, in order, and none is blank.
-  Bitmap(const RowSet& live, int count, std::unique_ptr<Row[]> rows);
+  /// `rows` holds each plane in turn, with a row for each member of `live`. None of the first
+  /// plane's is blank.
+  Bitmap(const RowSet& live, int count, std::unique_ptr<Row[]> rows, int planes = 1);
 
   /// From a region's rows, top first, blank ones too.
   static Bitmap of_region(std::span<const Row> rows);
@@ -27,7 +28,13 @@ class Bitmap {
   /// All rows laid over each other.
   const Row& live_columns() const { return columns_; }
   std::span<const Row> rows() const { return {rows_.get(), static_cast<size_t>(count_)}; }
-  Row row(int y) const { return live_.contains(y) ? rows_[live_.rank(y)] : Row{}; }
+  int planes() const { return planes_; }
+  /// The same row in another plane, for one of `rows()`.
+  const Row& in_plane(const Row& row, int plane) const { return (&row)[plane * count_]; }
+  /// Whether any cell is in a state above 1.
+  bool has_ages() const { return std::ranges::any_of(all_rows().subspan(count_), &Row::any); }
+  int state(int x, int y) const;
+  size_t bytes() const { return all_rows().size_bytes(); }
 
   /// Visits `(y, row)` for the rows with live cells from `begin` up to but not including `end`.
   template <class Visit>
@@ -40,26 +47,36 @@ class Bitmap {
   Box box(const Box& region) const;
 
   friend bool operator==(const Bitmap& a, const Bitmap& b) {
-    return a.live_ == b.live_ && std::ranges::equal(a.rows(), b.rows());
+    return a.live_ == b.live_ && std::ranges::equal(a.all_rows(), b.all_rows());
   }
 
  private:
+  std::span<const Row> all_rows() const {
+    return {rows_.get(), static_cast<size_t>(count_) * planes_};
+  }
+
   RowSet live_;
   Row columns_{};
   std::unique_ptr<Row[]> rows_;
   int count_ = 0;
+  int planes_ = 1;
   uint32_t population_ = 0;
 };
 
-/// Visits `(y, a's row, b's row)` for the rows where either has live cells.
+/// Visits `(y, the cells whose states differ, b's row)` for the rows where some do.
 template <class Visit>
-void for_each_row_of_both(const Bitmap& a, const Bitmap& b, Visit visit) {
+void for_each_difference(const Bitmap& a, const Bitmap& b, Visit visit) {
   static constexpr Row kBlank{};
   const Row* next_a = a.rows().data();
   const Row* next_b = b.rows().data();
   (a.live_rows() | b.live_rows()).for_each([&](int y) {
-    visit(y, a.live_rows().contains(y) ? *next_a++ : kBlank,
-          b.live_rows().contains(y) ? *next_b++ : kBlank);
+    const Row* was = a.live_rows().contains(y) ? next_a++ : &kBlank;
+    const Row* is = b.live_rows().contains(y) ? next_b++ : &kBlank;
+    Row differing = *was ^ *is;
+    for (int plane = 1; plane < a.planes() && was != &kBlank && is != &kBlank; ++plane) {
+      differing = differing | (a.in_plane(*was, plane) ^ b.in_plane(*is, plane));
+    }
+    if (differing.any()) visit(y, differing, *is);
   });
 }
 
@@ -109,8 +126,7 @@ struct Region {
     return other_phase && board_phase != phase ? *other_phase : cells;
   }
   size_t bytes() const {
-    const size_t rows = cells.rows().size() + (other_phase ? other_phase->rows().size() : 0);
-    return kOverhead + rows * sizeof(Row);
+    return kOverhead + cells.bytes() + (other_phase ? other_phase->bytes() : 0);
   }
   /// Whether a board loses nothing by leaving this region out.
   bool vacant(int height) const;

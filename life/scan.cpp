@@ -24,7 +24,7 @@ void scan_band(const Board& board, std::span<const Point> band, const Box& area,
   struct Cursor {
     Box region;
     Row wanted;
-    const RowSet* live;
+    const Bitmap* cells;
     const Row* next;
   };
   const Wide top = board.grid().y.region_span(band.front().y).first;
@@ -37,14 +37,20 @@ void scan_band(const Board& board, std::span<const Point> band, const Box& area,
     const Row wanted = Row::columns(in_window(area.x.first, region.x.first),
                                     in_window(area.x.last + 1, region.x.first));
     cursors.push_back(
-        {region, wanted, &cells.live_rows(), cells.rows().data() + cells.live_rows().rank(begin)});
+        {region, wanted, &cells, cells.rows().data() + cells.live_rows().rank(begin)});
     rows = rows | cells.live_rows();
   }
   rows.for_each(begin, in_window(area.y.last + 1, top), [&](int y) {
     for (Cursor& cursor : cursors) {
-      if (!cursor.live->contains(y)) continue;
-      const Row row = *cursor.next++ & cursor.wanted;
-      if (row.any()) visit(strip_of(cursor.region, y, row));
+      if (!cursor.cells->live_rows().contains(y)) continue;
+      const Row& stored = *cursor.next++;
+      const Row row = stored & cursor.wanted;
+      if (!row.any()) continue;
+      Strip strip = strip_of(cursor.region, y, row);
+      for (int plane = 1; plane < cursor.cells->planes(); ++plane) {
+        strip.ages.push_back((cursor.cells->in_plane(stored, plane) & row).to_plain());
+      }
+      visit(strip);
     }
   });
 }
@@ -95,9 +101,9 @@ Turnover Comparison::take(size_t enough) {
       if (!row.any()) return;
       strip_of(region, y, row).for_each_cell([&](Point cell) { cells.push_back(cell); });
     };
-    for_each_row_of_both(before, after, [&](int y, const Row& was, const Row& is) {
-      list(turnover.reap, y, was & ~is);
-      list(turnover.sow, y, is & ~was);
+    for_each_difference(before, after, [&](int y, const Row& differing, const Row& is) {
+      list(turnover.reap, y, differing & ~is);
+      list(turnover.sow, y, differing & is);
     });
   }
   return turnover;

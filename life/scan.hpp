@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <functional>
 #include <vector>
 
@@ -14,6 +15,16 @@ struct Strip {
   Wide x;
   int64_t y;
   PlainRow bits;
+  boost::container::static_vector<PlainRow, kMostPlanes - 1> ages{};  ///< The other planes.
+
+  /// Of one of its live cells.
+  int state(Point cell) const {
+    const auto i = static_cast<size_t>(cell.x - x);
+    int state = 1;
+    for (size_t bit = 0; bit < ages.size(); ++bit)
+      state += static_cast<int>(ages[bit][i / 64] >> (i % 64) & 1) << bit;
+    return state;
+  }
 
   template <class Visit>
   void for_each_cell(Visit visit) const {
@@ -41,7 +52,12 @@ struct Turnover {
   bool empty() const { return size() == 0; }
 };
 
-/// The cells that differ between two boards on one grid, a part at a time.
+inline bool comparable(const Rule& a, const Rule& b) {
+  return a.grid == b.grid && a.states == b.states;
+}
+
+/// The cells that differ between two boards whose rules are `comparable`, a part at a time. One
+/// that only changes its state is sown.
 class Comparison {
  public:
   Comparison(Board before, Board after);

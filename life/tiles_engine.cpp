@@ -7,6 +7,7 @@
 
 #include "life/flight.hpp"
 #include "life/kernel.hpp"
+#include "life/seams.hpp"
 #include "life/window.hpp"
 
 namespace lifed {
@@ -247,19 +248,10 @@ class TilesEngine final : public Engine {
   std::string_view name() const override { return "tiles"; }
 
   std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
-    Board board = world.flat();
-    if (board.population() == 0) board = Board(board.rule(), board.generation());
-    if (board.restless().empty()) {
-      board.advance(wanted);
-      return make_instant_round(std::move(board));
-    }
-    Itinerary plan = plan_visits(board, wanted);
-    const uint64_t solo_work = threads_ == 1 ? kSliceWork : 2 * kPatchWork;
-    if (plan.suits_one_patch(solo_work)) {
-      return std::make_unique<SoloRound>(std::move(board), std::move(plan), wanted, solo_work);
-    }
-    const size_t bands = std::min(bands_for(plan, threads_), patch_count(world));
-    return std::make_unique<BandedRound>(std::move(board), std::move(plan), bands);
+    const Board board = world.flat();
+    if (board.population() == 0) return rest(Board(board.rule(), board.generation()), wanted);
+    if (!board.grid().has_seams()) return plan_plainly(board, wanted);
+    return with_seams(board, plan_plainly(board, 1));
   }
 
   Turnover turnover(const World& before, const World& after) const override {
@@ -272,6 +264,22 @@ class TilesEngine final : public Engine {
   }
 
  private:
+  /// Nothing is awake, so any number of generations pass at once.
+  static std::unique_ptr<Round> rest(Board board, const Count& generations) {
+    board.advance(generations);
+    return make_instant_round(std::move(board));
+  }
+
+  std::unique_ptr<Round> plan_plainly(const Board& board, const Count& wanted) const {
+    if (board.restless().empty()) return rest(board, wanted);
+    Itinerary plan = plan_visits(board, wanted);
+    const uint64_t solo_work = threads_ == 1 ? kSliceWork : 2 * kPatchWork;
+    if (plan.suits_one_patch(solo_work))
+      return std::make_unique<SoloRound>(board, std::move(plan), wanted, solo_work);
+    const size_t bands = std::min(bands_for(plan, threads_), patch_count(board));
+    return std::make_unique<BandedRound>(board, std::move(plan), bands);
+  }
+
   size_t patch_count(const World& world) const {
     const size_t most = threads_ * kPatchesPerThread;
     const Board* board = world.board();

@@ -8,19 +8,20 @@
 
 namespace lifed {
 
-void append_cells(std::string& out, std::span<const Point> cells, std::string_view before,
-                  char between, char after) {
+void append_cells(std::string& out, std::span<const Point> cells, CellStyle style,
+                  const Board& board) {
   for (const Point cell : cells) {
     const fmt::format_int x(cell.x);
     const fmt::format_int y(cell.y);
-    out += before;
-    out.append(x.data(), x.size()) += between;
-    out.append(y.data(), y.size()) += after;
+    out += style.before;
+    out.append(x.data(), x.size()) += style.between;
+    out.append(y.data(), y.size());
+    if (board.rule().states > 2) out += style.between + std::to_string(board.state(cell));
+    out += style.after;
   }
 }
 
-std::string draw(const World& world, const Box& area, std::string_view alive, std::string_view dead,
-                 const Budget& budget) {
+std::string draw(const World& world, const Box& area, const Glyphs& glyphs, const Budget& budget) {
   if (area.empty()) return {};
   if (area.x.size() > limits::kShownCells / area.y.size()) {
     throw Refusal(Code::limit,
@@ -31,12 +32,14 @@ std::string draw(const World& world, const Box& area, std::string_view alive, st
   const auto height = static_cast<size_t>(area.y.size());
   const Board board = world.flat(area, budget);
   const Grid& grid = board.grid();
-  std::vector<bool> lives(width * height);
+  std::vector<uint8_t> looks(width * height);
   for (const Grid::Piece& piece : grid.cover(area)) {
     scan(board, piece.box, [&](const Strip& strip) {
       const Wide row = strip.y + piece.dy - area.y.first;
       const Wide origin = row * width + piece.dx - area.x.first;
-      strip.for_each_cell([&](Point cell) { lives[static_cast<size_t>(origin + cell.x)] = true; });
+      strip.for_each_cell([&](Point cell) {
+        looks[static_cast<size_t>(origin + cell.x)] = std::min(strip.state(cell), 2);
+      });
     });
   }
 
@@ -45,8 +48,7 @@ std::string draw(const World& world, const Box& area, std::string_view alive, st
   std::string out;
   for (size_t y = 0; y < height; ++y) {
     const size_t row = y % down * width;
-    for (size_t x = 0; x < width; ++x)
-      out += lives[row + (x < across ? x : x % across)] ? alive : dead;
+    for (size_t x = 0; x < width; ++x) out += glyphs[looks[row + (x < across ? x : x % across)]];
     out += '\n';
   }
   return out;

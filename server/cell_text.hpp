@@ -10,13 +10,22 @@
 
 namespace lifed {
 
-/// Appends `before`, x, `between`, y and `after` for each cell.
-void append_cells(std::string& out, std::span<const Point> cells, std::string_view before,
-                  char between, char after);
+/// How to write each cell of a list.
+struct CellStyle {
+  std::string_view before;
+  char between;
+  char after;
+};
+
+/// Appends x and y for each cell, and also its state on `board` if the rule has more than two.
+void append_cells(std::string& out, std::span<const Point> cells, CellStyle style,
+                  const Board& board = {});
+
+/// For states 0, 1, and all others.
+using Glyphs = std::array<std::string, 3>;
 
 /// A line for each row of `area`, which repeats on a torus. Throws a `limit` refusal if it is
 /// large.
-std::string draw(const World& world, const Box& area, std::string_view alive, std::string_view dead,
-                 const Budget& budget);
+std::string draw(const World& world, const Box& area, const Glyphs& glyphs, const Budget& budget);
 
 }  // namespace lifed

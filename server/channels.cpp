@@ -85,10 +85,10 @@ class Ticks final : public Notices {
 };
 
 /// `1,0;1,1;1,2`
-std::string cell_list(std::vector<Point> cells) {
+std::string cell_list(std::vector<Point> cells, const Board& board = {}) {
   std::ranges::sort(cells);
   std::string out;
-  append_cells(out, cells, "", ',', ';');
+  append_cells(out, cells, {"", ',', ';'}, board);
   if (!out.empty()) out.pop_back();
   return out;
 }
@@ -166,7 +166,7 @@ class Differences final : public Subscription {
     bool full = false;
     if (!comparison_) {
       const Board after = cells_.get();
-      full = !sent_ || sent_->grid() != after.grid();
+      full = !sent_ || !comparable(sent_->rule(), after.rule());
       comparison_.emplace(full ? Board(after.rule()) : *sent_, after);
       sent_ = after;
     }
@@ -175,7 +175,7 @@ class Differences final : public Subscription {
     message.insert(message.end(), {{"full", Count(full ? 1 : 0)},
                                    {"more", Count(comparison_ ? 1 : 0)},
                                    {"reap", cell_list(std::move(cells.reap))},
-                                   {"sow", cell_list(std::move(cells.sow))}});
+                                   {"sow", cell_list(std::move(cells.sow), *sent_)}});
   }
 
   Channels::Wake wake_;

@@ -15,6 +15,9 @@ class Call;
 /// and its ticks, so those need not wait for the reply to the one before.
 enum class Lane { alone, edits, ticks };
 
+/// What becomes of a command between `multi` and `exec`.
+enum class InBatch { queued, run, refused };
+
 inline constexpr size_t kAnyNumber = std::numeric_limits<size_t>::max();
 
 struct Command {
@@ -29,6 +32,7 @@ struct Command {
   Lane lane = Lane::alone;
   /// A RESP2 client cannot tell replies from messages, so while subscribed it may send only these.
   bool while_subscribed = false;
+  InBatch in_batch = InBatch::queued;
 };
 
 struct CommandGroup {

@@ -107,7 +107,7 @@ void quit(Call& call) {
 constexpr auto kCommands = std::to_array<Command>({
     {"subscribe", "CHANNEL [CHANNEL ...]",
      "Streams the messages of `supervision`, `ticks:NAME` or `changes:NAME`.", "`channels`",
-     subscribe, 1, kAnyNumber, Lane::alone, true},
+     subscribe, 1, kAnyNumber, Lane::alone, true, InBatch::refused},
     {"unsubscribe", "[CHANNEL ...]", "Ends these subscriptions, or all.", "`channels`", unsubscribe,
      0, kAnyNumber, Lane::alone, true},
     {"replies", "plain|json",
@@ -118,7 +118,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"help", "[COMMAND]", "Lists the commands, or explains one.", "list", help, 0, 1},
     {"ping", "[TEXT]", "Checks that the daemon answers.", "TEXT, if given", ping, 0, 1, Lane::alone,
      true},
-    {"quit", "", "Closes the connection.", "", quit, 0, 0, Lane::alone, true},
+    {"quit", "", "Closes the connection.", "", quit, 0, 0, Lane::alone, true, InBatch::run},
 });
 
 }  // namespace

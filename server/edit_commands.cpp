@@ -59,11 +59,13 @@ void edit_cells(const Call& call, Change change) {
 }
 
 void sow(Call& call) {
-  edit_cells(call, [](Editor& editor, Point cell) { editor.set(cell.x, cell.y, true); });
+  const auto state =
+      static_cast<int>(call.args.count_option("state", Rule::kMostStates - 1).value_or(1));
+  edit_cells(call, [state](Editor& editor, Point cell) { editor.set(cell.x, cell.y, state); });
 }
 
 void reap(Call& call) {
-  edit_cells(call, [](Editor& editor, Point cell) { editor.set(cell.x, cell.y, false); });
+  edit_cells(call, [](Editor& editor, Point cell) { editor.set(cell.x, cell.y, 0); });
 }
 
 void toggle(Call& call) {
@@ -73,7 +75,9 @@ void toggle(Call& call) {
 void wipe(Call& call) {
   const auto area = call.args.area();
   const auto apply = [area](const World& world, const Budget& budget) {
-    if (!area) return Revised{Board(world.rule(), world.generation()), world.population()};
+    if (!area)
+      return Revised{Board(world.rule(), world.generation()), world.population(),
+                     std::make_shared<Notes>()};
     Editor editor(world.flat(budget), budget);
     editor.wipe(*area);
     return revised(std::move(editor).finish());
@@ -134,23 +138,23 @@ std::optional<Rule> rule_option(const Arguments& args) {
 }
 
 void load(Call& call) {
-  const auto format = std::make_shared<std::string>();
-  auto apply = [data = std::move(call.args[0]), rule = rule_option(call.args), format](
+  const auto about = std::make_shared<Record>();
+  auto apply = [data = std::move(call.args[0]), rule = rule_option(call.args), about](
                    const World& /*world*/, const Budget& budget) {
     Pattern pattern = read_pattern(data, {budget, rule});
-    *format = pattern.format;
-    return Revised{std::move(pattern.board)};
+    *about = {{"format", std::string(pattern.format)}};
+    if (pattern.marks_dropped) about->push_back({"note", std::string(kMarksDropped)});
+    return Revised{std::move(pattern.world), 0, std::make_shared<Notes>(std::move(pattern.notes))};
   };
   // A few bytes can describe a great many cells, so a pattern always counts as slow.
-  call.submit(Edit{std::move(apply), true},
-              [name = call.session.universe, format](const Responder& respond, Outcome& outcome) {
-                respond.compute(effort_to_describe(outcome.after->world),
-                                [name, format, after = outcome.after] {
-                                  Record record = status_record(name, *after);
-                                  record.push_back({"format", *format});
-                                  return record;
-                                });
-              });
+  call.submit(Edit{std::move(apply), true}, [name = call.session.universe, about](
+                                                const Responder& respond, Outcome& outcome) {
+    respond.compute(effort_to_describe(outcome.after->world), [name, about, after = outcome.after] {
+      Record record = status_record(name, *after);
+      record.insert(record.end(), about->begin(), about->end());
+      return record;
+    });
+  });
 }
 
 void paste(Call& call) {
@@ -161,8 +165,9 @@ void paste(Call& call) {
   auto apply = [data = std::move(args[data_last ? 2 : 0]), corner,
                 transform = parse_transform(args.option("transform").value_or("identity"))](
                    const World& world, const Budget& budget) {
-    return revised(paste(world.flat(budget), read_pattern(data, {budget, {}}).board, corner,
-                         transform, budget));
+    const Pattern pattern = read_pattern(data, {budget, {}, world.rule().states});
+    return revised(
+        paste(world.flat(budget), pattern.world.flat(budget), corner, transform, budget));
   };
   submit_edit(call, {std::move(apply), true});
 }
@@ -185,8 +190,9 @@ constexpr std::string_view kPoints = "X Y [X Y ...]";
 constexpr std::string_view kAsSow = "as `sow`";
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"sow", kPoints, "Brings cells to life.", "`generation population changed revision`", sow, 2,
-     kAnyNumber, Lane::edits},
+    {"sow", "X Y [X Y ...] [state=1]",
+     "Brings cells to life, or to another state of a Generations rule.",
+     "`generation population changed revision`", sow, 2, kAnyNumber, Lane::edits},
     {"reap", kPoints, "Kills cells.", kAsSow, reap, 2, kAnyNumber, Lane::edits},
     {"toggle", kPoints, "Flips cells.", kAsSow, toggle, 2, kAnyNumber, Lane::edits},
     {"wipe", "[X Y W H]", "Kills every cell, or those of an area.", kAsSow, wipe, 0, 4,
@@ -198,7 +204,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"load", "DATA [rule=R]",
      "Replaces the cells, rule and generation with those of a pattern: a file's contents, or a "
      "built-in name such as `glider`. `rule` overrides the pattern's own.",
-     "as `status`, and `format`", load, 1, 1, Lane::edits},
+     "as `status`, `format`, and perhaps a `note`", load, 1, 1, Lane::edits},
     {"paste", "DATA X Y [transform=T]",
      "Adds a pattern with the top-left of its box at X Y; DATA may also come last. T is `rot90` "
      "(clockwise), `rot180`, `rot270`, `flip_x`, `flip_y`, `swap_xy` or `swap_xy_flip`.",

@@ -39,8 +39,11 @@ void alive(Call& call) {
   const Point cell = world.grid().resolve(asked.x, asked.y);
   const auto look = [world, cell, budget = call.services.budget()] {
     const Board board = world.flat(Box::at(Wide{cell.x} - 1, Wide{cell.y} - 1, 3, 3), budget);
-    return Record{{"alive", Count(board.alive(cell) ? 1 : 0)},
-                  {"neighbours", Count(board.neighbours(cell))}};
+    const int state = board.state(cell);
+    Record record{{"alive", Count(state != 0 ? 1 : 0)},
+                  {"neighbours", Count(std::popcount(board.around(cell)))}};
+    if (board.rule().states > 2) record.push_back({"state", Count(state)});
+    return record;
   };
   call.respond.compute(world.board() != nullptr ? Effort::instant : Effort::brief, look);
 }
@@ -50,8 +53,8 @@ void cells(Call& call) {
   read_board(call, area, [area](const Board& board) {
     List list;
     append_cells(list.text,
-                 live_cells(board, area.value_or(board.grid().box()), limits::kListedCells), "",
-                 ' ', '\n');
+                 live_cells(board, area.value_or(board.grid().box()), limits::kListedCells),
+                 {"", ' ', '\n'}, board);
     return list;
   });
 }
@@ -71,9 +74,10 @@ void show(Call& call) {
   std::optional<Box> area = call.args.area();
   if (!area && world.grid().bounded()) area = world.grid().box();
   const auto picture = [world, area, budget = call.services.budget(),
-                        alive = glyph(call.args, "alive", "O"),
-                        dead = glyph(call.args, "dead", ".")] {
-    return Body{draw(world, area ? *area : world.bounds().addresses(), alive, dead, budget)};
+                        glyphs =
+                            Glyphs{glyph(call.args, "dead", "."), glyph(call.args, "alive", "O"),
+                                   glyph(call.args, "dying", "o")}] {
+    return Body{draw(world, area ? *area : world.bounds().addresses(), glyphs, budget)};
   };
   call.respond.compute(
       std::max(Effort::brief, effort_within(world, area.value_or(Box::everything()))), picture);
@@ -86,24 +90,29 @@ void hash(Call& call) {
 }
 
 void export_pattern(Call& call) {
-  read_board(call, {},
-             [format = std::string(call.args.option("format").value_or("rle"))](
-                 const Board& board) { return Body{write_pattern(board, format)}; });
+  const CommitPtr commit = call.universe()->last();
+  const auto write = [commit, budget = call.services.budget(),
+                      format = std::string(call.args.option("format").value_or("rle"))] {
+    return Body{
+        write_pattern(commit->world, format, commit->notes ? *commit->notes : Notes(), budget)};
+  };
+  call.respond.compute(effort_to_read(commit->world), write);
 }
 
 constexpr auto kCommands = std::to_array<Command>({
     {"status", "", "Describes the universe.",
      "`universe generation population box rule engine device running revision`", status},
-    {"alive", "X Y", "Looks one cell up.", "`alive neighbours`", alive, 2, 2},
+    {"alive", "X Y", "Looks one cell up.", "`alive neighbours`, and `state` under Generations",
+     alive, 2, 2},
     {"cells", "[X Y W H]", "Lists the live cells, or those of an area, row by row.",
-     "list of `x y`", cells, 0, 4},
-    {"show", "[X Y W H] [alive=O] [dead=.]",
+     "list of `x y`, or `x y state` under Generations", cells, 0, 4},
+    {"show", "[X Y W H] [alive=O] [dead=.] [dying=o]",
      "Draws an area as text; by default all of a bounded grid, or else the box.", "body", show, 0,
      4},
     {"hash", "", "Digests the cells and their positions. Every engine gives the same digest.",
      "`hash`", hash},
-    {"export", "[format=rle]", "Writes the pattern, with its position, rule and generation.",
-     "body", export_pattern},
+    {"export", "[format=rle]", "Writes the pattern as `rle`, `mc`, `cells` or `life106`.", "body",
+     export_pattern},
 });
 
 }  // namespace

@@ -27,6 +27,24 @@ void hello(Call& call) {
                       {"role", std::string("master")}});
 }
 
+void multi(Call& call) {
+  call.session.begin_batch();
+  call.respond(Record{});
+}
+
+void exec(Call& call) { call.respond(Batch{call.session.end_batch(true)}); }
+
+void discard(Call& call) {
+  call.session.end_batch(false);
+  call.respond(Record{});
+}
+
+void select(Call& call) {
+  if (call.args[0] != "0")
+    call.args.refuse("only 0; switch universes with use", call.args[0], Code::range);
+  call.respond(Record{});
+}
+
 void echo(Call& call) { call.respond(Body{std::move(call.args[0])}); }
 
 void client(Call& call) {
@@ -60,6 +78,15 @@ void command_docs(Call& call) {
 constexpr auto kCommands = std::to_array<Command>({
     {"hello", "[2|3] [SETNAME NAME]", "Chooses RESP2 or RESP3.", "`server version proto mode role`",
      hello, 0, kAnyNumber},
+    {"multi", "", "Queues the commands that follow, until `exec`.", "", multi, 0, 0, Lane::alone,
+     false, InBatch::run},
+    {"exec", "",
+     "Runs the queued commands in order. Other clients' commands may come between them.",
+     "`replies`, and then that many; in RESP, an array of them", exec, 0, 0, Lane::alone, false,
+     InBatch::run},
+    {"discard", "", "Forgets the queued commands.", "", discard, 0, 0, Lane::alone, false,
+     InBatch::run},
+    {"select", "0", "Is accepted, and does nothing.", "", select, 1, 1},
     {"echo", "TEXT", "Sends the text back.", "body", echo, 1, 1},
     {"client", "SETINFO|SETNAME ...", "Is accepted, and does nothing.", "", client, 1, kAnyNumber},
     {"config", "GET save|appendonly", "Tells `redis-benchmark` that neither is on.", "the setting",

@@ -150,6 +150,7 @@ struct RespWriter {
       header(':', static_cast<int64_t>(count));
     }
   }
+  void operator()(Batch batch) const { header('*', static_cast<int64_t>(batch.replies)); }
   void operator()(const Refusal& refusal) const {
     out += fmt::format("-ERR {}: {}\r\n", to_string(refusal.code()), refusal.what());
   }
@@ -189,6 +190,9 @@ struct LineWriter {
   std::string operator()(Word /*unused*/) const { return (*this)(Record{}); }
   std::string operator()(const Subscribed& answer) const {
     return (*this)(Record{{"channels", Count(answer.channels.back().count)}});
+  }
+  std::string operator()(Batch batch) const {
+    return (*this)(Record{{"replies", Count(batch.replies)}});
   }
   std::string operator()(const Refusal& refusal) const {
     return fmt::format("ERR {}: {}\n", to_string(refusal.code()), refusal.what());

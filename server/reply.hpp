@@ -47,7 +47,12 @@ struct Subscribed {
   std::vector<Channel> channels;
 };
 
-using Reply = std::variant<Record, List, Body, Word, Subscribed, Refusal>;
+/// The answer to `exec`: the replies of this many commands follow.
+struct Batch {
+  size_t replies;
+};
+
+using Reply = std::variant<Record, List, Body, Word, Subscribed, Batch, Refusal>;
 
 /// How replies are written. `json` is `plain` with one JSON value in place of the fields.
 enum class Style { plain, json, resp2, resp3 };

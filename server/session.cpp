@@ -11,6 +11,12 @@ constexpr size_t kPipelineBytes = 16 * limits::kMebibyte;
 /// Short replies are gathered into writes of about this size.
 constexpr size_t kChunkBytes = size_t{64} * 1024;
 
+size_t bytes_of(const Frame& frame) {
+  size_t bytes = sizeof(frame);
+  for (const std::string& word : frame.words) bytes += sizeof(std::string) + word.size();
+  return bytes;
+}
+
 bool is_option(const std::string& word) { return word.find('=') != std::string::npos; }
 
 }  // namespace
@@ -18,8 +24,10 @@ bool is_option(const std::string& word) { return word.find('=') != std::string::
 Session::Session(Services& services, std::function<void()> on_change)
     : services_(services), on_change_(std::move(on_change)) {}
 
-bool Session::has_room() const {
-  return !waiting_ && replies_.size() < kPipelineDepth && request_bytes_ < kPipelineBytes &&
+bool Session::has_room() const { return waiting_.empty() && can_start(); }
+
+bool Session::can_start() const {
+  return replies_.size() < kPipelineDepth && request_bytes_ < kPipelineBytes &&
          output_bytes_ < limits::kUnreadReplyBytes;
 }
 
@@ -31,19 +39,22 @@ void Session::accept(Frame frame) {
   } catch (const Refusal& refusal) {
     frame.error = refusal;
   }
-  waiting_ = {std::move(frame), command};
+  waiting_.push_back({std::move(frame), command});
   start_waiting();
 }
 
 void Session::start_waiting() {
-  if (!waiting_) return;
-  Lane lane = waiting_->command != nullptr ? waiting_->command->lane : Lane::alone;
-  // A tick's option asks for a list of cells, and a pipeline of those would not fit in memory.
-  if (lane == Lane::ticks && std::ranges::any_of(waiting_->frame.words, is_option))
-    lane = Lane::alone;
-  if (!replies_.empty() && (lane == Lane::alone || lane != lane_)) return;
-  lane_ = lane;
-  start(*std::exchange(waiting_, std::nullopt));
+  while (!waiting_.empty() && can_start()) {
+    const auto& [frame, command] = waiting_.front();
+    Lane lane = command != nullptr ? command->lane : Lane::alone;
+    // A tick's option asks for a list of cells, and a pipeline of those would not fit in memory.
+    if (lane == Lane::ticks && std::ranges::any_of(frame.words, is_option)) lane = Lane::alone;
+    if (!replies_.empty() && (lane == Lane::alone || lane != lane_)) return;
+    lane_ = lane;
+    Waiting next = std::move(waiting_.front());
+    waiting_.pop_front();
+    start(std::move(next));
+  }
 }
 
 void Session::start(Waiting request) {
@@ -51,10 +62,15 @@ void Session::start(Waiting request) {
   const Style style = chosen_style.value_or(frame.resp ? resp_style : Style::plain);
   const Responder respond(shared_from_this(), first_ticket_ + replies_.size(), style);
   replies_.emplace_back();
-  for (const std::string& word : frame.words) request_bytes_ += sizeof(std::string) + word.size();
+  request_bytes_ += bytes_of(frame);
   ++services_.commands;
   if (frame.kind == Frame::Kind::broken) end();
   try {
+    if (batch_ && (frame.error || command->in_batch != InBatch::run)) {
+      queue(std::move(request));
+      respond(Word{"QUEUED"});
+      return;
+    }
     if (frame.error) throw Refusal(*frame.error);
     if (style == Style::resp2 && !subscriptions_.empty() && !command->while_subscribed) {
       throw Refusal(Code::busy, fmt::format("a RESP2 subscriber cannot send {}; unsubscribe, or "
@@ -68,6 +84,35 @@ void Session::start(Waiting request) {
   } catch (const std::bad_alloc&) {
     respond(out_of_memory());
   }
+}
+
+void Session::begin_batch() {
+  if (batch_) throw Refusal(Code::busy, "multi has begun already");
+  batch_.emplace();
+}
+
+void Session::queue(Waiting request) {
+  const bool was_spoiled = std::exchange(batch_->spoiled, true);
+  if (request.frame.error) throw Refusal(*request.frame.error);
+  if (request.command->in_batch == InBatch::refused) {
+    throw Refusal(Code::busy, fmt::format("{} cannot be queued", request.command->name));
+  }
+  batch_->bytes += bytes_of(request.frame);
+  if (batch_->bytes > limits::kRequestBytes) {
+    throw Refusal(Code::limit, fmt::format("multi queues at most {} bytes", limits::kRequestBytes));
+  }
+  batch_->requests.push_back(std::move(request));
+  batch_->spoiled = was_spoiled;
+}
+
+size_t Session::end_batch(bool run) {
+  if (!batch_) throw Refusal(Code::syntax, "there has been no multi");
+  Queued batch = *std::exchange(batch_, std::nullopt);
+  if (!run) return 0;
+  if (batch.spoiled) throw Refusal(Code::syntax, "a queued command was refused, so none has run");
+  waiting_ = std::move(batch.requests);
+  messages_from_ = first_ticket_ + replies_.size() + waiting_.size();
+  return waiting_.size();
 }
 
 void Session::complete(uint64_t ticket, std::string text) {
@@ -96,9 +141,10 @@ std::string Session::take_output() {
     out = std::move(output_.front());
     output_.pop_front();
     output_bytes_ -= out.size();
+    start_waiting();
     return out;
   }
-  // No message may overtake the reply to `subscribe`.
+  // No message may overtake the reply to `subscribe`, or come inside that to `exec`.
   if (first_ticket_ < messages_from_) return out;
   // Messages are written only when the client is ready for them. The channels take turns.
   auto next = subscriptions_.upper_bound(last_served_);
@@ -117,7 +163,7 @@ std::string Session::take_output() {
 
 void Session::end() {
   ended_ = true;
-  waiting_.reset();
+  waiting_.clear();
   subscriptions_.clear();
 }
 

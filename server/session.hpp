@@ -31,7 +31,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void end();
   bool ended() const { return ended_; }
   /// Whether every request has had its reply taken.
-  bool idle() const { return !waiting_ && replies_.empty() && output_.empty(); }
+  bool idle() const { return waiting_.empty() && replies_.empty() && output_.empty(); }
   /// Ends the session, whose transport has gone. Commands under way go on.
   void detach();
 
@@ -43,6 +43,10 @@ class Session : public std::enable_shared_from_this<Session> {
   bool streams_lines() const;
   std::vector<std::string> channels() const;
   size_t channel_count() const { return subscriptions_.size(); }
+
+  void begin_batch();
+  /// Runs the queued requests or forgets them, and returns their number.
+  size_t end_batch(bool run);
 
   /// For `Responder`.
   void complete(uint64_t ticket, std::string text);
@@ -62,15 +66,24 @@ class Session : public std::enable_shared_from_this<Session> {
     Style style;
   };
 
+  bool can_start() const;
   void start_waiting();
   void start(Waiting request);
+  void queue(Waiting request);
   void emit(std::string text);
 
   Services& services_;
   std::function<void()> on_change_;
   bool ended_ = false;
 
-  std::optional<Waiting> waiting_;
+  /// More than one only after `exec`.
+  std::deque<Waiting> waiting_;
+  struct Queued {
+    std::deque<Waiting> requests;
+    size_t bytes = 0;
+    bool spoiled = false;  ///< One was refused, so none will run.
+  };
+  std::optional<Queued> batch_;
   /// One for each request under way, and for those done out of turn.
   std::deque<std::optional<std::string>> replies_;
   uint64_t first_ticket_ = 0;
@@ -80,7 +93,7 @@ class Session : public std::enable_shared_from_this<Session> {
   std::deque<std::string> output_;
   size_t output_bytes_ = 0;
   std::map<std::string, Stream> subscriptions_;
-  uint64_t messages_from_ = 0;  ///< The ticket after that of the last `subscribe`.
+  uint64_t messages_from_ = 0;  ///< Messages wait for the replies before this ticket.
   std::string last_served_;
 };
 

@@ -12,29 +12,29 @@ Record tick_record(const World& world) {
   return {{"generation", world.generation()}, {"population", world.population()}};
 }
 
-Turnover compare(const World& before, const World& after, const Budget& budget) {
-  if (before.grid() != after.grid()) throw Refusal(Code::busy, "another client changed the grid");
-  Turnover cells =
-      Comparison(before.flat(budget), after.flat(budget)).take(limits::kListedCells + 1);
-  if (cells.size() <= limits::kListedCells) return cells;
-  throw Refusal(Code::limit, fmt::format("more than {} cells differ", limits::kListedCells));
-}
-
-/// A tick that has happened cannot be refused, so one that cannot be listed says where it got to.
-List differences(const World& before, const World& after, const Budget& budget) {
-  Turnover cells;
-  try {
-    cells = compare(before, after, budget);
-  } catch (const Refusal& why) {
-    throw Refusal(why.code(), fmt::format("the tick is done, but {}; generation={}", why.what(),
-                                          after.generation().str()));
+List list_differences(const Board& before, const Board& after) {
+  if (!comparable(before.rule(), after.rule()))
+    throw Refusal(Code::busy, "another client changed the rule");
+  Turnover cells = Comparison(before, after).take(limits::kListedCells + 1);
+  if (cells.size() > limits::kListedCells) {
+    throw Refusal(Code::limit, fmt::format("more than {} cells differ", limits::kListedCells));
   }
   std::ranges::sort(cells.reap);
   std::ranges::sort(cells.sow);
   List list;
-  append_cells(list.text, cells.reap, "reap ", ' ', '\n');
-  append_cells(list.text, cells.sow, "sow ", ' ', '\n');
+  append_cells(list.text, cells.reap, {"reap ", ' ', '\n'});
+  append_cells(list.text, cells.sow, {"sow ", ' ', '\n'}, after);
   return list;
+}
+
+/// A tick that has happened cannot be refused, so one that cannot be listed says where it got to.
+List differences(const World& before, const World& after, const Budget& budget) {
+  try {
+    return list_differences(before.flat(budget), after.flat(budget));
+  } catch (const Refusal& why) {
+    throw Refusal(why.code(), fmt::format("the tick is done, but {}; generation={}", why.what(),
+                                          after.generation().str()));
+  }
 }
 
 void answer_tick(const Responder& respond, const Outcome& outcome) {

@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(lifed_tests ${sources})
 target_link_libraries(lifed_tests PRIVATE server GTest::gmock)
 target_compile_definitions(lifed_tests PRIVATE

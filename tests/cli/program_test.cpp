@@ -34,6 +34,50 @@ TEST(Run, WritesAFileThatCarriesOn) {
       HasSubstr("generation=1103 population=116 box=-240,-258,260,266 "));
 }
 
+TEST(Run, WritesASeries) {
+  const Sandbox sandbox;
+  sandbox.run("lifed run diehard -g 140 --series pop.csv --every 100");
+  EXPECT_THAT(sandbox.read("pop.csv"), testing::MatchesRegex("generation,population,left,top,right,bottom\n0,7,0,0,7,2\n100,23,[-0-9,]*\n140,0,,,,\n"));
+}
+
+TEST(Run, DrawsPicturesThatOtherProgramsOpen) {
+  const auto result = Sandbox().run(R"sh(
+    lifed run glider -o a.png && lifed run blinker -g 3 -o b.gif && lifed run block --rule B/S -g 1 -o c.png
+    /usr/bin/python3 - <<END
+from PIL import Image
+def cells(image):
+    rows = range(8, image.height, 16)
+    return "/".join("".join(".O"[image.convert("RGB").getpixel((x, y))[1] > 99] for x in range(8, image.width, 16)) for y in rows)
+gif = Image.open("b.gif")
+gif.seek(1)
+print(cells(Image.open("a.png")), cells(gif), gif.n_frames, cells(Image.open("c.png")))
+END)sh");
+  EXPECT_THAT(result.out, HasSubstr("...../..O../...O./.OOO./..... ...../..O../..O../..O../..... 4 ../..\n")) << result.err;
+}
+
+TEST(Run, InterruptedStillWritesAWholeGeneration) {
+  const Sandbox sandbox;
+  const auto result = sandbox.run(R"(
+    lifed run glider --engine tiles -g 1e18 --series pop.csv --every 1e17 -o 'out (1).mc.gz' > first & runner=$!
+    until [ -e pop.csv ]; do sleep 0.01; done
+    kill -INT $runner; wait $runner; echo status $?
+    lifed run 'out (1).mc.gz' | diff - first && tail -1 pop.csv | cut -d, -f2
+  )");
+  EXPECT_EQ(result.out, "status 1\n5\n");
+  EXPECT_THAT(result.err, HasSubstr("interrupted; generation="));
+}
+
+TEST(Cli, ThePromptCompletesAndRemembers) {
+  const auto result = Sandbox().run(serving() + R"sh(
+    type_after() { until [ "$(grep -ac 'lifed> ' screen)" -ge $1 ]; do sleep 0.01; done; printf "$2"; }
+    touch screen
+    { type_after 1 'loa\tgosp\t\n'; type_after 2 'tick 5\n'; type_after 3 '\020\n'; type_after 4 'quit\n'; } |
+      HOME=. TERM=xterm script -qfc "lifed cli --port $port" screen >/dev/null
+    lifed cli --port $port status
+  )sh");
+  EXPECT_THAT(result.out, HasSubstr("generation=10 population=48 "));
+}
+
 TEST(Run, LeavesTheOutputAloneWhenItFails) {
   const Sandbox sandbox;
   sandbox.write("out.rle", "precious");

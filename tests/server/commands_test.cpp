@@ -64,6 +64,25 @@ TEST_F(Commands, LoadExportAndPaste) {
   EXPECT_EQ(ask("cells 0 0 9 9"), "OK lines=3\n0 0\n5 0\n0 1");
 }
 
+TEST_F(Commands, GiveStatesUnderGenerations) {
+  ask("rule 345/2/4");
+  ask("sow 0 0 1 0");
+  EXPECT_EQ(field(ask("sow 1 0 2 0 state=3"), "changed"), "2");
+  EXPECT_EQ(ask("cells"), "OK lines=3\n0 0 1\n1 0 3\n2 0 3");
+  EXPECT_EQ(ask("alive 1 0"), "OK alive=1 neighbours=1 state=3");
+  EXPECT_EQ(ask("show"), "OK lines=1\nOoo");
+  EXPECT_THAT(ask("sow 0 0 state=4"), StartsWith("ERR range: "));
+  EXPECT_THAT(ask("rule Life"), StartsWith("ERR range: "));
+  EXPECT_EQ(ask("tick diff=true"), "OK generation=1 population=1 lines=3\nreap 1 0\nreap 2 0\nsow 0 0 2");
+}
+
+TEST_F(Commands, ExportKeepsThePatternsNotes) {
+  EXPECT_THAT(ask("load <<E\n#N Bar\nx = 3, y = 1, rule = LifeHistory\n3AB!\nE"), HasSubstr(" note=\"loaded as two"));
+  ask("tick");
+  ask("sow 9 9");
+  EXPECT_THAT(ask("export format=mc"), HasSubstr("\n#G 1\n#N Bar\n"));
+}
+
 TEST_F(Commands, ASoupsSeedRepeatsItOnEveryEngineAndMachine) {
   const std::string seed = field(ask("soup 0 0 30 30"), "seed");
   ask("tick 20");

@@ -50,7 +50,7 @@ Board make_board(const Rule& rule, const Cells& cells) {
   return std::move(editor).finish().board;
 }
 
-Board board_of(std::string_view pattern) { return read_pattern(pattern).board; }
+Board board_of(std::string_view pattern) { return read_pattern(pattern).world.flat(); }
 
 Cells cells_of(const Board& board) {
   const auto cells = live_cells(board, board.grid().box(), kNoLimit);

@@ -37,9 +37,4 @@ class Sandbox {
   std::filesystem::path path_;
 };
 
-/// What bgolly makes of a pattern file, moved so that its box starts at (0, 0).
-Cells bgolly(const std::filesystem::path& file, int generation);
-
-Cells at_origin(const Cells& cells);
-
 }  // namespace lifed::test

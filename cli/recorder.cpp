@@ -1,0 +1,82 @@
+#include "cli/recorder.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <filesystem>
+
+#include "cli/files.hpp"
+#include "formats/gzip.hpp"
+#include "formats/images.hpp"
+#include "life/limits.hpp"
+#include "life/refusal.hpp"
+
+namespace lifed::cli {
+namespace {
+
+/// With no `--every`, about this many samples.
+constexpr int kFrames = 200;
+constexpr int kSeriesRows = 10'000;
+
+std::string extension_of(const std::filesystem::path& path) {
+  return boost::to_lower_copy(path.extension().string()).erase(0, 1);
+}
+
+}  // namespace
+
+Recorder::Recorder(const RunOptions& options)
+    : options_(options), budget_{options.resources.memory} {
+  if (options.output) {
+    const std::filesystem::path path = *options.output;
+    gzipped_ = extension_of(path) == "gz";
+    format_ = extension_of(gzipped_ ? path.stem() : path);
+    if (format_ != "png" && format_ != "gif" && !format_for_extension(format_)) {
+      throw Refusal(
+          Code::unknown,
+          fmt::format(
+              "cannot tell a format from {}; end it with .rle, .mc, .cells, .lif, .png or .gif",
+              excerpt(*options.output)));
+    }
+    check_writable(*options.output);
+  }
+  const Count& total = options.generations;
+  const int samples = format_ == "gif" ? kFrames : options.series ? kSeriesRows : 0;
+  interval_ = samples == 0
+                  ? total
+                  : options.every.value_or(std::max<Count>(1, (total + samples - 1) / samples));
+  if (format_ == "gif" && total > interval_ * limits::kGifFrames) {
+    throw Refusal(Code::limit,
+                  fmt::format("a GIF has at most {} frames; raise --every", limits::kGifFrames));
+  }
+  if (options.series) check_writable(*options.series);
+}
+
+void Recorder::sample(const World& world) {
+  if (format_ == "gif") frames_.push_back(sketch(world, kGifSide, budget_));
+  if (!options_.series) return;
+  // Opened only now, so that a pattern that cannot be read leaves an earlier series alone.
+  if (!series_.is_open()) {
+    series_.open(*options_.series);
+    series_ << "generation,population,left,top,right,bottom\n";
+  }
+  series_ << world.generation() << ',' << world.population();
+  const Bounds box = world.bounds();
+  for (const Count* side : {&box.left, &box.top, &box.right, &box.bottom})
+    series_ << ',' << (box.empty() ? "" : side->str());
+  series_ << '\n';
+}
+
+void Recorder::finish(const World& world, const Notes& notes) {
+  if (options_.output) {
+    const int states = world.rule().states;
+    const std::string bytes = format_ == "gif" ? write_gif(frames_, states)
+                              : format_ == "png"
+                                  ? write_png(sketch(world, kPngSide, budget_), states)
+                                  : write_pattern(world, format_, notes, budget_);
+    write_file(*options_.output, gzipped_ ? std::string_view(gzip(bytes)) : bytes);
+  }
+  if (options_.series && !series_.flush())
+    throw std::runtime_error("cannot write " + excerpt(*options_.series));
+}
+
+}  // namespace lifed::cli

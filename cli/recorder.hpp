@@ -1,0 +1,31 @@
+#pragma once
+
+#include <fstream>
+
+#include "cli/subcommands.hpp"
+#include "formats/pattern.hpp"
+#include "life/sketch.hpp"
+
+namespace lifed::cli {
+
+/// The files that `lifed run` writes. It refuses at once what it could not write in the end.
+class Recorder {
+ public:
+  explicit Recorder(const RunOptions& options);
+
+  /// The generations from one sample to the next.
+  const Count& interval() const { return interval_; }
+  void sample(const World& world);
+  void finish(const World& world, const Notes& notes);
+
+ private:
+  const RunOptions& options_;
+  Budget budget_;
+  std::string format_;
+  bool gzipped_ = false;
+  Count interval_;
+  std::ofstream series_;
+  std::vector<Sketch> frames_;
+};
+
+}  // namespace lifed::cli

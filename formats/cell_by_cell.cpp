@@ -1,0 +1,156 @@
+// Plaintext (.cells), Life 1.05 and Life 1.06: a character or a line for each cell.
+
+#include <fmt/compile.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "formats/readers.hpp"
+#include "formats/writers.hpp"
+#include "life/editor.hpp"
+#include "life/scan.hpp"
+
+namespace lifed {
+namespace {
+
+/// Sows a row of `.` and `O` or `*`.
+void sow_row(const Source& source, const FileRule& rule, Editor& editor, std::string_view row,
+             Wide x, Wide y) {
+  std::vector<uint64_t> bits(row.size() / 64 + 1);
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (row[i] == '.') continue;
+    if (row[i] != 'O' && row[i] != '*' && row[i] != 'o') {
+      source.refuse(&row[i],
+                    fmt::format("a row has . and O or *, not {}", excerpt(row.substr(i, 1))));
+    }
+    rule.require_on_grid(x + i, y, &row[i]);
+    bits[i / 64] |= uint64_t{1} << (i % 64);
+  }
+  editor.sow(x, y, bits);
+}
+
+/// The rule of a Life 1.0x file, which may come after some of its cells. Also takes its notes.
+std::optional<std::string_view> read_remarks(Source source, Notes& notes) {
+  std::optional<std::string_view> rule;
+  while (!source.at_end()) {
+    const std::string_view line = source.next_line();
+    if (line.starts_with("#R") && line.size() > 2) {
+      rule = trim(line.substr(2));
+    } else if (line.starts_with('#') && !line.starts_with("#P") &&
+               !boost::istarts_with(line, "#Life")) {
+      take_note(line, notes);
+    }
+  }
+  return rule;
+}
+
+Point read_point(const Source& source, std::string_view text) {
+  const char* start = text.data();
+  const auto point = take_point(text);
+  if (!point || !text.empty()) source.refuse(start, "a position is two integers of 64 bits");
+  return *point;
+}
+
+}  // namespace
+
+Pattern read_plaintext(Source source, const ReadOptions& options) {
+  Notes notes;
+  std::vector<std::string_view> rows;
+  size_t width = 0;
+  bool before_comments = true;
+  while (!source.at_end()) {
+    const std::string_view line = source.next_line();
+    const bool comment = line.starts_with('!') || line.starts_with('#');
+    // An empty line is a row, but not above the comments that open a file.
+    if (comment && width == 0) rows.clear();
+    before_comments = before_comments && line.empty();
+    if (boost::istarts_with(line, "!Name:")) {
+      take_note(fmt::format("#N {}", line.substr(6)), notes);
+    } else if (boost::istarts_with(line, "!Author:")) {
+      take_note(fmt::format("#O {}", line.substr(8)), notes);
+    } else if (comment) {
+      take_note(line, notes);
+    } else if (!before_comments) {
+      rows.push_back(line);
+      width = std::max(width, line.size());
+    }
+  }
+  while (!rows.empty() && rows.back().empty()) rows.pop_back();
+  if (rows.empty()) source.refuse(source.end(), "there is no pattern here");
+  const FileRule rule(source, {}, options);
+  const Point corner = default_corner(rule.rule().grid, width, rows.size());
+  Editor editor(Board(rule.rule()), options.budget);
+  for (size_t y = 0; y < rows.size(); ++y)
+    sow_row(source, rule, editor, rows[y], corner.x, Wide{corner.y} + y);
+  return {std::move(editor).finish().board, {}, std::move(notes)};
+}
+
+Pattern read_life_105(Source source, const ReadOptions& options) {
+  Notes notes;
+  const FileRule rule(source, read_remarks(source, notes), options);
+  Editor editor(Board(rule.rule()), options.budget);
+  Wide x = 0;
+  Wide y = 0;
+  while (!source.at_end()) {
+    const std::string_view line = source.next_line();
+    if (line.starts_with("#P")) {
+      const Point corner = line.size() == 2 ? Point{} : read_point(source, trim(line.substr(2)));
+      x = corner.x;
+      y = corner.y;
+    } else if (!line.empty() && !line.starts_with('#')) {
+      sow_row(source, rule, editor, line, x, y++);
+    }
+  }
+  return {std::move(editor).finish().board, {}, std::move(notes)};
+}
+
+Pattern read_life_106(Source source, const ReadOptions& options) {
+  Notes notes;
+  const FileRule rule(source, read_remarks(source, notes), options);
+  std::vector<Point> cells;
+  while (!source.at_end()) {
+    const std::string_view line = source.next_line();
+    if (line.empty() || line.starts_with('#')) continue;
+    cells.push_back(read_point(source, line));
+    rule.require_on_grid(cells.back().x, cells.back().y, line.data());
+  }
+  // They may come in any order, and the editor is quick only in reading order.
+  if (!std::ranges::is_sorted(cells)) std::ranges::sort(cells);
+  Editor editor(Board(rule.rule()), options.budget);
+  for (const Point cell : cells) editor.set(cell.x, cell.y, 1);
+  return {std::move(editor).finish().board, {}, std::move(notes)};
+}
+
+std::string write_plaintext(const Board& board, const Notes& notes) {
+  std::string text;
+  if (!notes.name.empty()) text += "!Name: " + notes.name + '\n';
+  if (!notes.author.empty()) text += "!Author: " + notes.author + '\n';
+  for (const std::string& comment : notes.comments) text += '!' + comment + '\n';
+  const Box box = board.box();
+  if (box.empty()) return text + ".\n";
+  check_export_size(std::max(box.x.size(), box.y.size()));
+  check_export_size(box.x.size() * box.y.size());
+  const size_t start = text.size();
+  const auto pitch = static_cast<size_t>(box.x.size() + 1);
+  text.resize(start + pitch * static_cast<size_t>(box.y.size()), '.');
+  for (size_t end = start + pitch - 1; end < text.size(); end += pitch) text[end] = '\n';
+  scan(board, box, [&](const Strip& strip) {
+    const Wide row = start + (strip.y - box.y.first) * pitch - box.x.first;
+    strip.for_each_cell([&](Point cell) { text[static_cast<size_t>(row + cell.x)] = 'O'; });
+  });
+  return text;
+}
+
+std::string write_life_106(const Board& board) {
+  check_export_size(Wide{board.population()} * 4);
+  fmt::memory_buffer text;
+  text.append(std::string_view("#Life 1.06\n"));
+  scan(board, board.grid().box(), [&](const Strip& strip) {
+    strip.for_each_cell([&](Point cell) {
+      fmt::format_to(fmt::appender(text), FMT_COMPILE("{} {}\n"), cell.x, cell.y);
+    });
+    check_export_size(text.size());
+  });
+  return fmt::to_string(text);
+}
+
+}  // namespace lifed

@@ -1,0 +1,183 @@
+// Each line is a square, numbered from 1, with 0 for the empty one; the last is the root. It is
+// either an 8 x 8 picture, or a level and four quarters, which at level 1 are the states of cells.
+
+#include <fmt/format.h>
+
+#include "formats/readers.hpp"
+#include "life/limits.hpp"
+#include "life/tree_builder.hpp"
+
+namespace lifed {
+namespace {
+
+using Planes = TreeBuilder::Planes;
+constexpr int kLeafLevel = Quadtree::kLeafLevel;
+
+class SquareReader {
+ public:
+  SquareReader(const Source& source, const FileRule& rule, const Budget& budget)
+      : source_(source), rule_(rule), planes_(rule.rule().planes()), builder_(planes_, budget) {}
+
+  void read(std::string_view line) {
+    if (std::isdigit(static_cast<unsigned char>(line.front())) != 0) {
+      read_node(line);
+    } else {
+      read_picture(line);
+    }
+  }
+
+  QuadtreePtr finish(const Count& generation) {
+    if (squares_.empty()) return builder_.finish({kLeafLevel + 1, 0}, rule_.rule(), generation);
+    const Square root = squares_.back();
+    if (std::any_of(squares_.begin(), squares_.end() - 1,
+                    [](const Square& square) { return !square.used; })) {
+      source_.refuse(source_.end(),
+                     "the pattern is cut short: some of its squares are not in the last one");
+    }
+    if (root.level > kLeafLevel)
+      return builder_.finish({root.level, root.id}, rule_.rule(), generation);
+    // The middle of a small root goes where four leaves meet.
+    const Planes cells = cells_of(root);
+    const int half = 1 << (root.level - 1);
+    Quadtree::Node quarters;
+    for (int i = 0; i < 4; ++i) {
+      Planes leaf(planes_);
+      overlay(leaf, cells, i % 2 == 0 ? Quadtree::kLeafSide - half : -half,
+              i / 2 == 0 ? Quadtree::kLeafSide - half : -half);
+      quarters[i] = builder_.leaf(leaf);
+    }
+    return builder_.finish({kLeafLevel + 1, builder_.node(kLeafLevel + 1, quarters)}, rule_.rule(),
+                           generation);
+  }
+
+ private:
+  /// Below the level of a leaf, `id` is a place in `small_`.
+  struct Square {
+    int level;
+    Quadtree::Id id;
+    bool used = false;
+  };
+
+  static void overlay(Planes& onto, const Planes& cells, int dx, int dy) {
+    for (size_t plane = 0; plane < onto.size(); ++plane) {
+      for (int y = std::max(0, -dy); y < Quadtree::kLeafSide - std::max(0, dy); ++y) {
+        onto[plane][y + dy] |=
+            static_cast<uint16_t>(dx >= 0 ? cells[plane][y] << dx : cells[plane][y] >> -dx);
+      }
+    }
+  }
+
+  Planes cells_of(const Square& square) const {
+    if (square.level < kLeafLevel) return small_[square.id];
+    const auto planes = builder_.squares().leaf(square.id);
+    return {planes.begin(), planes.end()};
+  }
+
+  void add(int level, Planes cells) {
+    squares_.push_back({level, level == kLeafLevel ? builder_.leaf(cells)
+                                                   : static_cast<Quadtree::Id>(small_.size())});
+    if (level < kLeafLevel) small_.push_back(std::move(cells));
+  }
+
+  void read_picture(std::string_view line) {
+    Planes cells(planes_);
+    int x = 0;
+    int y = 0;
+    for (const char& c : line) {
+      if (c != '.' && c != '*' && c != '$') {
+        source_.refuse(&c,
+                       fmt::format("{} has no meaning in a macrocell square", excerpt({&c, 1})));
+      }
+      if (y >= 8 || (c != '$' && x >= 8)) source_.refuse(&c, "this is outside a square of 8 by 8");
+      if (c == '*') cells[0][y] |= 1U << x;
+      x = c == '$' ? 0 : x + 1;
+      y += c == '$' ? 1 : 0;
+    }
+    add(3, std::move(cells));
+  }
+
+  int64_t take_number(std::string_view& line, int64_t most, std::string_view what) const {
+    const std::string_view word = take_word(line);
+    const auto number = parse_integer(word);
+    if (!number || *number < 0 || *number > most) {
+      source_.refuse(word.data(), fmt::format("{} must come here, not {}", what, excerpt(word)));
+    }
+    return *number;
+  }
+
+  void read_node(std::string_view line) {
+    const char* start = line.data();
+    const auto level =
+        static_cast<int>(take_number(line, limits::kTreeLevels, "a level of at most 4096"));
+    static_assert(limits::kTreeLevels == 4096);
+    if (level == 0) source_.refuse(start, "the least level is 1");
+    Quadtree::Node quarters{};
+    Planes cells(level <= kLeafLevel ? planes_ : 0);
+    for (int i = 0; i < 4; ++i) {
+      const char* where = line.data();
+      if (level == 1) {
+        const int state = rule_.state(static_cast<int>(take_number(line, 255, "a state")), where);
+        for (int plane = 0; plane < planes_; ++plane)
+          cells[plane][i / 2] |= plane_bit(state, plane) << (i % 2);
+        continue;
+      }
+      const int64_t number = take_number(line, std::ssize(squares_), "an earlier square's number");
+      if (number == 0) continue;
+      Square& quarter = squares_[number - 1];
+      if (quarter.level != level - 1) source_.refuse(where, "this square is not one level lower");
+      quarter.used = true;
+      quarters[i] = quarter.id;
+      if (level <= kLeafLevel)
+        overlay(cells, small_[quarter.id], i % 2 << (level - 1), i / 2 << (level - 1));
+    }
+    if (!line.empty()) source_.refuse(line.data(), "a square has only four quarters");
+    if (level <= kLeafLevel) {
+      add(level, std::move(cells));
+    } else {
+      squares_.push_back({level, builder_.node(level, quarters)});
+    }
+  }
+
+  const Source& source_;
+  const FileRule& rule_;
+  int planes_;
+  TreeBuilder builder_;
+  std::vector<Square> squares_;
+  std::vector<Planes> small_;
+};
+
+}  // namespace
+
+Pattern read_macrocell(Source source, const ReadOptions& options) {
+  Notes notes;
+  std::optional<std::string_view> rule_text;
+  Count generation;
+  for (Source remarks = source; !remarks.at_end();) {
+    const std::string_view line = remarks.next_line();
+    if (line.starts_with("#R")) {
+      rule_text = trim(line.substr(2));
+    } else if (line.starts_with("#G")) {
+      generation = read_generation(source, trim(line.substr(2)));
+    } else if (line.starts_with("#FRAME")) {
+      source.refuse(line.data(), "this file holds a timeline; save one frame of it from Golly");
+    } else if (line.starts_with('#')) {
+      take_note(line, notes);
+    }
+  }
+  const FileRule rule(source, rule_text, options);
+  SquareReader reader(source, rule, options.budget);
+  while (!source.at_end()) {
+    const std::string_view line = source.next_line();
+    if (!line.empty() && !line.starts_with('#') && !line.starts_with("[M2]")) reader.read(line);
+  }
+  World world = world_of(reader.finish(generation));
+  if (rule.rule().grid != Grid() && world.population() != 0) {
+    const Box box = world.bounds().addresses();
+    rule.require_on_grid(box.x.first, box.y.first, source.end());
+    rule.require_on_grid(box.x.last, box.y.last, source.end());
+  }
+  world = world.flat(options.budget);
+  return {std::move(world), {}, std::move(notes), rule.marked()};
+}
+
+}  // namespace lifed

@@ -1,0 +1,70 @@
+#include "formats/readers.hpp"
+
+#include <fmt/format.h>
+
+namespace lifed {
+
+FileRule::FileRule(const Source& source, std::optional<std::string_view> text,
+                   const ReadOptions& options, const char* where)
+    : source_(source) {
+  try {
+    if (text) rule_ = parse_marked_rule(*text);
+  } catch (const Refusal& refusal) {
+    if (!options.rule)
+      source.refuse(where != nullptr ? where : text->data(), refusal.what(), refusal.code());
+  }
+  if (!text) rule_.rule.states = options.states;
+  if (options.rule) rule_.rule = *options.rule;
+  grid_ = rule().grid.box();
+}
+
+int FileRule::state(int written, const char* where) const {
+  constexpr int kWall = 6;
+  constexpr int kMarkedStates = 26;
+  if (marked() && written == kWall) {
+    source_.refuse(where, "this cell is a wall (state 6), which two states cannot stand for");
+  }
+  const int states = marked() ? kMarkedStates : rule().states;
+  if (written >= states) {
+    source_.refuse(
+        where, fmt::format("this cell has state {}, but the rule has {} states", written, states));
+  }
+  return marked() ? written % 2 : written;
+}
+
+void FileRule::require_on_grid(Wide x, Wide y, const char* where) const {
+  if (grid_.x.contains(x) && grid_.y.contains(y)) return;
+  source_.refuse(where, fmt::format("cell {} {} is outside the grid (x {} to {}, y {} to {})", x, y,
+                                    grid_.x.first, grid_.x.last, grid_.y.first, grid_.y.last));
+}
+
+Point default_corner(const Grid& grid, Wide width, Wide height) {
+  if (!grid.x.bounded() && !grid.y.bounded()) return {0, 0};
+  const auto fits = [](const Axis& axis, Wide size) {
+    return size > 0 && (!axis.bounded() || size <= axis.size());
+  };
+  if (fits(grid.x, width) && fits(grid.y, height)) {
+    return {static_cast<int64_t>(-(width / 2)), static_cast<int64_t>(-(height / 2))};
+  }
+  return {-(grid.x.size() / 2), -(grid.y.size() / 2)};
+}
+
+void take_note(std::string_view line, Notes& notes) {
+  const bool tagged = line.size() >= 2 && line[0] == '#' &&
+                      std::string_view("CcDNO").find(line[1]) != std::string_view::npos &&
+                      (line.size() == 2 || kBlanks.find(line[2]) != std::string_view::npos);
+  const char tag = tagged ? line[1] : 'C';
+  line.remove_prefix(tagged ? 2 : line.starts_with('#') || line.starts_with('!') ? 1 : 0);
+  // One blank is the separator. More are kept, since comments often hold diagrams.
+  if (line.starts_with(' ')) line.remove_prefix(1);
+  std::string text(line);
+  std::erase_if(text, [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7f; });
+  std::string& single = tag == 'N' ? notes.name : notes.author;
+  if ((tag == 'N' || tag == 'O') && single.empty()) {
+    single = trim(text);
+  } else {
+    notes.comments.push_back(std::move(text));
+  }
+}
+
+}  // namespace lifed

@@ -1,0 +1,38 @@
+// Drives the daemon on the given port with node-redis and ioredis, at their default settings.
+import assert from "node:assert/strict";
+import Redis from "ioredis";
+import { createClient } from "redis";
+
+const port = Number(process.argv[2]);
+const population = (reply) => (Array.isArray(reply) ? reply[3] : reply.population);
+
+async function nodeRedis() {
+  const client = await createClient({ socket: { host: "127.0.0.1", port } }).connect();
+  const listener = await client.duplicate().connect();
+  await client.sendCommand(["create", "node-redis"]);
+  let hear;
+  const heard = new Promise((resolve) => (hear = resolve));
+  await listener.subscribe("ticks:node-redis", (message) => hear(message));
+  const replies = await client.multi().addCommand(["load", "glider"]).addCommand(["tick"]).exec();
+  assert.equal(population(replies[1]), 5);
+  assert.match(await heard, /generation=1 population=5/);
+  await assert.rejects(client.sendCommand(["tick", "soon"]), /ERR syntax/);
+  await Promise.all([client.close(), listener.close()]);
+}
+
+async function ioredis() {
+  const client = new Redis(port, "127.0.0.1");
+  const listener = client.duplicate();
+  await client.call("create", "ioredis");
+  await listener.subscribe("ticks:ioredis");
+  const heard = new Promise((resolve) => listener.on("message", (_, message) => resolve(message)));
+  const replies = await client.pipeline().call("load", "glider").call("tick").call("cells").exec();
+  assert.equal(population(replies[1][1]), 5);
+  assert.equal(replies[2][1].length, 5);
+  assert.match(await heard, /generation=1 population=5/);
+  await Promise.all([client.quit(), listener.quit()]);
+}
+
+await nodeRedis();
+await ioredis();
+console.log("ok");
