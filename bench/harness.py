@@ -38,7 +38,7 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def best_seconds(action: Callable[[], object], budget: float = 3.0) -> float:
+def best_seconds(action: Callable[[], object], budget: float = 2.0) -> float:
     """The fastest of up to seven tries. No try starts once `budget` seconds have gone."""
     times = [seconds(action)]
     while len(times) < 7 and sum(times) < budget:

@@ -9,6 +9,7 @@
 #include <memory>
 #include <system_error>
 
+#include "life/huge_pages.hpp"
 #include "life/limits.hpp"
 
 namespace lifed::cli {
@@ -36,6 +37,8 @@ std::string read_file(const std::string& path) {
   if (static_cast<size_t>(status.st_size) > limits::kUnpackedPatternBytes)
     fail("read", path, EFBIG);
   std::string bytes;
+  bytes.reserve(status.st_size + 1);
+  prefer_huge_pages(bytes);
   for (size_t part = status.st_size + 1; std::feof(file.get()) == 0; part = limits::kMebibyte) {
     const size_t had = bytes.size();
     if (had > limits::kUnpackedPatternBytes) fail("read", path, EFBIG);

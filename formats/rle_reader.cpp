@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "formats/builtins.hpp"
 #include "formats/rle_header.hpp"
 #include "life/editor.hpp"
@@ -10,6 +12,48 @@ namespace {
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 bool is_blank(char c) { return kBlanks.find(c) != std::string_view::npos; }
+
+/// The cells that a character adds, which depends only on it and the next: a letter adds one, and a
+/// count before a letter adds the rest.
+class ShortRuns {
+ public:
+  /// Set in the `count` of a pair that is in the table. It drops out of a sum modulo 64.
+  static constexpr unsigned kKnown = 64;
+  struct Cells {
+    uint8_t bits;
+    uint8_t count;
+  };
+
+  ShortRuns() {
+    for (const char letter : {'b', 'o', '.', 'A', '\n', '\r'}) {
+      const unsigned alive = letter == 'o' || letter == 'A' ? 0xff : 0;
+      for (int next = 0; next < 256; ++next)
+        add(letter, static_cast<char>(next), alive, is_line_end(letter) ? 0 : 1);
+      for (char digit = '1'; digit <= '9' && !is_line_end(letter); ++digit)
+        add(digit, letter, alive, digit - '1');
+    }
+  }
+
+  Cells at(const char* pair) const { return table_[index(pair)]; }
+
+ private:
+  static uint16_t index(const char* pair) {
+    uint16_t both = 0;
+    std::memcpy(&both, pair, sizeof(both));
+    return both;
+  }
+  void add(char first, char second, unsigned alive, int count) {
+    table_[index(std::array{first, second}.data())] = {static_cast<uint8_t>(alive >> (8 - count)),
+                                                       static_cast<uint8_t>(kKnown + count)};
+  }
+
+  std::array<Cells, 1 << 16> table_{};
+};
+
+const ShortRuns& short_runs() {
+  static const ShortRuns table;
+  return table;
+}
 
 /// Reads runs such as `3o2b$`. Cells gather as bits in a stretch of the current row, and go to the
 /// editor a stretch at a time.
@@ -32,7 +76,7 @@ class RunReader {
   Board read(Notes& notes) && {
     bool closed = false;
     while (!closed) {
-      rule_.rule().states == 2 ? read_short_runs<'b', 'o'>() : read_short_runs<'.', 'A'>();
+      read_short_runs();
       if (next_ == end_) break;
       closed = read_any_run();
     }
@@ -53,23 +97,26 @@ class RunReader {
  private:
   static constexpr unsigned kStretch = 8192;
 
-  /// Nearly all of a soup is `b` and `o` with counts below ten. No branch here depends on which.
-  template <char kDead, char kAlive>
+  /// Nearly all of a soup is two letters with counts below ten. This takes eight such characters at
+  /// a time, with no branch on which they are.
   void read_short_runs() {
     const char* p = next_;
     unsigned filled = filled_;
-    while (end_ - p >= 2 && filled < kStretch) {
-      const unsigned digit = static_cast<unsigned char>(*p) - '1';
-      const unsigned counted = digit < 9 ? 1 : 0;
-      const unsigned count = 1 + (digit & (0 - counted));
-      const char tag = p[counted];
-      const uint64_t alive = tag == kAlive ? 1 : 0;
-      if (tag != static_cast<char>(kDead + alive * (kAlive - kDead))) break;
-      const uint64_t run = (alive << count) - alive;
-      bits_[filled / 64] |= run << (filled % 64);
-      bits_[filled / 64 + 1] |= (run >> 1) >> (63 - filled % 64);
-      filled += count;
-      p += counted + 1;
+    for (; end_ - p > 8 && filled < kStretch; p += 8) {
+      uint64_t cells = 0;
+      unsigned length = 0;
+      unsigned known = ShortRuns::kKnown;
+#pragma GCC unroll 8
+      for (int i = 0; i < 8; ++i) {
+        const auto [bits, count] = short_runs_.at(p + i);
+        cells |= uint64_t{bits} << (length % 64);
+        length += count;
+        known &= count;
+      }
+      if (known == 0) break;
+      bits_[filled / 64] |= cells << (filled % 64);
+      bits_[filled / 64 + 1] |= (cells >> 1) >> (63 - filled % 64);
+      filled += length % 64;
     }
     next_ = p;
     filled_ = filled;
@@ -201,6 +248,7 @@ class RunReader {
   const Source& source_;
   const RleHeader& header_;
   const FileRule& rule_;
+  const ShortRuns& short_runs_ = short_runs();
   const Point corner_;
   Editor editor_;
   const char* next_;

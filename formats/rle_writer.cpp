@@ -3,6 +3,8 @@
 #include <charconv>
 
 #include "formats/writers.hpp"
+#include "life/huge_pages.hpp"
+#include "life/limits.hpp"
 #include "life/scan.hpp"
 
 namespace lifed {
@@ -11,10 +13,16 @@ namespace {
 /// Turns strips into runs, on lines of at most 70 characters.
 class RunWriter {
  public:
-  RunWriter(std::string header, const Box& box)
+  RunWriter(std::string header, const Box& box, uint64_t population)
       : text_(std::move(header)),
         left_(static_cast<uint64_t>(box.x.first)),
-        y_(static_cast<uint64_t>(box.y.first)) {}
+        y_(static_cast<uint64_t>(box.y.first)) {
+    // Enough for a soup.
+    text_.reserve(text_.size() +
+                  static_cast<size_t>(std::min<uint64_t>(
+                      population + population / 2 + population / 8, limits::kExportBytes)));
+    prefer_huge_pages(text_);
+  }
 
   // Distances are unsigned and wrap, which is exact for any two 64-bit addresses.
   void add(const Strip& strip) {
@@ -27,17 +35,7 @@ class RunWriter {
     if (!strip.ages.empty()) return add_states(strip);
     uint64_t base = static_cast<uint64_t>(strip.x) - left_;
     for (uint64_t word : strip.bits) {
-      while (word != 0) {
-        const int start = std::countr_zero(word);
-        const int length = std::countr_one(word >> start);
-        word &= word + (uint64_t{1} << start);
-        if (base + start != x_) {
-          end_live_run();
-          put(base + start - x_, 'b');
-        }
-        live_ += length;
-        x_ = base + start + length;
-      }
+      if (word != 0) add_word(word, base);
       base += 64;
     }
   }
@@ -45,7 +43,7 @@ class RunWriter {
   std::string finish() && {
     end_live_run();
     put(1, '!');
-    end_line(used_);
+    text_.append(line_.data(), used_).push_back('\n');
     return std::move(text_);
   }
 
@@ -63,6 +61,32 @@ class RunWriter {
     live_ = 0;
   }
 
+  /// Only a word's first run can continue another, and only its last can be continued.
+  void add_word(uint64_t word, uint64_t base) {
+    uint64_t edges = word ^ (word << 1);
+    const auto take_edge = [&edges] {
+      return std::countr_zero(std::exchange(edges, edges & (edges - 1)));
+    };
+    int start = take_edge();
+    int end = take_edge();
+    if (base + start != x_) {
+      end_live_run();
+      put(base + start - x_, 'b');
+    }
+    uint64_t live = live_ + (end - start);
+    size_t used = used_;  // A local, since a member would be reloaded after each character.
+    while (edges != 0) {
+      start = take_edge();
+      used = put_after(used, live, 'o');
+      used = put_after(used, start - end, 'b');
+      end = take_edge();
+      live = end - start;
+    }
+    used_ = used;
+    live_ = live;
+    x_ = base + end;
+  }
+
   void add_states(const Strip& strip) {
     strip.for_each_cell([&](Point cell) {
       const uint64_t x = static_cast<uint64_t>(cell.x) - left_;
@@ -76,24 +100,30 @@ class RunWriter {
   }
 
   void put(uint64_t count, char tag, char prefix = '\0') {
-    const size_t start = used_;
-    if (count < 10) {
-      line_[used_] = static_cast<char>('0' + count);
-      used_ += count > 1 ? 1 : 0;
-    } else {
-      used_ = std::to_chars(&line_[used_], line_.end(), count).ptr - line_.data();
-    }
-    if (prefix != '\0') line_[used_++] = prefix;
-    line_[used_++] = tag;
-    if (used_ > kLineLength) end_line(start);
+    used_ = put_after(used_, count, tag, prefix);
   }
 
-  /// Writes out the first `length` characters, and starts the next line with the rest.
-  void end_line(size_t length) {
+  /// Adds a run to a line of `used` characters, and returns how many the line then has.
+  [[gnu::always_inline]] size_t put_after(size_t used, uint64_t count, char tag,
+                                          char prefix = '\0') {
+    if (count < 10) {
+      line_[used] = static_cast<char>('0' + count);
+      used += count > 1 ? 1 : 0;
+    } else {
+      used = std::to_chars(&line_[used], line_.end(), count).ptr - line_.data();
+    }
+    if (prefix != '\0') line_[used++] = prefix;
+    line_[used++] = tag;
+    return used > kLineLength ? break_line(used) : used;
+  }
+
+  /// Writes out the line before its last run, which starts the next.
+  [[gnu::noinline]] size_t break_line(size_t used) {
+    size_t length = used - 1;
+    while (std::isdigit(line_[length - 1]) != 0 || line_[length - 1] >= 'p') --length;
     text_.append(line_.data(), length).push_back('\n');
-    std::copy(&line_[length], &line_[used_], line_.data());
-    used_ -= length;
     check_export_size(text_.size());
+    return std::copy(&line_[length], &line_[used], line_.data()) - line_.data();
   }
 
   std::string text_;
@@ -114,7 +144,7 @@ std::string write_rle(const Board& board, const Notes& notes) {
       fmt::format("#CXRLE Pos={},{} Gen={}\n{}x = {}, y = {}, rule = {}\n", box.x.first,
                   box.y.first, board.generation().str(), write_notes(notes), box.x.size(),
                   box.y.size(), to_string(board.rule())),
-      box);
+      box, board.population());
   scan(board, box, [&](const Strip& strip) { writer.add(strip); });
   return std::move(writer).finish();
 }

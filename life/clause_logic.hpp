@@ -2,64 +2,95 @@
 // must come first, it is included in a namespace of its user's.
 
 /// Follows the clauses of a `Transitions`.
-template <class Word>
 class ClauseLogic {
  public:
-  LIFED_LOGIC ClauseLogic(const Transitions& rule, Word full) : rule_(rule), words_{~full, full} {}
+  LIFED_LOGIC explicit ClauseLogic(const Transitions& rule) : rule_(rule) {}
 
-  /// `cells[i]` has the cells for bit i of a `Block`. Those that are not neighbours get cleared.
-  LIFED_LOGIC Word next(Word* cells) const {
-    const Word alive = cells[4];
-    for (Block unused = kMoore & ~rule_.neighbours; unused != 0; unused &= unused - 1) {
-      cells[std::countr_zero(unused)] = spread(false);
-    }
-    const RowSum<Word> a = sum_row(cells[0], cells[1], cells[2]);
-    const RowSum<Word> b = sum_row(cells[6], cells[7], cells[8]);
-    const RowSum<Word> low = sum_row(a.ones, b.ones, cells[3] ^ cells[5]);
-    const RowSum<Word> high = sum_row(a.twos, b.twos, cells[3] & cells[5]);
-    const Word carry = high.ones & low.twos;
-    const Word twos = high.ones ^ low.twos;
-    const Word fours = high.twos ^ carry;
-
-    Word lives = spread(false);
+  /// `cell(i)` gives the word for bit i of a `Block`.
+  template <class Cell, class Word = std::invoke_result_t<Cell, size_t>>
+  LIFED_LOGIC Word next(const Cell& cell) const {
+    const Neighbours<Word> count = count_neighbours<Word>(cell);
+    const Word alive = cell(4);
+    Word lives = alive ^ alive;
     for (const Transitions::Clause& clause : rule_.clauses) {
-      const unsigned count = clause.count;
-      Word wrong = (low.ones ^ spread((count & 1) != 0)) | (twos ^ spread((count & 2) != 0)) |
-                   (fours ^ spread((count & 4) != 0));
-      if (count % 8 == 0) wrong = wrong | ((high.twos & carry) ^ spread(count == 8));
-      if (clause.if_dead != clause.if_alive) wrong = wrong | (alive ^ spread(clause.if_alive));
-      if (!clause.shapes.empty())
-        wrong = wrong | (has_shape(clause, cells) ^ spread(!clause.except));
-      lives = lives | ~wrong;
+      Word fits = count.is(clause.count);
+      if (!clause.if_dead) fits = fits & alive;
+      if (!clause.if_alive) fits = fits & ~alive;
+      if (!clause.shapes.empty()) {
+        const Word shaped = has_shape<Word>(clause, cell);
+        fits = clause.except ? fits & ~shaped : fits & shaped;
+      }
+      lives = lives | fits;
     }
     return lives;
   }
 
  private:
-  LIFED_LOGIC const Word& spread(bool bit) const { return words_[bit ? 1 : 0]; }
+  /// The bits of a number of neighbours.
+  template <class Word>
+  struct Neighbours {
+    Word ones;
+    Word twos;
+    Word fours;
+    Word eight;
 
-  LIFED_LOGIC Word has_shape(const Transitions::Clause& clause, const Word* cells) const {
+    LIFED_LOGIC Word is(unsigned count) const {
+      switch (count) {
+        case 0: return ~(ones | twos | fours | eight);
+        case 1: return ones & ~(twos | fours);
+        case 2: return twos & ~(ones | fours);
+        case 3: return ones & twos & ~fours;
+        case 4: return fours & ~(ones | twos);
+        case 5: return ones & fours & ~twos;
+        case 6: return twos & fours & ~ones;
+        case 7: return ones & twos & fours;
+        default: return eight;
+      }
+    }
+  };
+
+  template <class Word, class Cell>
+  LIFED_LOGIC Neighbours<Word> count_neighbours(const Cell& cell) const {
+    const RowSum<Word> sides{cell(3) ^ cell(5), cell(3) & cell(5)};
+    if (rule_.neighbours == kMoore)
+      return add(sides, sum_row(cell(0), cell(1), cell(2)), sum_row(cell(6), cell(7), cell(8)));
+    const Word none = sides.ones ^ sides.ones;
+    const bool hexagonal = rule_.neighbours == kHexagonal;
+    return add(sides, sum_row(cell(1), hexagonal ? cell(0) : none, none),
+               sum_row(cell(7), hexagonal ? cell(8) : none, none));
+  }
+
+  template <class Word>
+  LIFED_LOGIC static Neighbours<Word> add(RowSum<Word> a, RowSum<Word> b, RowSum<Word> c) {
+    const RowSum<Word> low = sum_row(a.ones, b.ones, c.ones);
+    const RowSum<Word> high = sum_row(a.twos, b.twos, c.twos);
+    const Word carry = high.ones & low.twos;
+    return {low.ones, high.ones ^ low.twos, high.twos ^ carry, high.twos & carry};
+  }
+
+  template <class Word, class Cell>
+  LIFED_LOGIC static Word has_shape(const Transitions::Clause& clause, const Cell& cell) {
     switch (clause.shape_size) {
-      case 1: return has_shape<1>(clause, cells);
-      case 2: return has_shape<2>(clause, cells);
-      case 3: return has_shape<3>(clause, cells);
-      default: return has_shape<4>(clause, cells);
+      case 1: return has_shape<Word, 1>(clause, cell);
+      case 2: return has_shape<Word, 2>(clause, cell);
+      case 3: return has_shape<Word, 3>(clause, cell);
+      default: return has_shape<Word, 4>(clause, cell);
     }
   }
 
-  template <int kSize>
-  LIFED_LOGIC Word has_shape(const Transitions::Clause& clause, const Word* cells) const {
-    Word found = spread(false);
+  template <class Word, int kSize, class Cell>
+  LIFED_LOGIC static Word has_shape(const Transitions::Clause& clause, const Cell& cell) {
+    Word found = cell(4) ^ cell(4);
     if (clause.by_dead_cells) {
       for (const auto& shape : clause.shapes) {
-        Word some = cells[shape[0]];
-        for (int i = 1; i < kSize; ++i) some = some | cells[shape[i]];
+        Word some = cell(shape[0]);
+        for (int i = 1; i < kSize; ++i) some = some | cell(shape[i]);
         found = found | ~some;
       }
     } else {
       for (const auto& shape : clause.shapes) {
-        Word all = cells[shape[0]];
-        for (int i = 1; i < kSize; ++i) all = all & cells[shape[i]];
+        Word all = cell(shape[0]);
+        for (int i = 1; i < kSize; ++i) all = all & cell(shape[i]);
         found = found | all;
       }
     }
@@ -67,7 +98,6 @@ class ClauseLogic {
   }
 
   const Transitions& rule_;
-  Word words_[2];
 };
 
 /// One generation of a Generations rule, given which cells its two-state rule `would` have alive.

@@ -408,7 +408,7 @@ Region step_window(const Window& window) {
   const WholeRow full = ~load(Row{});
   Region region = rule.is_conway() ? visit(window, ConwayLogic<WholeRow>(), *scratch)
                   : rule.transitions
-                      ? visit(window, ClauseLogic(*rule.transitions, full), *scratch)
+                      ? visit(window, ClauseLogic(*rule.transitions), *scratch)
                       : visit(window, TableLogic(rule.birth, rule.survival, full), *scratch);
   spare = std::move(scratch);
   return region;

@@ -42,7 +42,8 @@ struct Transitions {
     std::string suffix;
   };
 
-  /// `table` must not depend on cells outside `neighbours` and the centre.
+  /// `neighbours` is one of the three above. `table` must not depend on cells outside `neighbours`
+  /// and the centre.
   Transitions(const Table& table, Block neighbours, Spelling spelling);
 
   Table table;
