@@ -11,16 +11,17 @@ class ClauseLogic {
   LIFED_LOGIC Word next(const Cell& cell) const {
     const Neighbours<Word> count = count_neighbours<Word>(cell);
     const Word alive = cell(4);
-    Word lives = alive ^ alive;
+    const Word none = alive ^ alive;
+    Word lives = none;
     for (const Transitions::Clause& clause : rule_.clauses) {
-      Word fits = count.is(clause.count);
-      if (!clause.if_dead) fits = fits & alive;
-      if (!clause.if_alive) fits = fits & ~alive;
-      if (!clause.shapes.empty()) {
-        const Word shaped = has_shape<Word>(clause, cell);
-        fits = clause.except ? fits & ~shaped : fits & shaped;
+      Word fits = clause.shapes.empty() ? none : has_shape<Word>(clause, cell);
+      if (clause.except) fits = ~fits;
+      if (clause.other_state_lives) {
+        fits = clause.if_alive ? fits | ~alive : fits | alive;
+      } else if (clause.if_alive != clause.if_dead) {
+        fits = clause.if_alive ? fits & alive : fits & ~alive;
       }
-      lives = lives | fits;
+      lives = lives | (fits & count.is(clause.count));
     }
     return lives;
   }

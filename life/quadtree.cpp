@@ -16,33 +16,35 @@ constexpr int kSheetLevel = 9;
 /// A square of this level around the centre holds every address.
 constexpr int kAddressLevel = 65;
 
+/// The quarters that are not empty in the first or second column, or row, of some squares.
+std::vector<Id> halves(const Squares& tree, int level, const std::vector<Id>& squares, bool rows,
+                       bool second) {
+  const int first_quarter = second ? (rows ? 2 : 1) : 0;
+  std::vector<Id> found;
+  for (const Id id : squares) {
+    found.push_back(tree.node(level, id)[first_quarter]);
+    found.push_back(tree.node(level, id)[first_quarter + (rows ? 1 : 2)]);
+  }
+  std::erase(found, 0);
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
 /// The outermost live column or row on one side. Only the squares along that side are looked into.
 Count extreme(const Squares& tree, bool rows, bool last) {
-  const auto quarters = [rows](bool second) {
-    return rows ? std::array{second ? 2 : 0, second ? 3 : 1}
-                : std::array{second ? 1 : 0, second ? 3 : 2};
-  };
   Count offset;
   std::vector<Id> outermost{tree.root()};
   for (int level = tree.level(); level > kLeafLevel; --level) {
-    std::vector<Id> next;
-    for (const bool second : {last, !last}) {
-      for (const Id id : outermost) {
-        for (const int quarter : quarters(second)) next.push_back(tree.node(level, id)[quarter]);
-      }
-      std::erase(next, 0);
-      if (next.empty()) continue;
-      if (second) bit_set(offset, level - 1);
-      break;
-    }
-    std::ranges::sort(next);
-    next.erase(std::unique(next.begin(), next.end()), next.end());
-    outermost = std::move(next);
+    std::vector<Id> outer = halves(tree, level, outermost, rows, last);
+    if (outer.empty() != last) bit_set(offset, level - 1);
+    outermost = outer.empty() ? halves(tree, level, outermost, rows, !last) : std::move(outer);
   }
   unsigned used = 0;
   for (const Id id : outermost) {
     const Leaf& leaf = tree.leaf(id).front();
-    for (int y = 0; y < kLeafSide; ++y) used |= rows ? (leaf[y] != 0 ? 1U << y : 0) : leaf[y];
+    for (int y = 0; y < kLeafSide; ++y)
+      used |= rows ? static_cast<unsigned>(leaf[y] != 0) << y : leaf[y];
   }
   const int within = last ? std::bit_width(used) - 1 : std::countr_zero(used);
   return offset + within + (rows ? 1 : 0) - (Count(1) << (tree.level() - 1));

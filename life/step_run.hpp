@@ -35,20 +35,24 @@ HWY_INLINE TwoRows operator~(TwoRows a) { return {~a.upper, ~a.lower}; }
 
 template <class Emit>
 HWY_INLINE void step_run(const ClauseLogic& logic, const Row* rows, Run run, Emit emit) {
-  // Four rows of right, middle and left, from the bottom up. Bit i of a `Block` is then at i for
-  // the lower of the two middle rows, and at i + 3 for the upper.
-  WholeRow cells[12];
-  const auto fill = [&cells](int i, const Row& row) HWY_ATTR {
-    cells[3 * i] = right_of(row);
-    cells[3 * i + 1] = load(row);
-    cells[3 * i + 2] = left_of(row);
-  };
-  for (int y = run.begin; y < run.end; y += 2) {
-    HWY_UNROLL(4)
-    for (int i = 0; i < 4; ++i) fill(i, rows[y + 2 - i]);
-    const auto [upper, lower] = logic.next([&cells](size_t bit) HWY_ATTR {
-      return TwoRows{cells[bit + 3], cells[bit]};
-    });
-    emit(y, upper, lower);
+  // The right, middle and left of each row of a batch, from the bottom up. Bit i of a row's `Block`
+  // is then i after the right of the row below it.
+  constexpr int kBatch = 32;
+  WholeRow cells[3 * (kBatch + 2)];
+  for (int top = run.begin; top < run.end; top += kBatch) {
+    const int bottom = std::min(top + kBatch, run.end);
+    for (int y = top - 1; y <= bottom; ++y) {
+      WholeRow* three = &cells[3 * (bottom - y)];
+      three[0] = right_of(rows[y]);
+      three[1] = load(rows[y]);
+      three[2] = left_of(rows[y]);
+    }
+    for (int y = top; y < bottom; y += 2) {
+      const WholeRow* block = &cells[3 * (bottom - y - 2)];
+      const auto [upper, lower] = logic.next([block](size_t bit) HWY_ATTR {
+        return TwoRows{block[bit + 3], block[bit]};
+      });
+      emit(y, upper, lower);
+    }
   }
 }

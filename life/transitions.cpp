@@ -35,14 +35,18 @@ Clause clause_for(const Transitions& rule, int count, bool alive) {
 Transitions::Transitions(const Table& table, Block neighbours, Spelling spelling)
     : table(table), neighbours(neighbours), spelling(std::move(spelling)) {
   const auto add = [this](const Clause& clause) {
-    if (clause.except || !clause.shapes.empty()) clauses.push_back(clause);
+    if (clause.except || !clause.shapes.empty() || clause.other_state_lives)
+      clauses.push_back(clause);
   };
   for (int count = 0; count <= std::popcount(neighbours); ++count) {
     Clause born = clause_for(*this, count, false);
-    const Clause survives = clause_for(*this, count, true);
+    Clause survives = clause_for(*this, count, true);
+    const auto always = [](const Clause& clause) { return clause.except && clause.shapes.empty(); };
     born.if_alive = born.except == survives.except && born.shapes == survives.shapes;
-    add(born);
-    if (!born.if_alive) add(survives);
+    born.other_state_lives = !born.if_alive && always(survives);
+    survives.other_state_lives = !born.if_alive && always(born);
+    if (!survives.other_state_lives) add(born);
+    if (!born.if_alive && !born.other_state_lives) add(survives);
   }
 }
 

@@ -32,6 +32,8 @@ struct Transitions {
     bool by_dead_cells;
     int shape_size;
     std::vector<std::array<uint8_t, 4>> shapes;  ///< Numbers of bits in a `Block`.
+    bool other_state_lives =
+        false;  ///< A cell in the state that it is not for lives with any shape.
   };
 
   /// How the rule is written: a MAP, or else birth, survival and a letter for the neighbourhood.
