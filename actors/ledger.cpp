@@ -40,6 +40,7 @@ Budget Ledger::budget(std::shared_ptr<const std::atomic<bool>> stop) const {
 }
 
 void Ledger::submit(Request request, Done done) {
+  if (std::holds_alternative<Pause>(request)) ++pauses_;
   std::unique_lock lock(mutex_);
   if (closed_) {
     Outcome outcome{closed_};

@@ -43,6 +43,9 @@ class Ledger {
   /// budget lasts, and it is refused once `stop` is set.
   Budget budget(std::shared_ptr<const std::atomic<bool>> stop) const;
 
+  /// Counts the pauses that have been submitted, for work that no actor does.
+  uint64_t pauses() const { return pauses_; }
+
   /// A job submitted while the actor is being restarted waits for the new one.
   void submit(Request request, Done done);
 
@@ -67,6 +70,7 @@ class Ledger {
   mutable std::mutex mutex_;
   CommitPtr last_;
   std::vector<Job> jobs_;
+  std::atomic<uint64_t> pauses_ = 0;
   Claim claim_ = 0;
   std::function<void()> wake_;
   std::optional<Refusal> closed_;

@@ -7,6 +7,7 @@
 
 #include "actors/children.hpp"
 #include "hybrid/hybrid_engine.hpp"
+#include "life/hashlife_engine.hpp"
 #include "life/limits.hpp"
 #include "supervisor/scheduler.hpp"
 
@@ -120,6 +121,7 @@ Tree::Tree(Options options)
     : threads_(options.threads),
       commons_(std::make_shared<Commons>()),
       system_(std::make_unique<System>(options.threads)) {
+  tables_ = std::make_shared<TableMemory>(options.memory / 2);
   commons_->memory = options.memory;
   commons_->on_commit = std::move(options.on_commit);
   const bool forced = options.gpu.use == GpuOptions::Use::always;
@@ -148,16 +150,20 @@ void Tree::stop() {
 
 EnginePtr Tree::make_engine(std::string_view name) const {
   if (name == "cells") return make_cells_engine();
-  if (name == "auto" || name == "tiles") {
-    return accelerator_ ? make_hybrid_engine(threads_, accelerator_) : make_tiles_engine(threads_);
-  }
-  throw Refusal(Code::unknown,
-                fmt::format("the engines are auto, tiles and cells, not {}", excerpt(name)));
+  if (name == "hashlife") return std::make_shared<HashLifeEngine>(tables_);
+  EnginePtr tiles =
+      accelerator_ ? make_hybrid_engine(threads_, accelerator_) : make_tiles_engine(threads_);
+  if (name == "tiles") return tiles;
+  if (name == "auto") return make_auto_engine(tiles, tables_);
+  throw Refusal(
+      Code::unknown,
+      fmt::format("the engines are auto, tiles, hashlife and cells, not {}", excerpt(name)));
 }
 
 LedgerPtr Tree::create(const std::string& name, World world, EnginePtr engine,
                        const otp::Receipt& receipt) {
   check_name(name);
+  world = engine->adopt(world, {commons_->allowance(0)});
   engine->admit(world);
   if (engine->bytes(world) > commons_->allowance(0)) refuse_for_memory(commons_->allowance(0));
   // Held while the update is sent, so that updates arrive in the order of the changes.

@@ -12,6 +12,8 @@
 
 namespace lifed {
 
+struct TableMemory;
+
 /// The supervision tree with its universes, as the rest of the program sees it. Any thread may
 /// call.
 ///
@@ -75,6 +77,7 @@ class Tree {
   int threads_;
   std::shared_ptr<Commons> commons_;
   std::shared_ptr<Accelerator> accelerator_;
+  std::shared_ptr<TableMemory> tables_;
   mutable std::mutex mutex_;
   std::map<std::string, LedgerPtr> ledgers_;
   std::unique_ptr<System> system_;

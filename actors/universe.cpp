@@ -39,7 +39,9 @@ void admit(const Engine& engine, const World& world, const Commit& last, size_t 
 EditResult attempt(const Edit& edit, const Commit& last, Budget budget) {
   try {
     Revised revised = edit.apply(last.world, budget);
-    admit(edit.engine ? *edit.engine : *last.engine, revised.world, last, budget.bytes);
+    const Engine& engine = edit.engine ? *edit.engine : *last.engine;
+    revised.world = engine.adopt(revised.world, budget);
+    admit(engine, revised.world, last, budget.bytes);
     return {std::nullopt, std::move(revised), std::move(budget)};
   } catch (const Refusal& refusal) {
     return {refusal};

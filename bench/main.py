@@ -3,6 +3,7 @@
 import argparse
 from typing import Callable, Iterator
 
+import engine_choice
 import service
 import whole_runs
 from harness import Row
@@ -12,6 +13,9 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "gpu": service.gpu,
     "dense": whole_runs.dense,
     "sparse": whole_runs.sparse,
+    "regular": whole_runs.regular,
+    "auto": engine_choice.auto,
+    "memory": engine_choice.tight_memory,
     "files": whole_runs.files,
     "actors": service.cell_actors,
     "wire": service.round_trip,

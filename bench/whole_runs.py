@@ -48,13 +48,18 @@ SPARSE = [
     Workload("single-channel-spiral-growth.rle.gz", 32768, 3.7),
     Workload("line-puffer-unstable.rle", 16384, 2.9),
 ]
+REGULAR = [
+    Workload("Turing-Machine-3-state.rle", 2**20, 6.2, "HashLife"),
+    Workload("fermat-primes.rle", 2**20, 2.5, "HashLife"),
+    Workload("metacatacryst.mc", 2**30, 3.1, "HashLife"),
+    Workload("metapixel-galaxy.mc.gz", 2**20, 8, "HashLife"),
+]
 
 
 def compare(workload: Workload) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         file = workload.file(Path(folder))
-        ours = [LIFED, "run", file, "-g", workload.generations, "--engine", "tiles",
-                "--device", "cpu"]
+        ours = [LIFED, "run", file, "-g", workload.generations, "--device", "cpu"]
         theirs = ["bgolly", "-a", workload.algorithm, "-m", workload.generations,
                   "-i", max(workload.generations, 1), file]
         printed: dict[str, str] = {}
@@ -74,6 +79,10 @@ def dense() -> Iterator[Row]:
 
 def sparse() -> Iterator[Row]:
     return map(compare, SPARSE)
+
+
+def regular() -> Iterator[Row]:
+    return map(compare, REGULAR)
 
 
 def files() -> Iterator[Row]:

@@ -100,13 +100,17 @@ CLI::App* add_run(CLI::App& parent, RunOptions& options) {
             "How far to advance, such as 1000, 1e6 or 2^20");
   app->add_option("--rule", options.rule, "Use this rule instead of the file's");
   app->add_option("--engine", options.engine, "How to step")
-      ->check(CLI::IsMember({"auto", "tiles", "cells"}));
+      ->check(CLI::IsMember({"auto", "tiles", "hashlife", "cells"}));
   add_resources(*app, options.resources);
   app->add_option("-o,--output", options.output,
                   "Write the result: .rle, .mc, .cells, .lif, .png or .gif");
   app->add_option("--series", options.series, "Write generation, population and box to a CSV file");
   add_count(*app, "--every,--interval", options.every, 1,
             "The generations between rows of the series, or frames of a GIF");
+  app->add_flag("--settle", options.settle,
+                "Go on until the pattern settles; -g is then the limit");
+  app->add_flag("--identify", options.identify, "Classify the result");
+  app->add_flag("--census", options.census, "Count the result's objects");
   app->add_flag("--json", options.json, "Print the status as JSON");
   return app;
 }

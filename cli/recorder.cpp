@@ -39,16 +39,18 @@ Recorder::Recorder(const RunOptions& options)
     }
     check_writable(*options.output);
   }
-  const Count& total = options.generations;
-  const int samples = format_ == "gif" ? kFrames : options.series ? kSeriesRows : 0;
+  if (options.series) check_writable(*options.series);
+}
+
+void Recorder::expect(const Count& total) {
+  const int samples = format_ == "gif" ? kFrames : options_.series ? kSeriesRows : 0;
   interval_ = samples == 0
                   ? total
-                  : options.every.value_or(std::max<Count>(1, (total + samples - 1) / samples));
+                  : options_.every.value_or(std::max<Count>(1, (total + samples - 1) / samples));
   if (format_ == "gif" && total > interval_ * limits::kGifFrames) {
     throw Refusal(Code::limit,
                   fmt::format("a GIF has at most {} frames; raise --every", limits::kGifFrames));
   }
-  if (options.series) check_writable(*options.series);
 }
 
 void Recorder::sample(const World& world) {

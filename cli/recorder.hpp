@@ -13,6 +13,8 @@ class Recorder {
  public:
   explicit Recorder(const RunOptions& options);
 
+  /// Plans the samples of a run of this length.
+  void expect(const Count& total);
   /// The generations from one sample to the next.
   const Count& interval() const { return interval_; }
   void sample(const World& world);

@@ -8,6 +8,7 @@
 #include "cli/interrupt.hpp"
 #include "cli/recorder.hpp"
 #include "formats/builtins.hpp"
+#include "server/analysis.hpp"
 #include "server/session.hpp"
 
 namespace lifed::cli {
@@ -104,10 +105,32 @@ int run(const RunOptions& options) {
   const LedgerPtr universe =
       tree.create(kMainUniverse, std::move(pattern.world), tree.make_engine(options.engine));
 
-  const Outcome outcome = advance(universe, options.generations, recorder);
+  const Budget budget{memory};
+  Count generations = options.generations;
+  Record findings;
+  if (options.settle) {
+    const auto limit =
+        std::min<Count>(generations, limits::kAnalysedGenerations).convert_to<uint64_t>();
+    Settling plan =
+        plan_settling(universe->last()->world, limit == 0 ? kSettleLimit : limit, budget);
+    generations = plan.generations;
+    findings = std::move(plan.record);
+  }
+  recorder.expect(generations);
+  const Outcome outcome = advance(universe, generations, recorder);
   recorder.finish(outcome.after->world, pattern.notes);
-  const Record status = status_record(kMainUniverse, *outcome.after);
-  print((options.json ? to_json(status) : to_text(status)) + '\n');
+  Record record = status_record(kMainUniverse, *outcome.after);
+  std::string lines;
+  if (!outcome.refusal) {
+    const World& world = outcome.after->world;
+    if (options.identify)
+      std::ranges::move(identify_record(world, kIdentifyLimit, budget),
+                        std::back_inserter(findings));
+    if (options.census)
+      findings.push_back({"census", List{lines = census_list(world, budget).text}});
+    std::ranges::move(findings, std::back_inserter(record));
+  }
+  print(options.json ? to_json(record) + '\n' : to_text(record) + '\n' + lines);
   if (outcome.refusal) throw stopped_early(outcome);
   return 0;
 }

@@ -48,6 +48,9 @@ struct RunOptions {
   std::optional<std::string> output;
   std::optional<std::string> series;
   std::optional<Count> every;
+  bool settle = false;
+  bool identify = false;
+  bool census = false;
   bool json = false;
 };
 int run(const RunOptions& options);

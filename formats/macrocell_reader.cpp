@@ -176,7 +176,6 @@ Pattern read_macrocell(Source source, const ReadOptions& options) {
     rule.require_on_grid(box.x.first, box.y.first, source.end());
     rule.require_on_grid(box.x.last, box.y.last, source.end());
   }
-  world = world.flat(options.budget);
   return {std::move(world), {}, std::move(notes), rule.marked()};
 }
 

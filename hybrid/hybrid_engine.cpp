@@ -188,7 +188,7 @@ class HybridEngine final : public Engine {
         tiles_(make_tiles_engine(threads)),
         accelerator_(std::move(accelerator)) {}
 
-  std::string_view name() const override { return tiles_->name(); }
+  std::string_view name(const World& world) const override { return tiles_->name(world); }
 
   std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
     const auto replay = world.as<Replay>();
@@ -200,9 +200,9 @@ class HybridEngine final : public Engine {
 
   Turnover turnover(const World& before, const World& after) const override {
     Turnover patches = tiles_->turnover(before, after);
-    const bool had = before.board() == nullptr;
-    if (had != (after.board() == nullptr))
-      (had ? patches.reap : patches.sow).push_back(kDevicePatch);
+    const auto away = [](const World& world) { return world.as<Resident>() || world.as<Replay>(); };
+    const bool had = away(before);
+    if (had != away(after)) (had ? patches.reap : patches.sow).push_back(kDevicePatch);
     return patches;
   }
 
@@ -245,7 +245,8 @@ class HybridEngine final : public Engine {
       return nullptr;
     }
     forgone_ = 0;
-    return std::make_shared<Resident>(accelerator_, std::move(lease), std::move(offer->territory), board);
+    return std::make_shared<Resident>(accelerator_, std::move(lease), std::move(offer->territory),
+                                      board);
   }
 
   void want_if_worthwhile(const Board& board, double generations) const {

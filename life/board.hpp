@@ -59,6 +59,8 @@ class Board {
   void put(Point position, RegionPtr region);
   /// Counts generations as passed. The caller puts every region that was awake in them.
   void advance(const Count& generations);
+  /// The same, for generations that are proved to bring back the very same cells.
+  void skip_cycles(const Count& generations) { generation_ += generations; }
 
  private:
   void account(const Region& region, int sign);

@@ -119,7 +119,7 @@ class CellsRound final : public Round {
 
 class CellsEngine final : public Engine {
  public:
-  std::string_view name() const override { return "cells"; }
+  std::string_view name(const World& /*world*/) const override { return "cells"; }
 
   void admit(const World& world) const override {
     if (world.population() <= limits::kCellActors) return;

@@ -3,6 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "life/quadtree.hpp"
+
 namespace lifed {
 namespace {
 
@@ -77,6 +79,43 @@ uint64_t digest(const Board& board) {
                                       power(kDown, region.y.first - kRim)));
   });
   return reduce(total);
+}
+
+uint64_t digest(const World& world, const Budget& budget) {
+  const QuadtreePtr tree = world.as<Quadtree>();
+  if (!tree) return digest(world.flat(budget));
+  // The weights of a move by 2^k cells.
+  const int top = tree->squares().level();
+  std::vector<uint64_t> across{kAcross};
+  std::vector<uint64_t> down{kDown};
+  while (std::ssize(across) < top) {
+    across.push_back(times(across.back(), across.back()));
+    down.push_back(times(down.back(), down.back()));
+  }
+  const auto of_leaf = [](std::span<const Quadtree::Leaf> planes) {
+    static const auto weights = [] {
+      std::array<uint64_t, 256> all{};
+      for (int i = 0; i < 256; ++i) all[i] = times(power(kAcross, i % 16), power(kDown, i / 16));
+      return all;
+    }();
+    Sum sum = 0;
+    for (size_t plane = 0; plane < planes.size(); ++plane) {
+      for (int y = 0; y < Quadtree::kLeafSide; ++y) {
+        for (unsigned bits = planes[plane][y]; bits != 0; bits &= bits - 1) {
+          sum += Sum{weights[16 * y + std::countr_zero(bits)]} << (plane == 0 ? 0 : plane - 1);
+        }
+      }
+    }
+    return reduce(sum);
+  };
+  const auto of_node = [&](int level, uint64_t nw, uint64_t ne, uint64_t sw, uint64_t se) {
+    const auto row = [&](uint64_t west, uint64_t east) {
+      return reduce(Sum{west} + times(east, across[level - 1]));
+    };
+    return reduce(Sum{row(nw, ne)} + times(row(sw, se), down[level - 1]));
+  };
+  const uint64_t corner = times(power(times(across.back(), down.back()), -1), kDown);
+  return times(tree->fold<uint64_t>(of_leaf, of_node), corner);
 }
 
 }  // namespace lifed

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "life/board.hpp"
+#include "life/world.hpp"
 
 namespace lifed {
 
@@ -8,5 +8,6 @@ namespace lifed {
 /// does not depend on how the cells are stored, and the digests of parts add up to that of the
 /// whole.
 uint64_t digest(const Board& board);
+uint64_t digest(const World& world, const Budget& budget);
 
 }  // namespace lifed

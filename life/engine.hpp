@@ -10,6 +10,9 @@
 
 namespace lifed {
 
+/// The patch of an engine that has only one.
+inline constexpr Point kOnlyPatch{0, 0};
+
 /// One patch's share of a round. Once finished, it is the patch's answer.
 class Step {
  public:
@@ -37,7 +40,11 @@ class Round {
 class Engine {
  public:
   virtual ~Engine() = default;
-  virtual std::string_view name() const = 0;
+  /// Of what steps this world.
+  virtual std::string_view name(const World& world) const = 0;
+  /// Takes a world that did not come from this engine's rounds, as after any edit, and puts it in a
+  /// form that suits it. Throws a refusal if there is none.
+  virtual World adopt(const World& world, const Budget& budget) const { return world.flat(budget); }
   /// Throws a refusal if this engine cannot take the world.
   virtual void admit(const World& /*world*/) const {}
   /// The memory that the world takes, with its patches.

@@ -11,6 +11,7 @@ inline constexpr size_t kMebibyte = size_t{1} << 20;
 inline constexpr int64_t kGridSide = 2'000'000'000;
 inline constexpr size_t kCountDigits = 10'000;
 inline constexpr int kTreeLevels = 4096;
+inline constexpr uint64_t kAnalysedGenerations = 1'000'000'000;
 inline constexpr int kGifFrames = 2000;
 inline constexpr uint64_t kCellActors = 1'000'000;
 inline constexpr size_t kSoupMultiples = 64;

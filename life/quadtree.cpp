@@ -53,10 +53,10 @@ Count extreme(const Squares& tree, bool rows, bool last) {
 /// Sows the part of a tree that lies in an area.
 class Flattener {
  public:
-  Flattener(const Squares& tree, const Box& area, Editor& editor)
-      : tree_(tree), area_(area), editor_(editor) {}
+  Flattener(const Squares& tree, Editor& editor) : tree_(tree), editor_(editor) {}
 
-  void sow_root() {
+  void sow(const Box& area) {
+    area_ = area;
     Quadtree::Node middle = tree_.node(tree_.level(), tree_.root());
     int level = tree_.level() - 1;
     for (; level >= kAddressLevel; --level) {
@@ -151,9 +151,15 @@ Board Quadtree::flat(const Box& area, const Budget& budget) const {
   const bool everything = (area & rule_.grid.box()) == rule_.grid.box();
   if (everything && flat_bytes_ / 4 > static_cast<double>(budget.bytes))
     refuse_for_memory(budget.bytes);
+  return flat(std::span(&area, 1), budget);
+}
+
+Board Quadtree::flat(std::span<const Box> areas, const Budget& budget) const {
   Editor editor(Board(rule_, generation_), budget);
-  for (const Grid::Piece& piece : rule_.grid.cover(area))
-    Flattener(squares_, piece.box, editor).sow_root();
+  Flattener flattener(squares_, editor);
+  for (const Box& area : areas) {
+    for (const Grid::Piece& piece : rule_.grid.cover(area)) flattener.sow(piece.box);
+  }
   return std::move(editor).finish().board;
 }
 

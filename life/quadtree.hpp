@@ -50,6 +50,8 @@ class Quadtree final : public Form {
   Bounds bounds() const override { return bounds_; }
   size_t bytes() const override { return bytes_; }
   Board flat(const Box& area, const Budget& budget) const override;
+  /// Just the cells within the areas.
+  Board flat(std::span<const Box> areas, const Budget& budget) const;
 
   /// About how much memory all of it would take as a board.
   double flat_bytes() const { return flat_bytes_; }

@@ -7,6 +7,7 @@
 
 #include "life/flight.hpp"
 #include "life/kernel.hpp"
+#include "life/quadtree.hpp"
 #include "life/seams.hpp"
 #include "life/window.hpp"
 
@@ -201,8 +202,6 @@ class SoloRound final : public Round {
   }
 
  private:
-  static constexpr Point kOnlyPatch{0, 0};
-
   struct Solo final : Step {
     explicit Solo(const SoloRound& round) : round(round), board(round.board_) {}
 
@@ -245,7 +244,7 @@ class TilesEngine final : public Engine {
  public:
   explicit TilesEngine(int threads) : threads_(static_cast<size_t>(threads)) {}
 
-  std::string_view name() const override { return "tiles"; }
+  std::string_view name(const World& /*world*/) const override { return "tiles"; }
 
   std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
     const Board board = world.flat();
@@ -283,7 +282,7 @@ class TilesEngine final : public Engine {
   size_t patch_count(const World& world) const {
     const size_t most = threads_ * kPatchesPerThread;
     const Board* board = world.board();
-    if (board == nullptr) return most;
+    if (board == nullptr) return world.as<Quadtree>() ? 1 : most;
     return board->population() == 0 ? 0 : std::min(board->region_count(), most);
   }
 

@@ -15,10 +15,6 @@ using Leaf = Quadtree::Leaf;
 constexpr int kLeafLevel = Quadtree::kLeafLevel;
 constexpr int kLeafSide = Quadtree::kLeafSide;
 
-Quadtree::Squares only_empty(int planes, int level) {
-  return {planes, std::vector<Leaf>(planes), {static_cast<size_t>(level - kLeafLevel), {{}}}};
-}
-
 }  // namespace
 
 size_t TreeBuilder::Hash::operator()(const Node& node) const {
@@ -117,25 +113,12 @@ TreeBuilder::Square TreeBuilder::add(const Board& board) {
 }
 
 QuadtreePtr TreeBuilder::finish(Square root, const Rule& rule, const Count& generation) const {
-  Quadtree::Squares kept = only_empty(squares_.planes, root.level);
-  std::vector<Id> used;
-  if (root.id != 0) used.push_back(root.id);
-  for (int level = root.level; level > kLeafLevel; --level) {
-    std::vector<Id> used_below;
-    boost::unordered_flat_map<Id, Id> renumbered{{0, 0}};
-    for (const Id id : used) {
-      Node quarters = squares_.node(level, id);
-      for (Id& quarter : quarters) {
-        const auto [entry, added] = renumbered.try_emplace(quarter, renumbered.size());
-        if (added) used_below.push_back(quarter);
-        quarter = entry->second;
-      }
-      kept.levels[level - kLeafLevel - 1].push_back(quarters);
-    }
-    used = std::move(used_below);
-  }
-  for (const Id id : used) std::ranges::copy(squares_.leaf(id), std::back_inserter(kept.leaves));
-  return std::make_shared<Quadtree>(rule, generation, std::move(kept));
+  return std::make_shared<Quadtree>(
+      rule, generation,
+      extract(
+          squares_.planes, root.level, root.id,
+          [this](int level, Id id) { return squares_.node(level, id); },
+          [this](Id id, int plane) { return squares_.leaf(id)[plane]; }));
 }
 
 QuadtreePtr as_tree(const World& world, const Budget& budget) {

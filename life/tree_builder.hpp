@@ -48,6 +48,36 @@ class TreeBuilder {
   std::vector<boost::unordered_flat_map<Node, Id, Hash>> node_ids_;
 };
 
+/// The squares that a root uses, numbered afresh, out of a store that has others too.
+template <class QuartersOf, class PlaneOf>
+Quadtree::Squares extract(int planes, int level, Quadtree::Id root, QuartersOf quarters_of,
+                          PlaneOf plane_of) {
+  using Id = Quadtree::Id;
+  Quadtree::Squares kept{planes, std::vector<Quadtree::Leaf>(planes), {}};
+  kept.levels.resize(level - Quadtree::kLeafLevel, std::vector<Quadtree::Node>(1));
+  std::vector<Id> used;
+  if (root != 0) used.push_back(root);
+  for (; level > Quadtree::kLeafLevel; --level) {
+    std::vector<Id> used_below;
+    boost::unordered_flat_map<Id, Id> renumbered{{0, 0}};
+    renumbered.reserve(2 * used.size());
+    for (const Id id : used) {
+      Quadtree::Node quarters = quarters_of(level, id);
+      for (Id& quarter : quarters) {
+        const auto [entry, added] = renumbered.try_emplace(quarter, renumbered.size());
+        if (added) used_below.push_back(quarter);
+        quarter = entry->second;
+      }
+      kept.levels[level - Quadtree::kLeafLevel - 1].push_back(quarters);
+    }
+    used = std::move(used_below);
+  }
+  for (const Id id : used) {
+    for (int plane = 0; plane < planes; ++plane) kept.leaves.push_back(plane_of(id, plane));
+  }
+  return kept;
+}
+
 /// A world's cells as a tree.
 QuadtreePtr as_tree(const World& world, const Budget& budget);
 

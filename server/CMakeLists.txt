@@ -1,4 +1,5 @@
 lifed_library(server
+  analysis_commands.cpp
   arguments.cpp call.cpp cell_text.cpp channels.cpp command.cpp connection.cpp
   connection_commands.cpp edit_commands.cpp parser.cpp read_commands.cpp redis_commands.cpp
   reply.cpp server.cpp session.cpp time_commands.cpp tree_commands.cpp)

@@ -21,15 +21,19 @@ void Responder::operator()(Reply reply) const {
       });
 }
 
+void Responder::unless_refused(const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (const Refusal& refusal) {
+    (*this)(refusal);
+  } catch (const std::bad_alloc&) {
+    (*this)(out_of_memory());
+  }
+}
+
 void Responder::compute(Effort effort, std::function<Reply()> make) const {
   auto work = [respond = *this, make = std::move(make)] {
-    try {
-      respond(make());
-    } catch (const Refusal& refusal) {
-      respond(refusal);
-    } catch (const std::bad_alloc&) {
-      respond(out_of_memory());
-    }
+    respond.unless_refused([&] { respond(make()); });
   };
   if (effort != Effort::instant) {
     session_->services().in_background(effort, std::move(work));
@@ -74,7 +78,7 @@ Record status_record(const std::string& universe, const Commit& commit) {
           {"population", world.population()},
           {"box", world.bounds()},
           {"rule", to_string(world.rule())},
-          {"engine", std::string(commit.engine->name())},
+          {"engine", std::string(commit.engine->name(world))},
           {"device", std::string(world.device())},
           {"running", Count(commit.run ? 1 : 0)},
           {"revision", Count(commit.revision)}};

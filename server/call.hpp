@@ -45,6 +45,8 @@ class Responder {
   const Services& services() const;
 
   void operator()(Reply reply) const;
+  /// Does `work`, which sees to the reply, unless it throws a refusal.
+  void unless_refused(const std::function<void()>& work) const;
   /// Replies with what `make` returns or throws.
   void compute(Effort effort, std::function<Reply()> make) const;
 

@@ -11,8 +11,9 @@
 namespace lifed {
 
 std::span<const CommandGroup> command_groups() {
-  static const std::array groups{edit_commands(), time_commands(),       read_commands(),
-                                 tree_commands(), connection_commands(), redis_commands()};
+  static const std::array groups{edit_commands(),     time_commands(), read_commands(),
+                                 analysis_commands(), tree_commands(), connection_commands(),
+                                 redis_commands()};
   return groups;
 }
 

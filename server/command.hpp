@@ -43,6 +43,7 @@ struct CommandGroup {
 CommandGroup edit_commands();
 CommandGroup time_commands();
 CommandGroup read_commands();
+CommandGroup analysis_commands();
 CommandGroup tree_commands();
 CommandGroup connection_commands();
 CommandGroup redis_commands();

@@ -7,6 +7,8 @@
 
 #include "formats/pattern.hpp"
 #include "life/edits.hpp"
+#include "life/quadtree.hpp"
+#include "life/world_edits.hpp"
 #include "server/session.hpp"
 
 namespace lifed {
@@ -33,7 +35,7 @@ Record edit_record(const Outcome& outcome) {
           {"revision", Count(after.revision)}};
 }
 
-Revised revised(Edited edited) { return {std::move(edited.board), edited.changed}; }
+Revised revised(EditedWorld edited) { return {std::move(edited.world), std::move(edited.changed)}; }
 
 void submit_edit(const Call& call, Edit edit) {
   call.submit(std::move(edit),
@@ -51,9 +53,17 @@ void edit_cells(const Call& call, Change change) {
                                                   const Budget& budget) mutable {
     // In reading order, the editor is done with each band of regions before it opens the next.
     std::ranges::sort(cells);
-    Editor editor(world.flat(budget), budget);
-    for (const Point cell : cells) change(editor, cell);
-    return revised(std::move(editor).finish());
+    std::vector<Box> areas;
+    for (size_t i = 0; i < cells.size() && world.board() == nullptr; ++i)
+      areas.push_back(Box::at(cells[i].x, cells[i].y, 1, 1));
+    return revised(edit_within(
+        world, areas,
+        [&](const Board& board) {
+          Editor editor(board, budget);
+          for (const Point cell : cells) change(editor, cell);
+          return std::move(editor).finish();
+        },
+        budget));
   };
   submit_edit(call, {std::move(apply), slow});
 }
@@ -78,9 +88,7 @@ void wipe(Call& call) {
     if (!area)
       return Revised{Board(world.rule(), world.generation()), world.population(),
                      std::make_shared<Notes>()};
-    Editor editor(world.flat(budget), budget);
-    editor.wipe(*area);
-    return revised(std::move(editor).finish());
+    return revised(wipe(world, *area, budget));
   };
   submit_edit(call, {apply, area && is_slow(*area)});
 }
@@ -122,7 +130,9 @@ void soup(Call& call) {
   const Soup soup{*args.area(), density_of(args), seed ? *seed : std::random_device()(),
                   multiples_of(args)};
   const auto apply = [soup](const World& world, const Budget& budget) {
-    return revised(fill(world.flat(budget), soup, budget));
+    return revised(edit_within(
+        world, {&soup.area, 1}, [&](const Board& board) { return fill(board, soup, budget); },
+        budget));
   };
   call.submit(Edit{apply, is_slow(soup.area)},
               [seed = soup.seed](const Responder& respond, Outcome& outcome) {
@@ -165,23 +175,28 @@ void paste(Call& call) {
   auto apply = [data = std::move(args[data_last ? 2 : 0]), corner,
                 transform = parse_transform(args.option("transform").value_or("identity"))](
                    const World& world, const Budget& budget) {
-    const Pattern pattern = read_pattern(data, {budget, {}, world.rule().states});
-    return revised(
-        paste(world.flat(budget), pattern.world.flat(budget), corner, transform, budget));
+    const Board cells = read_pattern(data, {budget, {}, world.rule().states}).world.flat(budget);
+    const Box box = cells.box();
+    const Box area = Box::at(corner.x, corner.y, (transform.transpose ? box.y : box.x).size(),
+                             (transform.transpose ? box.x : box.y).size());
+    return revised(edit_within(
+        world, {&area, 1},
+        [&](const Board& board) { return paste(board, cells, corner, transform, budget); },
+        budget));
   };
   submit_edit(call, {std::move(apply), true});
 }
 
 void rule(Call& call) {
   const auto apply = [rule = parse_rule(call.args[0])](const World& world, const Budget& budget) {
-    return Revised{with_rule(world.flat(budget), rule, budget)};
+    return Revised{with_rule(world, rule, budget)};
   };
   call.submit_for_status(Edit{apply, true});
 }
 
 void engine(Call& call) {
   const auto keep = [](const World& world, const Budget& budget) {
-    return Revised{world.flat(budget)};
+    return Revised{world.as<Quadtree>() ? world : world.flat(budget)};
   };
   call.submit_for_status(Edit{keep, false, call.services.tree.make_engine(call.args[0])});
 }
@@ -212,7 +227,8 @@ constexpr auto kCommands = std::to_array<Command>({
     {"rule", "RULE",
      "Changes the rule and the grid, keeping the cells. Refused if some would be off the grid.",
      "as `status`", rule, 1, 1, Lane::edits},
-    {"engine", "NAME", "Changes the engine to `auto`, `tiles` or `cells`, keeping the cells.",
+    {"engine", "NAME",
+     "Changes the engine to `auto`, `tiles`, `hashlife` or `cells`, keeping the cells.",
      "as `status`", engine, 1, 1, Lane::edits},
 });
 

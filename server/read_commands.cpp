@@ -84,8 +84,9 @@ void show(Call& call) {
 }
 
 void hash(Call& call) {
-  read_board(call, {}, [](const Board& board) {
-    return Record{{"hash", fmt::format("{:016x}", digest(board))}};
+  const World world = call.universe()->last()->world;
+  call.respond.compute(effort_to_read(world), [world, budget = call.services.budget()] {
+    return Record{{"hash", fmt::format("{:016x}", digest(world, budget))}};
   });
 }
 

@@ -34,10 +34,20 @@ TEST(Run, WritesAFileThatCarriesOn) {
       HasSubstr("generation=1103 population=116 box=-240,-258,260,266 "));
 }
 
+TEST(Run, AnalysesTheResult) {
+  EXPECT_THAT(
+      Sandbox().run("lifed run pi-heptomino --settle --identify --census --json").out,
+      ContainsRegex(
+          R"("generation":173,.*"settled":1,"lifespan":173,"kind":"oscillator","period":2,.*)"
+          R"("census":."xs4_33 6","xp2_7 5","xs8_6996 2".)"));
+}
+
 TEST(Run, WritesASeries) {
   const Sandbox sandbox;
   sandbox.run("lifed run diehard -g 140 --series pop.csv --every 100");
-  EXPECT_THAT(sandbox.read("pop.csv"), testing::MatchesRegex("generation,population,left,top,right,bottom\n0,7,0,0,7,2\n100,23,[-0-9,]*\n140,0,,,,\n"));
+  EXPECT_THAT(sandbox.read("pop.csv"),
+              testing::MatchesRegex("generation,population,left,top,right,bottom\n0,7,0,0,7,2\n100,"
+                                    "23,[-0-9,]*\n140,0,,,,\n"));
 }
 
 TEST(Run, DrawsPicturesThatOtherProgramsOpen) {
@@ -52,7 +62,9 @@ gif = Image.open("b.gif")
 gif.seek(1)
 print(cells(Image.open("a.png")), cells(gif), gif.n_frames, cells(Image.open("c.png")))
 END)sh");
-  EXPECT_THAT(result.out, HasSubstr("...../..O../...O./.OOO./..... ...../..O../..O../..O../..... 4 ../..\n")) << result.err;
+  EXPECT_THAT(result.out,
+              HasSubstr("...../..O../...O./.OOO./..... ...../..O../..O../..O../..... 4 ../..\n"))
+      << result.err;
 }
 
 TEST(Run, InterruptedStillWritesAWholeGeneration) {

@@ -24,6 +24,9 @@ class GpuTree : public testing::Test {
   void start(const GpuOptions& gpu) {
     daemon_.emplace(Server::Options{.threads = 2, .gpu = gpu});
     client_.emplace(*daemon_);
+    for (Socket* client : {&*client_, &cpu_client_})
+      client->ask("create " + std::to_string(started_) + " engine=tiles");
+    ++started_;
   }
 
   /// Sends a request to both daemons, which must agree.
@@ -80,6 +83,7 @@ class GpuTree : public testing::Test {
   }
 
   std::shared_ptr<Faults> faults_ = std::make_shared<Faults>();
+  int started_ = 0;
   Daemon cpu_;
   Socket cpu_client_{cpu_};
   std::optional<Daemon> daemon_;
@@ -168,7 +172,7 @@ TEST_F(GpuTree, SnapshotsChangeNothing) {
 TEST_F(GpuTree, CrashingTheActorLosesNoGeneration) {
   start(Use::always);
   soup("B3/S23", "0 0 500 500");
-  for (const char* path : {"gpu", "universes/main/cells/0,-1", "gpu", "universes/main", "gpu"}) {
+  for (const char* path : {"gpu", "universes/0/cells/0,-1", "gpu", "universes/0", "gpu"}) {
     both("tick 70");
     ASSERT_EQ(client_->ask(std::string("crash ") + path), "OK");
     compare();
@@ -181,8 +185,6 @@ TEST_F(GpuTree, CrashingTheActorLosesNoGeneration) {
 TEST_F(GpuTree, AnErrorInAnyCallLosesNoGeneration) {
   for (int call = 0; call < 100; call += 7) {
     start(Use::always);
-    cpu_client_.ask("create after" + std::to_string(call));
-    client_->ask("create after" + std::to_string(call));
     soup("B3/S23", "-200 -200 400 400");
     faults_->failing_call = faults_->calls + call;
     both("tick 40");
@@ -200,7 +202,7 @@ TEST_F(GpuTree, ADeviceThatKeepsFailingIsLeftAlone) {
     faults_->failing_call = faults_->calls + 5;
     while (client_->ask("tree").find("gpu restarts=" + std::to_string(errors)) == std::string::npos)
       both("tick 9");
-    client_->ask("crash universes/main/registry");
+    client_->ask("crash universes/0/registry");
     while (errors < 3 && device() != "cuda") both("tick");
   }
   both("tick 50");
@@ -235,7 +237,7 @@ TEST_F(GpuTree, ASubscriberFollowsCellsThatAreOnTheDevice) {
   both("sow 0 1 1 1 2 1");
   both("tick");
   Socket listener(*daemon_);
-  listener.ask("subscribe changes:main");
+  listener.ask("subscribe changes:0");
   EXPECT_THAT(listener.line(), HasSubstr("full=1 more=0 reap= sow=1,0;1,1;1,2"));
   both("tick");
   EXPECT_THAT(listener.line(), HasSubstr("full=0 more=0 reap=1,0;1,2 sow=0,1;2,1"));

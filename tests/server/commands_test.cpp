@@ -19,6 +19,7 @@ class Commands : public testing::Test {
 
   /// Returns once another client's endless tick is under way.
   void start_endless_tick(const Socket& ticker) {
+    ask("engine tiles");
     ask("load glider");
     ticker.send("tick 1e15\n");
     while (field(ask("status"), "generation") == "0") {
@@ -73,11 +74,13 @@ TEST_F(Commands, GiveStatesUnderGenerations) {
   EXPECT_EQ(ask("show"), "OK lines=1\nOoo");
   EXPECT_THAT(ask("sow 0 0 state=4"), StartsWith("ERR range: "));
   EXPECT_THAT(ask("rule Life"), StartsWith("ERR range: "));
-  EXPECT_EQ(ask("tick diff=true"), "OK generation=1 population=1 lines=3\nreap 1 0\nreap 2 0\nsow 0 0 2");
+  EXPECT_EQ(ask("tick diff=true"),
+            "OK generation=1 population=1 lines=3\nreap 1 0\nreap 2 0\nsow 0 0 2");
 }
 
 TEST_F(Commands, ExportKeepsThePatternsNotes) {
-  EXPECT_THAT(ask("load <<E\n#N Bar\nx = 3, y = 1, rule = LifeHistory\n3AB!\nE"), HasSubstr(" note=\"loaded as two"));
+  EXPECT_THAT(ask("load <<E\n#N Bar\nx = 3, y = 1, rule = LifeHistory\n3AB!\nE"),
+              HasSubstr(" note=\"loaded as two"));
   ask("tick");
   ask("sow 9 9");
   EXPECT_THAT(ask("export format=mc"), HasSubstr("\n#G 1\n#N Bar\n"));
@@ -180,6 +183,7 @@ TEST_F(Commands, ARunGoesOnWithNoClientAndThroughACrash) {
 
 TEST_F(Commands, GrowthPastTheMemoryLimitStopsAtAWholeGeneration) {
   EXPECT_THAT(ask("soup 0 0 1e5 1e5"), StartsWith("ERR limit: "));
+  ask("engine tiles");
   ask("rule B12345678/S012345678");
   ask("soup 0 0 15000 15000 density=1");
   const std::string stopped = ask("tick 1e9");

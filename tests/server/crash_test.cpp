@@ -59,6 +59,7 @@ TEST(Crash, AnInterruptedTickSaysHowFarItGot) {
   const Daemon daemon;
   Socket ticker(daemon);
   Socket other(daemon);
+  ticker.ask("engine tiles");
   ticker.ask("load glider");
   ticker.send("tick 1e15\n");
   while (field(other.ask("status"), "generation") == "0") {
@@ -135,7 +136,8 @@ TEST_P(CrashStorm, AThousandCrashesChangeNoAnswer) {
 
 INSTANTIATE_TEST_SUITE_P(
     Engines, CrashStorm,
-    testing::Values(Storm{"tiles", "rule B3/S23:T900,900\nsoup 0 0 900 900 seed=1", 100},
+    testing::Values(Storm{"hashlife", "engine hashlife\nsoup 0 0 40 40 seed=1", 100},
+                    Storm{"tiles", "rule B3/S23:T900,900\nsoup 0 0 900 900 seed=1", 100},
                     Storm{"cells", "rule B3/S23:T20,20\nengine cells\nsoup 0 0 20 20 seed=1", 10}),
     [](const auto& storm) { return storm.param.name; });
 

@@ -1,0 +1,62 @@
+"""`engine=auto` beside the better of the two engines that it chooses from."""
+
+import math
+import os
+import random
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Iterator
+
+from harness import LIFED, PATTERNS, Row, best_seconds, fields
+from whole_runs import DENSE, REGULAR, SPARSE, Workload
+
+
+def time_of(file: Path, generations: int, engine: str, patience: float) -> float:
+    """Infinite if the engine refuses, or takes longer than `patience`."""
+    command = [str(LIFED), "run", str(file), "-g", str(generations), "--engine", engine,
+               "--device", "cpu"]
+    try:
+        return best_seconds(lambda: subprocess.run(command, check=True, capture_output=True,
+                                                   timeout=patience), 0.3)
+    except subprocess.SubprocessError:
+        return math.inf
+
+
+def auto() -> Iterator[Row]:
+    names = sorted(file.name for file in (PATTERNS / "Life").rglob("*.rle"))
+    picked = [Workload(name, 2**14, 0) for name in random.Random(1).sample(names, 20)]
+    ratios = {}
+    for workload in DENSE + SPARSE + REGULAR + picked:
+        with tempfile.TemporaryDirectory() as folder:
+            file = workload.file(Path(folder))
+            ours = time_of(file, workload.generations, "auto", 600)
+            forced = min(time_of(file, workload.generations, engine, ours + 0.1)
+                         for engine in ("tiles", "hashlife"))
+        ratios[workload.name()] = ours / min(forced, ours + 0.1)
+    mean = statistics.geometric_mean(ratios.values())
+    yield Row(f"`auto` against the better engine, {len(ratios)} workloads", "", "", f"{mean:.2f}×",
+              "at most 1.3×", mean <= 1.3)
+    worst = max(ratios, key=lambda name: ratios[name])
+    yield Row(f"The worst of them: {worst}", "", "", f"{ratios[worst]:.2f}×", "at most 2.5×",
+              ratios[worst] <= 2.5)
+
+
+def peak_and_status(*arguments: object) -> tuple[int, dict[str, str]]:
+    command = [str(word) for word in (LIFED, "run", *arguments)]
+    with subprocess.Popen(command, text=True, stdout=subprocess.PIPE) as process:
+        status = process.stdout.read() if process.stdout else ""
+        return os.wait4(process.pid, 0)[2].ru_maxrss * 1024, fields(status)
+
+
+def tight_memory() -> Iterator[Row]:
+    run = [next(PATTERNS.rglob("metacatacryst.mc")), "-g", 2**30]
+    free, expected = peak_and_status(*run)
+    start = time.perf_counter()
+    peak, status = peak_and_status(*run, "--memory", free // 4)
+    same = all(status.get(key) == expected[key] for key in ("generation", "population", "box"))
+    yield Row("`metacatacryst.mc` with `--memory` at a quarter of its peak",
+              f"{time.perf_counter() - start:.1f} s, {peak >> 20} MiB", f"free {free >> 20} MiB",
+              "same result" if same else "differs", "same result", same)

@@ -1,0 +1,190 @@
+#include "life/ash.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <map>
+#include <numeric>
+
+namespace lifed {
+namespace {
+
+using Points = boost::unordered_flat_set<Point, PointHash>;
+
+/// Cells further apart than this have no neighbour in common.
+constexpr int kReach = 2;
+/// The longest periods to look for, in turn, and the most cell generations to spend on each.
+constexpr std::array kWindows{4, 64, 1024};
+constexpr uint64_t kMostWork = 4'000'000;
+
+Rule unbounded(Rule rule) {
+  rule.grid = {};
+  return rule;
+}
+
+/// Groups the cells of `shape` that are linked through `trail` by steps of at most `reach`. A group
+/// that lies across a torus's edge comes out in one piece.
+std::vector<Shape> group(const Shape& shape, Points trail, int reach, const Grid& grid) {
+  boost::unordered_flat_map<Point, int, PointHash> states;
+  for (const auto& [at, state] : shape) {
+    states.emplace(at, state);
+    trail.insert(at);
+  }
+  std::vector<Shape> groups;
+  for (const LiveCell& seed : shape) {
+    if (trail.erase(seed.at) == 0) continue;
+    Shape& members = groups.emplace_back();
+    for (std::vector<Point> frontier{seed.at}; !frontier.empty();) {
+      const Point at = frontier.back();
+      frontier.pop_back();
+      if (const auto live = states.find(*grid.find(at.x, at.y)); live != states.end())
+        members.push_back({at, live->second});
+      for (int i = 0, side = 2 * reach + 1; i < side * side; ++i) {
+        const Wide x = Wide{at.x} + i % side - reach;
+        const Wide y = Wide{at.y} + i / side - reach;
+        const auto near = grid.find(x, y);
+        if (near && trail.erase(*near) != 0)
+          frontier.push_back({static_cast<int64_t>(x), static_cast<int64_t>(y)});
+      }
+    }
+    std::ranges::sort(members);
+  }
+  return groups;
+}
+
+std::optional<Object> object_of(const Shape& shape, const Rule& rule, uint64_t limit,
+                                const Budget& budget) {
+  Board board = board_of(shape, rule);
+  const auto motion = find_motion(board, limit, budget);
+  if (!motion) return std::nullopt;
+  Object object{*motion, {shape}};
+  while (object.phases.size() < motion->period)
+    object.phases.push_back(shape_of(board = later(board, 1, budget)));
+  return object;
+}
+
+/// A box that holds an object at all times, if it moves at the object's mean velocity.
+struct Course {
+  explicit Course(const Object& object) : motion(object.motion) {
+    for (const Shape& phase : object.phases) box = box | box_of(phase);
+    box.x = box.x | Span{box.x.first - motion.move.x, box.x.last - motion.move.x};
+    box.y = box.y | Span{box.y.first - motion.move.y, box.y.last - motion.move.y};
+  }
+
+  Motion motion;
+  Box box;
+};
+
+/// Whether two objects might touch later, given that they do not within `window` generations.
+bool may_meet(const Course& a, const Course& b, uint64_t window) {
+  const auto period = static_cast<int64_t>(std::lcm(a.motion.period, b.motion.period));
+  const auto drift = [&](int64_t Point::*axis) {
+    return a.motion.move.*axis * (period / static_cast<int64_t>(a.motion.period)) -
+           b.motion.move.*axis * (period / static_cast<int64_t>(b.motion.period));
+  };
+  if (drift(&Point::x) == 0 && drift(&Point::y) == 0 && period <= static_cast<int64_t>(window))
+    return false;
+  // The times, in common periods, at which the boxes are within reach along both axes.
+  double from = 0;
+  double to = std::numeric_limits<double>::infinity();
+  for (const auto& [own, other, speed] : {std::tuple(a.box.x, b.box.x, drift(&Point::x)),
+                                          std::tuple(a.box.y, b.box.y, drift(&Point::y))}) {
+    const double least = static_cast<double>(other.first - own.last) - kReach - 0.5;
+    const double most = static_cast<double>(other.last - own.first) + kReach + 0.5;
+    if (speed == 0 && (least > 0 || most < 0)) return false;
+    if (speed == 0) continue;
+    from = std::max(from, (speed > 0 ? least : most) / static_cast<double>(speed));
+    to = std::min(to, (speed > 0 ? most : least) / static_cast<double>(speed));
+  }
+  return from <= to;
+}
+
+bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
+  const std::vector<Course> courses(objects.begin(), objects.end());
+  for (const Course& ship : courses) {
+    if (!ship.motion.moves()) continue;
+    for (const Course& other : courses) {
+      if (&other != &ship && may_meet(ship, other, window)) return false;
+    }
+  }
+  return true;
+}
+
+/// Cells whose trails over `window` generations keep out of reach act alone for that long.
+std::optional<std::vector<Object>> find_within(const Board& board, int window,
+                                               const Budget& budget) {
+  Points trail;
+  Board next = board;
+  for (int i = 0; i < window; ++i) {
+    for (const LiveCell& cell : shape_of(next = later(next, 1, budget))) trail.insert(cell.at);
+  }
+  std::vector<Object> objects;
+  std::map<Shape, Object> known;
+  for (const Shape& shape : group(shape_of(board), std::move(trail), kReach, board.grid())) {
+    const Point corner = shape.front().at;
+    const Shape plain = moved(
+        shape, {static_cast<int64_t>(-Wide{corner.x}), static_cast<int64_t>(-Wide{corner.y})});
+    if (!known.contains(plain)) {
+      const auto object = object_of(plain, unbounded(board.rule()), window, budget);
+      if (!object) return std::nullopt;
+      known.emplace(plain, *object);
+    }
+    for (Shape& phase : objects.emplace_back(known.at(plain)).phases)
+      phase = moved(std::move(phase), corner);
+  }
+  if (board.grid() == Grid() && !stay_apart(objects, window)) return std::nullopt;
+  return objects;
+}
+
+/// Whether two objects together are, in every phase, just what `whole` is.
+bool make_up(const Object& whole, const Object& a, const Object& b) {
+  for (int64_t generation = 0; generation <= std::ssize(whole.phases); ++generation) {
+    Shape both;
+    std::ranges::merge(a.at(generation), b.at(generation), std::back_inserter(both));
+    if (both != whole.at(generation)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+size_t Object::population_at(int64_t generation) const {
+  const int64_t period = std::ssize(phases);
+  return phases[(generation % period + period) % period].size();
+}
+
+Shape Object::at(int64_t generation) const {
+  const int64_t period = std::ssize(phases);
+  const int64_t phase = (generation % period + period) % period;
+  const int64_t periods = (generation - phase) / period;
+  return moved(phases[phase], {periods * motion.move.x, periods * motion.move.y});
+}
+
+std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget) {
+  for (const int window : kWindows) {
+    if (window != kWindows.front() && board.population() * window * window > kMostWork * 64) break;
+    if (auto objects = find_within(board, window, budget)) return objects;
+  }
+  return std::nullopt;
+}
+
+std::vector<Object> separate(const Object& object, const Rule& rule, const Budget& budget) {
+  std::vector<Object> parts;
+  Object rest = object;
+  for (const int reach : {kReach, 1}) {
+    for (const Shape& piece : group(rest.phases.front(), {}, reach, Grid())) {
+      Shape others;
+      std::ranges::set_difference(rest.phases.front(), piece, std::back_inserter(others));
+      if (others.empty()) continue;
+      const auto part = object_of(piece, unbounded(rule), object.motion.period, budget);
+      const auto remainder =
+          part ? object_of(others, unbounded(rule), object.motion.period, budget) : std::nullopt;
+      if (!remainder || !make_up(rest, *part, *remainder)) continue;
+      std::ranges::move(separate(*part, rule, budget), std::back_inserter(parts));
+      rest = *remainder;
+    }
+  }
+  parts.push_back(std::move(rest));
+  return parts;
+}
+
+}  // namespace lifed

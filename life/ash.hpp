@@ -1,0 +1,24 @@
+#pragma once
+
+#include "life/object.hpp"
+
+namespace lifed {
+
+/// Something that repeats when it is alone on the unbounded plane.
+struct Object {
+  Motion motion;
+  std::vector<Shape> phases;  ///< One period of them, in place.
+
+  /// Its cells some generations from now, or ago.
+  Shape at(int64_t generation) const;
+  size_t population_at(int64_t generation) const;
+};
+
+/// Cuts a board into objects, if all of it is some. On the unbounded plane it also proves that none
+/// will ever touch another. Objects that lie close together may come as one.
+std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget);
+
+/// The parts of an object that do not need each other, such as a traffic light's four blinkers.
+std::vector<Object> separate(const Object& object, const Rule& rule, const Budget& budget);
+
+}  // namespace lifed

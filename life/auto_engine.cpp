@@ -1,0 +1,192 @@
+#include <mutex>
+
+#include "life/cycle.hpp"
+#include "life/hashlife_engine.hpp"
+#include "life/race.hpp"
+#include "life/refusal.hpp"
+#include "life/stopwatch.hpp"
+
+namespace lifed {
+namespace {
+
+/// A shorter tick is not worth a trial, nor a search for a cycle.
+constexpr int kLongTick = 256;
+/// A tree that is this small as a board starts as one.
+constexpr double kSmallBytes = 2 << 20;
+// Seconds for each byte of a board: from regions to a tree and back, and, until it has been
+// measured, for a generation.
+constexpr double kConversionTime = 10e-9;
+constexpr double kGenerationTime = 10e-12;
+
+double as_double(const Count& count) {
+  return std::min<Count>(count, Count(1) << 500).convert_to<double>();
+}
+
+/// Tells `on_end` how long another round took, and what came of it.
+class TimedRound final : public Round {
+ public:
+  using Listener = std::function<void(double seconds, const World& next)>;
+
+  TimedRound(std::unique_ptr<Round> inner, Listener on_end)
+      : inner_(std::move(inner)), on_end_(std::move(on_end)) {}
+
+  std::span<const Point> patches() const override { return inner_->patches(); }
+  std::unique_ptr<Step> start(size_t index) const override { return inner_->start(index); }
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    World next = inner_->reduce(steps);
+    on_end_(watch_.seconds(), next);
+    return next;
+  }
+
+ private:
+  std::unique_ptr<Round> inner_;
+  Listener on_end_;
+  Stopwatch watch_;
+};
+
+/// Turns a tree into a board, with no generation passing.
+class FlatteningRound final : public Round {
+ public:
+  explicit FlatteningRound(World tree) : tree_(std::move(tree)) {}
+
+  std::span<const Point> patches() const override { return {&kOnlyPatch, 1}; }
+  std::unique_ptr<Step> start(size_t /*index*/) const override {
+    return std::make_unique<Flatten>(tree_);
+  }
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    return static_cast<const Flatten&>(*steps.front()).world;
+  }
+
+ private:
+  struct Flatten final : Step {
+    explicit Flatten(World tree) : world(std::move(tree)) {}
+    bool resume() override {
+      world = world.flat();
+      return true;
+    }
+    World world;
+  };
+
+  World tree_;
+};
+
+class AutoEngine final : public Engine {
+ public:
+  AutoEngine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory)
+      : tiles_(std::move(tiles)), hashlife_(memory), memory_(static_cast<double>(memory->total)) {}
+
+  std::string_view name(const World& world) const override {
+    return world.as<Quadtree>() ? hashlife_.name(world) : tiles_->name(world);
+  }
+
+  World adopt(const World& world, const Budget& budget) const override {
+    const std::scoped_lock lock(state_->mutex);
+    state_->cycle = {};
+    state_->race = {};
+    const QuadtreePtr tree = world.as<Quadtree>();
+    const bool flatten = tree && (world.grid() != Grid() ||
+                                  (tree->flat_bytes() < kSmallBytes && can_flatten(*tree)));
+    return flatten ? world.flat(budget) : world;
+  }
+
+  std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
+    const std::scoped_lock lock(state_->mutex);
+    if (const QuadtreePtr tree = world.as<Quadtree>()) return plan_for_tree(world, *tree, wanted);
+    const Board* board = world.board();
+    if (board == nullptr || wanted < kLongTick || board->population() == 0)
+      return tiles_->plan(world, wanted);
+    if (world.grid() != Grid()) return plan_for_bounded(*board, wanted);
+
+    const Race& race = state_->race;
+    const double generation = race.tiles_generation();
+    const auto bytes = static_cast<double>(board->bytes());
+    if (!board->restless().empty() && bytes < memory_ / 16 &&
+        race.worth_a_trial(as_double(wanted) * generation, bytes * kConversionTime)) {
+      state_->time_for_each_byte = 0;
+      return on_hashlife(world, wanted, generation, true);
+    }
+    return std::make_unique<TimedRound>(
+        tiles_->plan(world, wanted),
+        [state = state_, from = world.generation()](double seconds, const World& next) {
+          const std::scoped_lock recording(state->mutex);
+          state->race.add_tiles(seconds, as_double(next.generation() - from));
+        });
+  }
+
+  Turnover turnover(const World& before, const World& after) const override {
+    return tiles_->turnover(before, after);
+  }
+
+ private:
+  /// What is known of the history since the last edit.
+  struct State {
+    std::mutex mutex;
+    Race race;
+    CycleFinder cycle;
+    double time_for_each_byte = 0;  ///< Of a generation on tiles, by a tree's `flat_bytes`.
+  };
+
+  bool can_flatten(const Quadtree& tree) const {
+    const Bounds box = tree.bounds();
+    return tree.flat_bytes() < memory_ / 4 &&
+           std::max({-box.left, -box.top, box.right, box.bottom}) < kMaxAddress / 2;
+  }
+
+  std::unique_ptr<Round> plan_for_bounded(Board board, const Count& wanted) const {
+    const auto& period = state_->cycle.see(board);
+    if (!period || wanted < *period) return tiles_->plan(board, wanted);
+    board.skip_cycles(wanted - wanted % *period);
+    return make_instant_round(std::move(board));
+  }
+
+  std::unique_ptr<Round> plan_for_tree(const World& world, const Quadtree& tree,
+                                       const Count& wanted) const {
+    const Race& race = state_->race;
+    const double bytes = std::clamp(tree.flat_bytes(), 1.0, 1e100);
+    double& each_byte = state_->time_for_each_byte;
+    if (each_byte == 0 || !race.measured())
+      each_byte = race.measured() ? race.tiles_generation() / bytes : kGenerationTime;
+    const double generation = each_byte * bytes;
+    if (!can_flatten(tree)) return hashlife_.plan(world, wanted);
+    // Until tiles have been measured, a tree is given the time that flattening it would take.
+    const double grace = race.measured() ? 0 : bytes * kConversionTime;
+    if (race.credit(as_double(wanted) * generation) + grace > 0)
+      return on_hashlife(world, wanted, generation, race.measured());
+    return std::make_unique<TimedRound>(std::make_unique<FlatteningRound>(world),
+                                        [state = state_](double seconds, const World&) {
+                                          const std::scoped_lock recording(state->mutex);
+                                          state->race.add_hashlife(seconds, 0);
+                                        });
+  }
+
+  /// `generation` is the time of one on tiles.
+  std::unique_ptr<Round> on_hashlife(const World& world, const Count& wanted, double generation,
+                                     bool on_trial) const {
+    HashLifeEngine::Deadline deadline;
+    if (on_trial) {
+      deadline = [generation, credit = state_->race.credit(as_double(wanted) * generation)](
+                     double seconds, const Count& generations) {
+        return seconds > credit + as_double(generations) * generation;
+      };
+    }
+    return std::make_unique<TimedRound>(
+        hashlife_.plan(world, wanted, deadline),
+        [state = state_, from = world.generation(), generation](double seconds, const World& next) {
+          const std::scoped_lock recording(state->mutex);
+          state->race.add_hashlife(seconds, as_double(next.generation() - from) * generation);
+        });
+  }
+
+  EnginePtr tiles_;
+  HashLifeEngine hashlife_;
+  double memory_;
+  std::shared_ptr<State> state_ = std::make_shared<State>();
+};
+
+}  // namespace
+
+EnginePtr make_auto_engine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory) {
+  return std::make_shared<AutoEngine>(std::move(tiles), memory);
+}
+
+}  // namespace lifed

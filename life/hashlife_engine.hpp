@@ -1,0 +1,37 @@
+#pragma once
+
+#include "life/engine.hpp"
+#include "life/hashlife.hpp"
+
+namespace lifed {
+
+/// The whole unbounded plane is one patch, 0,0, which HashLife steps.
+class HashLifeEngine final : public Engine {
+ public:
+  /// Whether a round should give up, given the seconds that it has taken and the generations that
+  /// it will have gone when its current step is done.
+  using Deadline = std::function<bool(double seconds, const Count& generations)>;
+
+  explicit HashLifeEngine(std::shared_ptr<TableMemory> memory);
+
+  std::string_view name(const World& /*world*/) const override { return "hashlife"; }
+  World adopt(const World& world, const Budget& budget) const override;
+  std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
+    return plan(world, wanted, {});
+  }
+  Turnover turnover(const World& before, const World& after) const override;
+
+  /// A round that gives up before its first step leaves the world as it was.
+  std::unique_ptr<Round> plan(const World& world, const Count& wanted, Deadline deadline) const;
+
+  struct Workshop;
+
+ private:
+  std::shared_ptr<Workshop> workshop_;
+};
+
+/// Steps with `tiles` or with HashLife, whichever measures faster, and skips the cycles of bounded
+/// grids.
+EnginePtr make_auto_engine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory);
+
+}  // namespace lifed

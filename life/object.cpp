@@ -1,0 +1,130 @@
+#include "life/object.hpp"
+
+#include <fmt/format.h>
+
+#include "life/editor.hpp"
+#include "life/engine.hpp"
+
+namespace lifed {
+namespace {
+
+constexpr Wide kLongestEncodedSide = 256;
+constexpr std::string_view kDigits = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+void put_gap(std::string& code, size_t columns) {
+  for (; columns > 39; columns -= 39) code += "yz";
+  code +=
+      columns < 4 ? std::array{"", "0", "w", "x"}[columns] : std::string{'y', kDigits[columns - 4]};
+}
+
+/// A shape under one of the square's eight symmetries, in strips of five rows. Each plane is a
+/// layer.
+std::string encode(const Shape& shape, int symmetry, int planes) {
+  const Box box = box_of(shape);
+  const bool transpose = (symmetry & 4) != 0;
+  const auto width = static_cast<size_t>((transpose ? box.y : box.x).size());
+  const auto strips = static_cast<size_t>(((transpose ? box.x : box.y).size() + 4) / 5);
+  std::string code;
+  for (int plane = 0; plane < planes; ++plane) {
+    std::vector<uint8_t> columns(width * strips);
+    for (const auto& [at, state] : shape) {
+      auto x = static_cast<size_t>((symmetry & 1) != 0 ? box.x.last - at.x : at.x - box.x.first);
+      auto y = static_cast<size_t>((symmetry & 2) != 0 ? box.y.last - at.y : at.y - box.y.first);
+      if (transpose) std::swap(x, y);
+      columns[y / 5 * width + x] |= plane_bit(state, plane) << (y % 5);
+    }
+    for (size_t i = 0, gap = 0; i < columns.size(); ++i, ++gap) {
+      if (i % width == 0) {
+        code += i == 0 ? '_' : 'z';
+        gap = 0;
+      }
+      if (columns[i] == 0) continue;
+      put_gap(code, std::exchange(gap, -1));
+      code += kDigits[columns[i]];
+    }
+  }
+  return code;
+}
+
+}  // namespace
+
+Shape shape_of(const Board& board) {
+  Shape shape;
+  shape.reserve(board.population());
+  scan(board, board.grid().box(), [&](const Strip& strip) {
+    strip.for_each_cell([&](Point at) { shape.push_back({at, strip.state(at)}); });
+  });
+  return shape;
+}
+
+Board board_of(const Shape& shape, const Rule& rule) {
+  Editor editor(Board(rule), {});
+  for (const auto& [at, state] : shape) editor.set(at.x, at.y, state);
+  return std::move(editor).finish().board;
+}
+
+Box box_of(const Shape& shape) {
+  Box box;
+  for (const LiveCell& cell : shape) box = box | Box::at(cell.at.x, cell.at.y, 1, 1);
+  return box;
+}
+
+Shape moved(Shape shape, Point by) {
+  for (LiveCell& cell : shape)
+    cell.at = {static_cast<int64_t>(Wide{cell.at.x} + by.x),
+               static_cast<int64_t>(Wide{cell.at.y} + by.y)};
+  return shape;
+}
+
+Board later(const Board& board, const Count& generations, const Budget& budget) {
+  static const EnginePtr engine = make_tiles_engine(1);
+  return advance(*engine, board, generations, budget).flat();
+}
+
+std::optional<Motion> find_motion(const Board& board, uint64_t limit, const Budget& budget) {
+  const Box box = board.box();
+  const Grid& grid = board.grid();
+  std::optional<Shape> shape;
+  Board next = board;
+  for (uint64_t period = 1; period <= limit && next.population() != 0; ++period) {
+    next = later(next, 1, budget);
+    if (next.population() != board.population()) continue;
+    const Box now = next.box();
+    if (now.x.size() != box.x.size() || now.y.size() != box.y.size()) continue;
+    const Point move{static_cast<int64_t>(now.x.first - box.x.first),
+                     static_cast<int64_t>(now.y.first - box.y.first)};
+    // What moves towards an edge will not go on doing so.
+    const auto has_edge = [](const Axis& axis) { return axis.bounded() && !axis.wraps(); };
+    if ((move.x != 0 && has_edge(grid.x)) || (move.y != 0 && has_edge(grid.y))) continue;
+    if (!shape) shape = shape_of(board);
+    if (shape_of(next) == moved(*shape, move)) return Motion{period, move};
+  }
+  return std::nullopt;
+}
+
+std::string apgcode(const Board& board, const Motion& motion, const Budget& budget) {
+  const bool still = motion.period == 1 && !motion.moves();
+  const std::string kind = fmt::format("{}{}",
+                                       still            ? 's'
+                                       : motion.moves() ? 'q'
+                                                        : 'p',
+                                       still ? board.population() : motion.period);
+  const Rule& rule = board.rule();
+  const bool isotropic = !rule.transitions || (rule.transitions->spelling.map.empty() &&
+                                               rule.neighbours() != kHexagonal);
+  std::string best;
+  Board phase = board;
+  for (uint64_t i = 0; i < motion.period; ++i, phase = later(phase, 1, budget)) {
+    const Box box = phase.box();
+    if (std::max(box.x.size(), box.y.size()) > kLongestEncodedSide) continue;
+    const Shape shape = shape_of(phase);
+    for (int symmetry = 0; symmetry < (isotropic ? 8 : 1); ++symmetry) {
+      const std::string code = encode(shape, symmetry, rule.planes());
+      if (best.empty() || code.size() < best.size() || (code.size() == best.size() && code < best))
+        best = code;
+    }
+  }
+  return best.empty() ? "ov_" + kind : 'x' + kind + best;
+}
+
+}  // namespace lifed

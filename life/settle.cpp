@@ -1,0 +1,136 @@
+#include "life/settle.hpp"
+
+#include <map>
+
+#include "life/ash.hpp"
+#include "life/cycle.hpp"
+#include "life/refusal.hpp"
+
+namespace lifed {
+namespace {
+
+/// A ship can take this long to get clear of the ash, so the proof may come this much after the
+/// fact.
+constexpr uint64_t kTimeForProof = 4096;
+
+/// The objects that a board turns into, and the boards on the way there.
+struct Fate {
+  std::vector<Object> objects;
+  std::vector<std::pair<int64_t, Board>> checkpoints;  ///< By generations from the first.
+
+  int64_t end() const { return checkpoints.back().first; }
+
+  /// Whether a board is just those objects, run backwards to its time.
+  bool explains(const Board& board, int64_t time) const {
+    if (population_at(time) != board.population()) return false;
+    Shape all;
+    for (const Object& object : objects)
+      std::ranges::copy(object.at(time - end()), std::back_inserter(all));
+    std::ranges::sort(all);
+    return all == shape_of(board);
+  }
+
+  size_t population_at(int64_t time) const {
+    size_t population = 0;
+    for (const Object& object : objects) population += object.population_at(time - end());
+    return population;
+  }
+};
+
+std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& budget) {
+  const auto last = static_cast<int64_t>(limit + kTimeForProof);
+  Fate fate{{}, {{0, board}}};
+  for (size_t held = 0;;) {
+    const auto [time, now] = fate.checkpoints.back();
+    // Lists of cells take some hundred times the memory of their bits.
+    budget.spend((held += now.bytes()) + 256 * now.population());
+    if (auto objects = find_objects(now, budget)) {
+      fate.objects = std::move(*objects);
+      return fate;
+    }
+    if (time == last) return std::nullopt;
+    const int64_t next = std::min(last, time + std::max<int64_t>(128, time / 2));
+    fate.checkpoints.emplace_back(next, later(now, next - time, budget));
+  }
+}
+
+/// One more than the last time that the objects do not explain.
+uint64_t lifespan_of(const Fate& fate, const Budget& budget) {
+  const auto unexplained =
+      std::find_if(fate.checkpoints.rbegin(), fate.checkpoints.rend(),
+                   [&](const auto& point) { return !fate.explains(point.second, point.first); });
+  if (unexplained == fate.checkpoints.rend()) return 0;
+  // Populations are quick to compare, and find nearly the last. Cells are compared from there.
+  auto [time, board] = *unexplained;
+  Board next = board;
+  for (int64_t t = time + 1; t < std::prev(unexplained)->first; ++t) {
+    next = later(next, 1, budget);
+    if (next.population() != fate.population_at(t)) std::tie(time, board) = std::pair(t, next);
+  }
+  for (; !fate.explains(board, time); ++time) board = later(board, 1, budget);
+  return time;
+}
+
+std::optional<uint64_t> time_to_cycle(const Board& board, uint64_t limit, const Budget& budget) {
+  CycleFinder finder;
+  std::optional<Count> period;
+  Board ahead = board;
+  for (uint64_t time = 0; !(period = finder.see(ahead)); ++time) {
+    if (time > 3 * limit + kTimeForProof) return std::nullopt;
+    ahead = later(ahead, 1, budget);
+  }
+  Board behind = board;
+  ahead = later(board, *period, budget);
+  uint64_t time = 0;
+  for (; !same_cells(behind, ahead); ++time) {
+    behind = later(behind, 1, budget);
+    ahead = later(ahead, 1, budget);
+  }
+  return time;
+}
+
+/// Objects on a bounded grid are told apart where they lie, and not followed.
+std::optional<std::vector<Object>> objects_if_settled(const Board& board, const Budget& budget) {
+  if (board.grid() != Grid()) return find_objects(board, budget);
+  auto fate = find_fate(board, 0, budget);
+  if (!fate || lifespan_of(*fate, budget) != 0) return std::nullopt;
+  return std::move(fate->objects);
+}
+
+}  // namespace
+
+std::optional<uint64_t> time_to_settle(const Board& board, uint64_t limit, const Budget& budget) {
+  std::optional<uint64_t> time;
+  if (board.grid() != Grid()) {
+    time = time_to_cycle(board, limit, budget);
+  } else if (const auto fate = find_fate(board, limit, budget)) {
+    time = lifespan_of(*fate, budget);
+  }
+  return time > limit ? std::nullopt : time;
+}
+
+std::vector<std::pair<std::string, uint64_t>> census(const Board& board, const Budget& budget) {
+  const auto objects = objects_if_settled(board, budget);
+  if (!objects)
+    throw Refusal(Code::pattern,
+                  "the pattern is not settled into separate objects; settle it first");
+  Rule rule = board.rule();
+  rule.grid = {};
+  std::map<Shape, std::vector<std::string>> codes;
+  std::map<std::string, uint64_t> counts;
+  for (const Object& object : *objects) {
+    const Point corner = object.phases.front().front().at;
+    auto& known = codes[moved(object.phases.front(), {static_cast<int64_t>(-Wide{corner.x}),
+                                                      static_cast<int64_t>(-Wide{corner.y})})];
+    if (known.empty()) {
+      for (const Object& part : separate(object, rule, budget))
+        known.push_back(apgcode(board_of(part.phases.front(), rule), part.motion, budget));
+    }
+    for (const std::string& code : known) ++counts[code];
+  }
+  std::vector<std::pair<std::string, uint64_t>> list(counts.begin(), counts.end());
+  std::ranges::stable_sort(list, std::greater(), [](const auto& entry) { return entry.second; });
+  return list;
+}
+
+}  // namespace lifed
