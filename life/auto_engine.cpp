@@ -19,7 +19,7 @@ constexpr double kConversionTime = 10e-9;
 constexpr double kGenerationTime = 10e-12;
 
 double as_double(const Count& count) {
-  return std::min<Count>(count, Count(1) << 500).convert_to<double>();
+  return std::min<Count>(count, Count(1) << 200).convert_to<double>();
 }
 
 /// Tells `on_end` how long another round took, and what came of it.
@@ -101,15 +101,17 @@ class AutoEngine final : public Engine {
     const double generation = race.tiles_generation();
     const auto bytes = static_cast<double>(board->bytes());
     if (!board->restless().empty() && bytes < memory_ / 16 &&
-        race.worth_a_trial(as_double(wanted) * generation, bytes * kConversionTime)) {
+        race.worth_a_trial(race.forecast(generation, as_double(wanted)), bytes * kConversionTime)) {
       state_->time_for_each_byte = 0;
       return on_hashlife(world, wanted, generation, true);
     }
     return std::make_unique<TimedRound>(
         tiles_->plan(world, wanted),
-        [state = state_, from = world.generation()](double seconds, const World& next) {
+        [state = state_, from = world.generation(), cells = as_double(world.population())](
+            double seconds, const World& next) {
           const std::scoped_lock recording(state->mutex);
-          state->race.add_tiles(seconds, as_double(next.generation() - from));
+          state->race.add_tiles(seconds, as_double(next.generation() - from), cells,
+                                as_double(next.population()));
         });
   }
 
@@ -150,7 +152,7 @@ class AutoEngine final : public Engine {
     if (!can_flatten(tree)) return hashlife_.plan(world, wanted);
     // Until tiles have been measured, a tree is given the time that flattening it would take.
     const double grace = race.measured() ? 0 : bytes * kConversionTime;
-    if (race.credit(as_double(wanted) * generation) + grace > 0)
+    if (race.credit(race.forecast(generation, as_double(wanted))) + grace > 0)
       return on_hashlife(world, wanted, generation, race.measured());
     return std::make_unique<TimedRound>(std::make_unique<FlatteningRound>(world),
                                         [state = state_](double seconds, const World&) {
@@ -164,7 +166,8 @@ class AutoEngine final : public Engine {
                                      bool on_trial) const {
     HashLifeEngine::Deadline deadline;
     if (on_trial) {
-      deadline = [generation, credit = state_->race.credit(as_double(wanted) * generation)](
+      deadline = [generation, credit = state_->race.credit(
+                                  state_->race.forecast(generation, as_double(wanted)))](
                      double seconds, const Count& generations) {
         return seconds > credit + as_double(generations) * generation;
       };

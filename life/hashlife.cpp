@@ -7,6 +7,7 @@ namespace {
 
 constexpr int kLowestNode = Quadtree::kLeafLevel + 1;
 constexpr int kSliceWork = 6000;
+constexpr int kMostCollections = 200;
 constexpr size_t kFirstRoom = size_t{1} << 13;
 constexpr size_t kMostRoom = size_t{1} << 30;
 
@@ -71,7 +72,7 @@ inline HashLife::Id HashLife::join(int level, const Quarters& quarters, uint32_t
   stopped_ = stopped_ || nodes_.size() == node_room_;
   if (stopped_) return 0;
   slot = {hash, static_cast<Id>(nodes_.size())};
-  nodes_.push_back({quarters, level});
+  nodes_.push_back({quarters, static_cast<int16_t>(level)});
   return slot.id;
 }
 
@@ -116,6 +117,7 @@ HashLife::Id HashLife::middle(int level, const Quarters& quarters) {
 
 inline HashLife::Id HashLife::result(Id id, int power) {
   Node& node = nodes_[id];
+  node.last_used = slice_;
   const bool full = power >= node.level - 2;
   const Id known = full ? node.result : node.short_power == power ? node.short_result : kUnknown;
   if (known != kUnknown) return known;
@@ -126,7 +128,7 @@ inline HashLife::Id HashLife::result(Id id, int power) {
   // Counted on the way back, so that every slice finishes something however deep the tree.
   --work_left_;
   (full ? node.result : node.short_result) = found;
-  if (!full) node.short_power = power;
+  if (!full) node.short_power = static_cast<int16_t>(power);
   return found;
 }
 
@@ -198,18 +200,20 @@ HashLife::Progress HashLife::step(int power) {
   const std::pair before(root_, level_);
   stopped_ = false;
   work_left_ = kSliceWork;
+  ++slice_;
   crop();
   // With the pattern in the middle quarter, even the speed of light keeps it in the middle half.
   for (const int wanted = std::max(level_, power + 1) + 2; level_ < wanted;) expand();
   root_ = result(root_, power);
   --level_;
   if (!stopped_) {
+    collections_in_step_ = 0;
     generation_ += Count(1) << power;
     saved_ = nullptr;
     return Progress::done;
   }
   std::tie(root_, level_) = before;
-  if (work_left_ <= 0 || grow()) return Progress::unfinished;
+  if (work_left_ <= 0 || grow() || collect()) return Progress::unfinished;
   const QuadtreePtr pattern = save();
   forget();
   load(pattern);
@@ -223,12 +227,12 @@ size_t HashLife::bytes_for(size_t nodes, size_t leaves) const {
   return nodes * (sizeof(Node) + kIndex) + leaves * (planes_ * sizeof(HashLeaf) + kIndex);
 }
 
-/// Doubles the table that is full, if the old and the new one fit in memory together.
+/// Doubles the table that is full, if there is memory for it.
 bool HashLife::grow() {
   const bool nodes = nodes_.size() == node_room_;
   const size_t more = nodes ? bytes_for(node_room_, 0) : bytes_for(0, leaf_room_);
   size_t& room = nodes ? node_room_ : leaf_room_;
-  if (room * planes_ >= kMostRoom || memory_->used + 2 * more > memory_->total) return false;
+  if (room * planes_ >= kMostRoom || memory_->used + more > memory_->total) return false;
   nodes ? reserve(nodes_, 2 * room) : reserve(leaves_, 2 * room * planes_);
   (nodes ? node_index_ : leaf_index_).resize(4 * room);
   room *= 2;
@@ -236,8 +240,71 @@ bool HashLife::grow() {
   return true;
 }
 
+/// Sets to 1 the places of the pattern's squares, and of the most recently used and their results.
+void HashLife::mark(std::vector<Id>& nodes, std::vector<Id>& leaves) const {
+  std::vector<uint32_t> sample;
+  for (size_t id = 0; id < nodes_.size(); id += 61) sample.push_back(nodes_[id].last_used);
+  const auto recent = sample.end() - 1 - std::ssize(sample) / 6;
+  std::ranges::nth_element(sample, recent);
+  const auto keep = [&](const Node& parent, Id id) {
+    if (id != kUnknown) (parent.level == kLowestNode ? leaves : nodes)[id] = 1;
+  };
+  nodes[0] = leaves[0] = nodes[root_] = 1;
+  for (size_t id = 1; id < nodes_.size(); ++id) {
+    const Node& node = nodes_[id];
+    if (node.last_used <= *recent && node.last_used != slice_) continue;
+    nodes[id] = 1;
+    keep(node, node.result);
+    keep(node, node.short_result);
+  }
+  // A square's quarters have lower numbers than it.
+  for (size_t id = nodes_.size() - 1; id > 0; --id) {
+    if (nodes[id] == 0) continue;
+    for (const Id quarter : nodes_[id].quarters) keep(nodes_[id], quarter);
+  }
+}
+
+bool HashLife::collect() {
+  // A step may need more at once than is ever kept, and so never end.
+  if (++collections_in_step_ > kMostCollections) return false;
+  std::vector<Id> node_ids(nodes_.size());
+  std::vector<Id> leaf_ids(leaves_.size() / planes_);
+  mark(node_ids, leaf_ids);
+  const auto renumber = [](std::vector<Id>& ids) {
+    Id next = 0;
+    for (Id& id : ids) id = id != 0 ? next++ : kUnknown;
+    return next;
+  };
+  if (renumber(node_ids) > node_room_ / 4 * 3 || renumber(leaf_ids) > leaf_room_ / 4 * 3)
+    return false;
+
+  stopped_ = false;
+  std::vector<HashLeaf> old_leaves = leaves_;
+  leaves_.resize(planes_);
+  leaf_index_.clear();
+  for (size_t id = 1; id < leaf_ids.size(); ++id) {
+    if (leaf_ids[id] != kUnknown) intern(&old_leaves[id * planes_]);
+  }
+  node_index_.clear();
+  Id kept = 1;
+  for (size_t id = 1; id < node_ids.size(); ++id) {
+    if (node_ids[id] == kUnknown) continue;
+    Node& node = nodes_[kept] = nodes_[id];
+    const std::vector<Id>& below = node.level == kLowestNode ? leaf_ids : node_ids;
+    for (Id& quarter : node.quarters) quarter = below[quarter];
+    for (Id* known : {&node.result, &node.short_result})
+      *known = *known == kUnknown ? kUnknown : below[*known];
+    const uint32_t hash = hash_of(node.level, node.quarters);
+    node_index_.find(hash, [](Id /*id*/) { return false; }) = {hash, kept++};
+  }
+  nodes_.resize(kept);
+  root_ = node_ids[root_];
+  return true;
+}
+
 void HashLife::forget() {
-  nodes_.assign(1, {{}, 0, 0});
+  nodes_.assign(1, {.quarters = {}, .level = 0, .result = 0});
+  collections_in_step_ = 0;
   leaves_.assign(planes_, {});
   node_index_.clear();
   leaf_index_.clear();

@@ -40,7 +40,7 @@ class HashLife {
   enum class Progress {
     done,
     unfinished,
-    collected,  ///< Memory was full, and all but the pattern has been forgotten.
+    collected,  ///< Memory was too full, and all but the pattern has been forgotten.
   };
   /// Works for about a millisecond at advancing by 2^`power` generations.
   Progress step(int power);
@@ -52,11 +52,12 @@ class HashLife {
 
   struct alignas(32) Node {
     Quarters quarters;
-    int level;
+    int16_t level;
+    int16_t short_power = 0;
+    uint32_t last_used = 0;  ///< The slice.
     Id result = kUnknown;
     Id short_result =
         kUnknown;  ///< After 2^`short_power` generations, which is less than it could go.
-    int short_power = 0;
   };
 
   static uint32_t hash_of(int level, const Quarters& quarters);
@@ -76,6 +77,9 @@ class HashLife {
   void expand();
   bool try_load(const Quadtree::Squares& squares);
   bool grow();
+  /// Drops the squares that have not been used lately. Returns false if that frees too little.
+  bool collect();
+  void mark(std::vector<Id>& nodes, std::vector<Id>& leaves) const;
   void forget();
   size_t bytes_for(size_t nodes, size_t leaves) const;
 
@@ -97,6 +101,8 @@ class HashLife {
   Count loaded_at_;
   QuadtreePtr saved_;  ///< The same as the root, if it is not null.
 
+  uint32_t slice_ = 0;
+  int collections_in_step_ = 0;
   int work_left_ = 0;
   bool stopped_ = false;  ///< Out of work or of room. Numbers mean nothing from then on.
 };

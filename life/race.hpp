@@ -10,8 +10,11 @@ namespace lifed {
 /// small share of the time that tiles have taken, and of the time that they would still need.
 class Race {
  public:
-  void add_tiles(double seconds, double generations) {
+  void add_tiles(double seconds, double generations, double cells_before, double cells_after) {
     tiles_time_ += seconds;
+    generations_ += generations;
+    growth_ += cells_after - cells_before;
+    cells_ = std::max(cells_after, 1.0);
     // The last few milliseconds count most.
     const double kept = 1 / (1 + seconds / kWarmUp);
     recent_time_ = recent_time_ * kept + seconds;
@@ -28,10 +31,18 @@ class Race {
   bool measured() const { return tiles_time_ >= kWarmUp; }
   double tiles_generation() const { return recent_time_ / std::max(recent_generations_, 1.0); }
 
+  /// What tiles would need for more generations, if the population goes on growing or shrinking as
+  /// it has.
+  double forecast(double generation, double generations) const {
+    const double trend = growth_ / cells_ * generations / (2 * std::max(generations_, 1.0));
+    return generation * generations * std::max(0.25, 1 + trend);
+  }
+
   /// What HashLife may still lose, if tiles would need `remaining` to finish.
   double credit(double remaining) const {
-    const double stake =
-        tiles_time_ > 0 ? std::min(remaining / 25, 12 * tiles_time_) : remaining / 25;
+    // A large pattern that it has not mastered early is most likely chaos.
+    const double share = remaining / (cells_ < kLargePopulation ? 3 : 25);
+    const double stake = tiles_time_ > 0 ? std::min(share, 16 * tiles_time_) : share;
     return stake + tiles_time_ / 16 - loss_;
   }
 
@@ -41,9 +52,13 @@ class Race {
   }
 
  private:
+  static constexpr double kLargePopulation = 20'000;
   static constexpr double kWarmUp = 2e-3;
 
   double tiles_time_ = 0;
+  double generations_ = 0;
+  double growth_ = 0;
+  double cells_ = 1;
   double hashlife_time_ = 0;
   double loss_ = 0;
   double recent_time_ = 0;
