@@ -43,6 +43,22 @@ std::optional<std::string_view> read_remarks(Source source, Notes& notes) {
   return rule;
 }
 
+/// Blanks before a row are indentation. In a picture with no dots, uneven ones may mean dead cells.
+void refuse_blanks_as_cells(const Source& source, const char* start,
+                            std::span<const std::string_view> rows) {
+  if (std::ranges::any_of(rows, [](auto row) { return row.find('.') != std::string_view::npos; }))
+    return;
+  std::optional<size_t> common;
+  for (const std::string_view row : rows) {
+    if (row.empty()) continue;
+    const std::string_view before(start, row.data());
+    const size_t indent = before.size() - 1 - before.find_last_not_of(kBlanks);
+    if (common.value_or(indent) != indent)
+      source.refuse(row.data(), "the rows are indented unevenly; write dead cells as .");
+    common = indent;
+  }
+}
+
 Point read_point(const Source& source, std::string_view text) {
   const char* start = text.data();
   const auto point = take_point(text);
@@ -54,6 +70,7 @@ Point read_point(const Source& source, std::string_view text) {
 
 Pattern read_plaintext(Source source, const ReadOptions& options) {
   Notes notes;
+  const char* start = source.rest().data();
   std::vector<std::string_view> rows;
   size_t width = 0;
   bool before_comments = true;
@@ -76,6 +93,7 @@ Pattern read_plaintext(Source source, const ReadOptions& options) {
   }
   while (!rows.empty() && rows.back().empty()) rows.pop_back();
   if (rows.empty()) source.refuse(source.end(), "there is no pattern here");
+  refuse_blanks_as_cells(source, start, rows);
   const FileRule rule(source, {}, options);
   const Point corner = default_corner(rule.rule().grid, width, rows.size());
   Editor editor(Board(rule.rule()), options.budget);

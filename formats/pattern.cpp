@@ -59,7 +59,7 @@ Reader reader_for(Source source) {
     if (boost::istarts_with(line, "#MCell")) return {"mcell", read_mcell};
     if (boost::istarts_with(line, "#Life 1.05")) return kLife105;
     if (boost::istarts_with(line, "#Life 1.06")) return kLife106;
-    has_blocks = has_blocks || line.starts_with("#P");
+    has_blocks = has_blocks || line.starts_with("#P") || line.starts_with("#R ");
     plaintext_comments = plaintext_comments || line.starts_with('!');
     if (line.empty() || line.starts_with('#') || line.starts_with('!')) continue;
     if (is_picture(line) && !goes_on_as_rle(source)) {
@@ -98,7 +98,14 @@ Pattern read_pattern(std::string_view data, const ReadOptions& options) {
                   "this is a zip archive; unpack it, and load a pattern from inside");
   }
   const auto builtin = find_builtin(Source(data).rest());
-  const Source source(builtin.value_or(data));
+  if (builtin) {
+    // With a header, it is centred on a bounded grid.
+    const Bounds box = read_rle(Source(*builtin), {}).world.bounds();
+    unpacked = fmt::format("x = {}, y = {}\n{}", Count(box.right + 1).str(),
+                           Count(box.bottom + 1).str(), *builtin);
+    data = unpacked;
+  }
+  const Source source(data);
   const Reader reader = reader_for(source);
   Pattern pattern = reader.read(source, options);
   pattern.format = builtin ? "builtin" : reader.format;

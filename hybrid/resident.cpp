@@ -6,14 +6,20 @@
 
 namespace lifed {
 
-Resident::Resident(std::shared_ptr<Accelerator> accelerator, Accelerator::LeasePtr lease, Territory territory, const Board& board)
-    : accelerator(std::move(accelerator)), lease(std::move(lease)), territory(std::move(territory)), snapshot(board), host(board) {}
+Resident::Resident(std::shared_ptr<Accelerator> accelerator, Accelerator::LeasePtr lease,
+                   Territory territory, const Board& board)
+    : accelerator(std::move(accelerator)),
+      lease(std::move(lease)),
+      territory(std::move(territory)),
+      snapshot(board),
+      host(board) {}
 
 Board Resident::recompute(const World& from, const Budget& budget) const {
   const std::scoped_lock lock(recomputed->mutex);
   if (!recomputed->board) {
     const EnginePtr engine = make_hybrid_engine(1, accelerator);
-    recomputed->board = advance(*engine, from, host.generation() - from.generation(), budget).flat(budget);
+    recomputed->board =
+        advance(*engine, from, host.generation() - from.generation(), budget).flat(budget);
   }
   return *recomputed->board;
 }

@@ -11,7 +11,8 @@ namespace lifed {
 /// If those are lost, they follow from `snapshot` by stepping: an edit brings them home, so nothing
 /// else can have happened since.
 struct Resident final : Form {
-  Resident(std::shared_ptr<Accelerator> accelerator, Accelerator::LeasePtr lease, Territory territory, const Board& board);
+  Resident(std::shared_ptr<Accelerator> accelerator, Accelerator::LeasePtr lease,
+           Territory territory, const Board& board);
 
   Count population() const override {
     return host.population() - rim_population + survey.population;

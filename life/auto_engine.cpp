@@ -22,6 +22,16 @@ double as_double(const Count& count) {
   return std::min<Count>(count, Count(1) << 200).convert_to<double>();
 }
 
+/// Whether life is in the last regions before the end of 64-bit addresses, where tiles stop.
+bool near_the_end(const Board& board) {
+  const Grid& grid = board.grid();
+  bool near = false;
+  board.restless().for_each([&](Point at, const RegionPtr& /*region*/) {
+    near = near || grid.x.region_overflows(at.x) || grid.y.region_overflows(at.y);
+  });
+  return near && grid == Grid();
+}
+
 /// Tells `on_end` how long another round took, and what came of it.
 class TimedRound final : public Round {
  public:
@@ -93,6 +103,7 @@ class AutoEngine final : public Engine {
     const std::scoped_lock lock(state_->mutex);
     if (const QuadtreePtr tree = world.as<Quadtree>()) return plan_for_tree(world, *tree, wanted);
     const Board* board = world.board();
+    if (board != nullptr && near_the_end(*board)) return hashlife_.plan(world, wanted);
     if (board == nullptr || wanted < kLongTick || board->population() == 0)
       return tiles_->plan(world, wanted);
     if (world.grid() != Grid()) return plan_for_bounded(*board, wanted);

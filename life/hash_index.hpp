@@ -20,6 +20,12 @@ class HashIndex {
 
   void prefetch(uint32_t hash) const { __builtin_prefetch(&slots_[home(hash)]); }
 
+  /// The number that a search will most likely find, or 0.
+  uint32_t guess(uint32_t hash) const {
+    const Slot& slot = slots_[home(hash)];
+    return slot.hash == hash ? slot.id : 0;
+  }
+
   /// The slot whose number `matches`, or else the free one where it belongs.
   template <class Matches>
   [[gnu::always_inline]] Slot& find(uint32_t hash, Matches matches) {

@@ -26,8 +26,10 @@ uint64_t mix(uint64_t a, uint64_t b) {
 
 template <class T>
 void reserve(std::vector<T>& items, size_t size) {
+  if (size <= items.capacity()) return;
+  // Pages cost nothing until they are used, and each move pays for all of them again.
   std::vector<T> larger;
-  larger.reserve(size);
+  larger.reserve(std::max(size, std::min<size_t>(16 * size, size_t{1} << 25)));
   prefer_huge_pages(larger);
   larger.assign(items.begin(), items.end());
   items.swap(larger);
@@ -141,7 +143,17 @@ inline std::array<HashLife::Id, kCount> HashLife::results(
     ids[i] = hash_of(level, squares[i]);
     node_index_.prefetch(ids[i]);
   }
+  for (const uint32_t hash : ids) __builtin_prefetch(&nodes_[node_index_.guess(hash)]);
   for (size_t i = 0; i < kCount; ++i) ids[i] = join(level, squares[i], ids[i]);
+  for (const Id id : ids) {
+    const Node& node = nodes_[id];
+    if (node.result != kUnknown) continue;
+    for (const Id quarter : node.quarters) {
+      __builtin_prefetch(level == kLowestNode
+                             ? static_cast<const void*>(&leaves_[size_t{quarter} * planes_])
+                             : &nodes_[quarter]);
+    }
+  }
   for (Id& id : ids) id = result(id, power);
   return ids;
 }

@@ -89,9 +89,12 @@ std::optional<uint64_t> time_to_cycle(const Board& board, uint64_t limit, const 
   return time;
 }
 
-/// Objects on a bounded grid are told apart where they lie, and not followed.
 std::optional<std::vector<Object>> objects_if_settled(const Board& board, const Budget& budget) {
-  if (board.grid() != Grid()) return find_objects(board, budget);
+  if (board.grid() != Grid()) {
+    constexpr uint64_t kLongestCycle = 100'000;
+    auto objects = find_objects(board, budget);
+    return objects && time_to_cycle(board, kLongestCycle, budget) == 0U ? objects : std::nullopt;
+  }
   auto fate = find_fate(board, 0, budget);
   if (!fate || lifespan_of(*fate, budget) != 0) return std::nullopt;
   return std::move(fate->objects);

@@ -19,8 +19,20 @@ void draw_board(const Board& board, Sketch& out) {
   });
 }
 
-/// (x, y) is the square's top-left pixel, counted from the sketch's. Pixels are no smaller than
-/// leaves.
+void draw_leaf(std::span<const Quadtree::Leaf> planes, int left, int top, Sketch& out) {
+  const int width = out.width();
+  for (int y = 0; y < Quadtree::kLeafSide; ++y) {
+    for (unsigned bits = planes[0][y]; bits != 0; bits &= bits - 1) {
+      const int x = std::countr_zero(bits);
+      int state = 1;
+      for (size_t i = 1; i < planes.size() && out.shift == 0; ++i)
+        state += (planes[i][y] >> x & 1) << (i - 1);
+      out.states[(top + (y >> out.shift)) * width + left + (x >> out.shift)] = state;
+    }
+  }
+}
+
+/// (x, y) is the square's top-left pixel, counted from the sketch's.
 void draw_square(const Quadtree::Squares& tree, int level, Quadtree::Id id, const Count& x,
                  const Count& y, Sketch& out) {
   if (id == 0) return;
@@ -28,6 +40,8 @@ void draw_square(const Quadtree::Squares& tree, int level, Quadtree::Id id, cons
     out.states[(y * out.width() + x).convert_to<size_t>()] = 1;
     return;
   }
+  if (level == Quadtree::kLeafLevel)
+    return draw_leaf(tree.leaf(id), x.convert_to<int>(), y.convert_to<int>(), out);
   const Count half = Count(1) << (level - 1 - out.shift);
   for (int i = 0; i < 4; ++i)
     draw_square(tree, level - 1, tree.node(level, id)[i], x + i % 2 * half, y + i / 2 * half, out);
@@ -52,7 +66,7 @@ Sketch sketch(const World& world, int most, const Budget& budget) {
   }
   out.states.resize(static_cast<size_t>(out.width()) * out.height());
   const QuadtreePtr tree = world.as<Quadtree>();
-  if (tree && out.shift >= Quadtree::kLeafLevel) {
+  if (tree) {
     const Quadtree::Squares& squares = tree->squares();
     const Count corner = -(Count(1) << (squares.level() - 1 - out.shift));
     draw_square(squares, squares.level(), squares.root(), corner - out.pixels.left,

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "life/ash.hpp"
 #include "life/settle.hpp"
 #include "server/analysis.hpp"
 #include "server/session.hpp"
@@ -13,6 +14,22 @@ Settling plan_settling(const World& world, uint64_t limit, const Budget& budget)
   if (!time) return {limit, {{"settled", Count(0)}, {"lifespan", std::string("none")}}};
   return {*time, {{"settled", Count(1)}, {"lifespan", world.generation() + *time}}};
 }
+
+namespace {
+
+/// One object that lies across a torus's edge is named as if it were in one piece.
+std::string name_of(const Board& board, const Motion& motion, const Budget& budget) {
+  const bool wraps = board.grid().x.wraps() || board.grid().y.wraps();
+  const auto objects =
+      wraps && board.population() < 10'000 ? find_objects(board, budget) : std::nullopt;
+  if (!objects || objects->size() != 1 || objects->front().motion.period != motion.period)
+    return apgcode(board, motion, budget);
+  Rule rule = board.rule();
+  rule.grid = {};
+  return apgcode(board_of(objects->front().phases.front(), rule), motion, budget);
+}
+
+}  // namespace
 
 Record identify_record(const World& world, uint64_t limit, const Budget& budget) {
   const Board board = world.flat(budget);
@@ -26,7 +43,7 @@ Record identify_record(const World& world, uint64_t limit, const Budget& budget)
           {"period", Count(found.period)},
           {"dx", Count(found.move.x)},
           {"dy", Count(found.move.y)},
-          {"apgcode", motion ? apgcode(board, found, budget) : "none"}};
+          {"apgcode", motion ? name_of(board, found, budget) : "none"}};
 }
 
 List census_list(const World& world, const Budget& budget) {

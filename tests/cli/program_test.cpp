@@ -42,6 +42,23 @@ TEST(Run, AnalysesTheResult) {
           R"("census":."xs4_33 6","xp2_7 5","xs8_6996 2".)"));
 }
 
+TEST(Run, MindsTheEdgesOfGridsAndOfAddresses) {
+  const Sandbox sandbox;
+  EXPECT_THAT(sandbox.run("lifed run glider --rule B3/S23:P99,99").out,
+              HasSubstr("box=-1,-1,1,1 "));
+  EXPECT_THAT(sandbox.run("lifed run glider --rule B3/S23:P30,30 --census").err,
+              HasSubstr("not settled"));
+  EXPECT_THAT(
+      sandbox.run("echo 'x=8,y=2,rule=B3/S23:T8,8 o6bo$o6bo!' | lifed run - --identify").out,
+      HasSubstr("apgcode=xs4_33\n"));
+  sandbox.write("far.rle", "#CXRLE Pos=9223372036854775800,0\nbo$2bo$3o!");
+  EXPECT_EQ(
+      sandbox
+          .run("lifed run far.rle -g 1000 -o a.png && lifed run glider -o b.png && cmp a.png b.png")
+          .status,
+      0);
+}
+
 TEST(Run, WritesASeries) {
   const Sandbox sandbox;
   sandbox.run("lifed run diehard -g 140 --series pop.csv --every 100");

@@ -17,7 +17,8 @@ const Cells kGlider{{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
 std::string outcome(std::string_view text, int generations) {
   const World world = advance(board_of(text), generations);
   const Bounds box = world.bounds();
-  return world.population().str() + ' ' + box.left.str() + ',' + box.top.str() + ',' + box.right.str() + ',' + box.bottom.str();
+  return world.population().str() + ' ' + box.left.str() + ',' + box.top.str() + ',' +
+         box.right.str() + ',' + box.bottom.str();
 }
 
 TEST(Formats, AreToldByContentHoweverTheFileWasSaved) {
@@ -34,7 +35,8 @@ TEST(Formats, AreToldByContentHoweverTheFileWasSaved) {
        }) {
     for (const std::string line_end : {"\n", "\r\n", "\r", " \t\n", "\n   "}) {
       const std::string saved = boost::replace_all_copy(clean, "\n", line_end);
-      for (const std::string& file : {saved, "\xef\xbb\xbf" + saved, "\n " + saved, gzip(saved), saved + "\n\n"}) {
+      for (const std::string& file :
+           {saved, "\xef\xbb\xbf" + saved, "\n " + saved, gzip(saved), saved + "\n\n"}) {
         const Pattern pattern = read_pattern(file);
         EXPECT_EQ(pattern.format, format) << saved;
         EXPECT_EQ(cells_of(pattern.world.flat()), kGlider) << saved;
@@ -45,6 +47,8 @@ TEST(Formats, AreToldByContentHoweverTheFileWasSaved) {
 
 TEST(Formats, ReadTheCasesThatOtherProgramsGetWrong) {
   EXPECT_EQ(outcome("x = 3, y = 14\n2o$2o12$3o!", 1), "7 0,0,1,14");
+  EXPECT_EQ(to_string(board_of("#R B36/S23\n***\n").rule()), "B36/S23");
+  EXPECT_REFUSED(board_of(" *\n  *\n***\n"), "line 2, .*indented unevenly");
   EXPECT_EQ(outcome("4o!", 2), "6 0,-1,3,1");
   EXPECT_EQ(outcome("x = 2, y = 1, rule = B2/S\n2o!", 3), "8 -1,-3,2,3");
   EXPECT_EQ(outcome("#P -7 11\nx = 3, y = 3\nbo$2bo$3o!", 0), "5 -7,11,-5,13");
@@ -54,14 +58,17 @@ TEST(Formats, ReadTheCasesThatOtherProgramsGetWrong) {
   EXPECT_EQ(outcome("x = 8, y = 3, rule = LifeHistory\n.A3.2B$2.C2.D$2AE!", 4), "5 1,1,3,3");
   EXPECT_EQ(outcome("x = 3, y = 3, rule = B3/S23:T12+3,8\nbo$2bo$3o!", 32), "5 -2,-1,0,1");
   EXPECT_EQ(outcome("x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!", 18), "5 -4,-4,3,-2");
-  EXPECT_EQ(outcome("#CXRLE Pos=-1,-4\nx = 7, y = 6, rule = B3/S23:T16,16\n4b3o3$bo$2bo$3o!", 64), "8 -1,-4,5,1");
-  EXPECT_EQ(outcome("x = 3, y = 3, rule = B3/S23:T2000000000,2000000000\nbo$2bo$3o!", 4), "5 0,0,2,2");
+  EXPECT_EQ(outcome("#CXRLE Pos=-1,-4\nx = 7, y = 6, rule = B3/S23:T16,16\n4b3o3$bo$2bo$3o!", 64),
+            "8 -1,-4,5,1");
+  EXPECT_EQ(outcome("x = 3, y = 3, rule = B3/S23:T2000000000,2000000000\nbo$2bo$3o!", 4),
+            "5 0,0,2,2");
   EXPECT_EQ(outcome("10o!", 17), "18 0,-2,9,2");
   EXPECT_EQ(outcome("xq4_153", 0), "5 0,0,2,2");
   EXPECT_EQ(outcome("xp15_4r4z4r4", 15), "12 0,0,2,9");
   EXPECT_EQ(outcome("xs8_33yz0w33", 0), "8 0,0,45,1");
   EXPECT_EQ(outcome("[M2]\n*$", 0), "1 -4,-3,-4,-3");
-  const std::string falls = std::string(21, 'A') + 'P' + std::string(20, '/') + '8' + std::string(21, 'A') + std::string(21, '/') + 'w';
+  const std::string falls = std::string(21, 'A') + 'P' + std::string(20, '/') + '8' +
+                            std::string(21, 'A') + std::string(21, '/') + 'w';
   EXPECT_EQ(outcome("[M2]\n#R MAP" + falls + "\n*$\n4 0 0 0 1\n", 3), "1 0,4,0,4");
   EXPECT_EQ(board_of("[M2]\n#G 7\n").generation(), 7);
   EXPECT_EQ(board_of("x = 1, y = 1, rule = /2/256\ny\nO!").state({0, 0}), 255);
@@ -91,8 +98,10 @@ TEST(Formats, RleAndMacrocellKeepEverything) {
     const Rule rule = parse_rule(spelling);
     Editor editor(Board(rule, Count(1) << 70), {});
     Cells cells = dice.soup(rule.grid, Box::at(-300, -9, 600, 30), 30);
-    if (!rule.grid.bounded()) cells.insert({{kMinAddress, kMinAddress}, {kMaxAddress, kMaxAddress}});
-    for (const Point cell : cells) editor.set(cell.x, cell.y, static_cast<int>(dice.between(1, rule.states - 1)));
+    if (!rule.grid.bounded())
+      cells.insert({{kMinAddress, kMinAddress}, {kMaxAddress, kMaxAddress}});
+    for (const Point cell : cells)
+      editor.set(cell.x, cell.y, static_cast<int>(dice.between(1, rule.states - 1)));
     const Board board = std::move(editor).finish().board;
     for (const char* format : {"rle", "mc"}) {
       const Pattern back = read_pattern(write_pattern(board, format, notes));
@@ -115,10 +124,20 @@ TEST(Formats, TheTwoStateOnesRefuseDyingCells) {
 
 TEST(Builtins, DoWhatTheirNamesSay) {
   EXPECT_GE(builtin_names().size(), 20);
-  for (const auto& [name, period, dx] : std::vector<std::tuple<std::string, int, int>>{
-           {"beehive", 1, 0}, {"boat", 1, 0}, {"eater", 1, 0}, {"loaf", 1, 0}, {"tub", 1, 0}, {"beacon", 2, 0},
-           {"toad", 2, 0}, {"pulsar", 3, 0}, {"figure-eight", 8, 0}, {"pentadecathlon", 15, 0},
-           {"lwss", 4, -2}, {"mwss", 4, -2}, {"hwss", 4, -2}}) {
+  for (const auto& [name, period, dx] :
+       std::vector<std::tuple<std::string, int, int>>{{"beehive", 1, 0},
+                                                      {"boat", 1, 0},
+                                                      {"eater", 1, 0},
+                                                      {"loaf", 1, 0},
+                                                      {"tub", 1, 0},
+                                                      {"beacon", 2, 0},
+                                                      {"toad", 2, 0},
+                                                      {"pulsar", 3, 0},
+                                                      {"figure-eight", 8, 0},
+                                                      {"pentadecathlon", 15, 0},
+                                                      {"lwss", 4, -2},
+                                                      {"mwss", 4, -2},
+                                                      {"hwss", 4, -2}}) {
     Cells moved;
     for (const Point cell : cells_of(board_of(name))) moved.insert({cell.x + dx, cell.y});
     EXPECT_EQ(cells_of(advance(board_of(name), period)), moved) << name;

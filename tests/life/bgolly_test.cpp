@@ -22,8 +22,9 @@ std::string runs_of(const std::string& rle) {
 /// What bgolly makes of a file by a generation, as RLE.
 std::string bgolly(const fs::path& file, const Count& generation, const std::string& algorithm) {
   const Sandbox sandbox;
-  const auto result = sandbox.run(fmt::format("bgolly -q -q -a {} -s /usr/share/golly/Rules/ -m {} -o out.rle '{}'",
-                                              algorithm, generation.str(), file.string()));
+  const auto result =
+      sandbox.run(fmt::format("bgolly -q -q -a {} -s /usr/share/golly/Rules/ -m {} -o out.rle '{}'",
+                              algorithm, generation.str(), file.string()));
   if (result.status != 0) throw std::runtime_error("bgolly failed: " + result.out + result.err);
   return sandbox.read("out.rle");
 }
@@ -46,22 +47,29 @@ void expect_same_cells(const fs::path& file, const Pattern& pattern, int generat
 void expect_same_box(const fs::path& file, const Pattern& pattern) {
   const Bounds box = pattern.world.bounds();
   if (pattern.marks_dropped || box.empty()) return;
-  EXPECT_THAT(Sandbox().run(fmt::format("echo edges | bgolly -a {} --exec - '{}' | tr -d ,", algorithm_for(pattern), file.string())).out,
-              testing::HasSubstr(fmt::format("box {} {} .. {} {}\n", box.left.str(), box.top.str(), box.right.str(), box.bottom.str())))
+  EXPECT_THAT(Sandbox()
+                  .run(fmt::format("echo edges | bgolly -a {} --exec - '{}' | tr -d ,",
+                                   algorithm_for(pattern), file.string()))
+                  .out,
+              testing::HasSubstr(fmt::format("box {} {} .. {} {}\n", box.left.str(), box.top.str(),
+                                             box.right.str(), box.bottom.str())))
       << file;
 }
 
 TEST(Bgolly, AgreesOnLongRuns) {
-  for (const auto& [name, generations] : {std::pair{"Life/Methuselahs/lidka-predecessor.rle", 30'000},
-                                          {"Life/Puffers/line-puffer-unstable.rle", 1001}}) {
-    expect_same_cells(kGollyPatterns / name, read_pattern(read_file(kGollyPatterns / name)), generations);
+  for (const auto& [name, generations] :
+       {std::pair{"Life/Methuselahs/lidka-predecessor.rle", 30'000},
+        {"Life/Puffers/line-puffer-unstable.rle", 1001}}) {
+    expect_same_cells(kGollyPatterns / name, read_pattern(read_file(kGollyPatterns / name)),
+                      generations);
   }
 }
 
 TEST(Bgolly, AgreesOnEveryPatternOfGollysThatLoads) {
   int loaded = 0;
   for (const fs::path& file : fs::recursive_directory_iterator(kGollyPatterns)) {
-    if (fs::is_directory(file) || file.extension() == ".zip" || file.extension() == ".lua") continue;
+    if (fs::is_directory(file) || file.extension() == ".zip" || file.extension() == ".lua")
+      continue;
     try {
       const Pattern pattern = read_pattern(read_file(file));
       ++loaded;
@@ -69,7 +77,10 @@ TEST(Bgolly, AgreesOnEveryPatternOfGollysThatLoads) {
       if (pattern.world.population() > 3'000'000) continue;
       for (const int generations : {0, 100}) expect_same_cells(file, pattern, generations);
     } catch (const Refusal& refusal) {
-      EXPECT_THAT(refusal.what(), testing::ContainsRegex("(rule tables|Larger than Life|Wolfram|B0|Rules table).* not supported")) << file;
+      EXPECT_THAT(refusal.what(),
+                  testing::ContainsRegex(
+                      "(rule tables|Larger than Life|Wolfram|B0|Rules table).* not supported"))
+          << file;
     }
   }
   EXPECT_GE(loaded, 215);
@@ -91,7 +102,8 @@ std::string random_counts(Dice& dice, int least, int most, bool letters) {
 }
 
 std::string random_rule(Dice& dice, int family, bool generations) {
-  const std::string states = generations ? "/" + std::to_string(dice.pick({3, 4, 5, 6, 26, 256})) : "";
+  const std::string states =
+      generations ? "/" + std::to_string(dice.pick({3, 4, 5, 6, 26, 256})) : "";
   if (family >= 4) {
     std::string map = "MAPA";
     while (std::ssize(map) < (family == 4 ? 88 : 8)) map += "ABEIQgkoCiS/+3A"[dice.between(0, 14)];
@@ -105,8 +117,10 @@ std::string random_rule(Dice& dice, int family, bool generations) {
 
 std::string random_grid(Dice& dice, int shape) {
   const auto side = [&] { return dice.one_in(8) ? dice.between(449, 460) : dice.between(1, 40); };
-  const std::array shapes{"", ":T{0},{1}", ":P{0},{1}", ":T0,{1}", ":P{0},0", ":T{0}+{2},{1}", ":T{0},{1}-{2}",
-                          ":K{0}*,{1}", ":K{0},{1}*", ":K{0}*+1,{1}", ":K{0},{1}*+1", ":C{0},{1}", ":S{0}"};
+  const std::array shapes{"",           ":T{0},{1}",     ":P{0},{1}",     ":T0,{1}",
+                          ":P{0},0",    ":T{0}+{2},{1}", ":T{0},{1}-{2}", ":K{0}*,{1}",
+                          ":K{0},{1}*", ":K{0}*+1,{1}",  ":K{0},{1}*+1",  ":C{0},{1}",
+                          ":S{0}"};
   const int64_t width = side();
   const int64_t height = side();
   return fmt::format(fmt::runtime(shapes[shape]), width, height, dice.between(1, 9));
@@ -117,8 +131,10 @@ Board random_board(Dice& dice, const Rule& rule) {
   Editor editor(Board(rule), {});
   const Box all = rule.grid.box();
   const auto start = [](const Axis& axis) { return axis.bounded() ? axis.span().first : 200; };
-  for (const Point cell : dice.soup(rule.grid, Box::at(start(rule.grid.x), start(rule.grid.y), 40, 40) & all, 45)) {
-    editor.set(cell.x, cell.y, dice.one_in(4) ? static_cast<int>(dice.between(1, rule.states - 1)) : 1);
+  for (const Point cell :
+       dice.soup(rule.grid, Box::at(start(rule.grid.x), start(rule.grid.y), 40, 40) & all, 45)) {
+    editor.set(cell.x, cell.y,
+               dice.one_in(4) ? static_cast<int>(dice.between(1, rule.states - 1)) : 1);
   }
   return std::move(editor).finish().board;
 }
@@ -150,7 +166,8 @@ TEST(Bgolly, ReadsWhatLifedWrites) {
   for (const char* rule : {"B3/S23", "B2-a/S12", "345/2/4", "23/3/200", "B3/S23:T50,60"}) {
     const Board board = advance(random_board(dice, parse_rule(rule)), 7);
     for (const std::string format : {"rle", "macrocell"}) {
-      sandbox.write("in", write_pattern(board, format, {"name", "author", {"x = 1", std::string(30'000, 'o')}}));
+      sandbox.write("in", write_pattern(board, format,
+                                        {"name", "author", {"x = 1", std::string(30'000, 'o')}}));
       expect_same_cells(sandbox.path() / "in", {board, format}, 5);
       expect_same_box(sandbox.path() / "in", {board, format});
     }

@@ -30,11 +30,19 @@ TEST(Rule, HasManySpellings) {
 }
 
 TEST(Rule, HasOneCanonicalSpellingInEachFamily) {
-  for (const auto& [text, canonical] : std::vector<std::pair<std::string, std::string>>{
-           {"b2ceikn_s21", "B2-a/S12"}, {"B3aceijknqry/S23", "B3/S23"}, {"B2/S345/C4", "345/2/4"},
-           {"B2/S345/G4", "345/2/4"}, {"g4b2s345", "345/2/4"}, {"Brian's Brain", "/2/3"}, {"23/3/2", "B3/S23"},
-           {"b2s34h", "B2/S34H"}, {"B3/S23:K30,20", "B3/S23:K30,20*"}, {"B3/S23:K31*+5,20", "B3/S23:K31*,20"},
-           {"B3/S23:T30+33,20", "B3/S23:T30+3,20"}, {"B3/S23:s7", "B3/S23:S7"}}) {
+  for (const auto& [text, canonical] :
+       std::vector<std::pair<std::string, std::string>>{{"b2ceikn_s21", "B2-a/S12"},
+                                                        {"B3aceijknqry/S23", "B3/S23"},
+                                                        {"B2/S345/C4", "345/2/4"},
+                                                        {"B2/S345/G4", "345/2/4"},
+                                                        {"g4b2s345", "345/2/4"},
+                                                        {"Brian's Brain", "/2/3"},
+                                                        {"23/3/2", "B3/S23"},
+                                                        {"b2s34h", "B2/S34H"},
+                                                        {"B3/S23:K30,20", "B3/S23:K30,20*"},
+                                                        {"B3/S23:K31*+5,20", "B3/S23:K31*,20"},
+                                                        {"B3/S23:T30+33,20", "B3/S23:T30+3,20"},
+                                                        {"B3/S23:s7", "B3/S23:S7"}}) {
     EXPECT_EQ(to_string(parse_rule(text)), canonical);
   }
 }
@@ -46,7 +54,8 @@ TEST(Rule, IsNeverRunAsSomethingElse) {
   EXPECT_REFUSED(parse_rule("WireWorld"), "rule tables");
   EXPECT_REFUSED(parse_rule("B2z/S"), "2 has no letter z");
   for (const char* text :
-       {"", "B39/S23", "B7/SH", "B2o/S2m34H", "23/3/257", "B3/S23:S30,30", "B3/S23:K4*,4*", "B3/S23:P4+1,4", "2B3/S23", "Banks-IV", "B3/S23:T30x20", "B3/S23:T3000000000"}) {
+       {"", "B39/S23", "B7/SH", "B2o/S2m34H", "23/3/257", "B3/S23:S30,30", "B3/S23:K4*,4*",
+        "B3/S23:P4+1,4", "2B3/S23", "Banks-IV", "B3/S23:T30x20", "B3/S23:T3000000000"}) {
     EXPECT_REFUSED(parse_rule(text), "^rule: ") << text;
   }
 }
