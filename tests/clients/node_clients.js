@@ -1,5 +1,6 @@
 // Drives the daemon on the given port with node-redis and ioredis, at their default settings.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import Redis from "ioredis";
 import { createClient } from "redis";
 
@@ -23,6 +24,8 @@ async function nodeRedis() {
 async function ioredis() {
   const client = new Redis(port, "127.0.0.1");
   const listener = client.duplicate();
+  // Subscribing before this races with ioredis's own ready check.
+  await once(listener, "ready");
   await client.call("create", "ioredis");
   await listener.subscribe("ticks:ioredis");
   const heard = new Promise((resolve) => listener.on("message", (_, message) => resolve(message)));
