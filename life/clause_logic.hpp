@@ -11,7 +11,7 @@ class ClauseLogic {
   LIFED_LOGIC Word next(const Cell& cell) const {
     const Neighbours<Word> count = count_neighbours<Word>(cell);
     const Word alive = cell(4);
-    const Word none = alive ^ alive;
+    const Word none{};
     Word lives = none;
     for (const Transitions::Clause& clause : rule_.clauses) {
       Word fits = clause.shapes.empty() ? none : has_shape<Word>(clause, cell);
@@ -55,7 +55,7 @@ class ClauseLogic {
     const RowSum<Word> sides{cell(3) ^ cell(5), cell(3) & cell(5)};
     if (rule_.neighbours == kMoore)
       return add(sides, sum_row(cell(0), cell(1), cell(2)), sum_row(cell(6), cell(7), cell(8)));
-    const Word none = sides.ones ^ sides.ones;
+    const Word none{};
     const bool hexagonal = rule_.neighbours == kHexagonal;
     return add(sides, sum_row(cell(1), hexagonal ? cell(0) : none, none),
                sum_row(cell(7), hexagonal ? cell(8) : none, none));
@@ -81,7 +81,7 @@ class ClauseLogic {
 
   template <class Word, int kSize, class Cell>
   LIFED_LOGIC static Word has_shape(const Transitions::Clause& clause, const Cell& cell) {
-    Word found = cell(4) ^ cell(4);
+    Word found{};
     if (clause.by_dead_cells) {
       for (const auto& shape : clause.shapes) {
         Word some = cell(shape[0]);

@@ -90,8 +90,8 @@ HWY_INLINE Square step(const ClauseLogic& logic, const Square& square) {
   }
   Square next;
   for (int j = 0; j < 4; ++j) {
-    next.rows[j] =
-        logic.next([block = &cells[3 * (3 - j)]](size_t bit) HWY_ATTR { return block[bit]; });
+    const Rows* block = &cells[3 * (3 - j)];
+    next.rows[j] = logic.next([block](size_t bit) HWY_ATTR { return block[bit]; });
   }
   return next;
 }

@@ -88,7 +88,7 @@ void Session::start(Waiting request) {
 
 void Session::begin_batch() {
   if (batch_) throw Refusal(Code::busy, "multi has begun already");
-  batch_.emplace();
+  batch_ = Queued{};
 }
 
 void Session::queue(Waiting request) {
