@@ -4,6 +4,7 @@
 
 #include "hybrid/placement.hpp"
 #include "hybrid/resident.hpp"
+#include "life/followed_round.hpp"
 #include "life/tiles_engine.hpp"
 
 namespace lifed {
@@ -161,25 +162,13 @@ class SnapshotRound final : public Round {
 };
 
 /// A round of a replay's progress.
-class ReplayRound final : public Round {
- public:
-  ReplayRound(World lost, std::unique_ptr<Round> inner)
-      : lost_(std::move(lost)), inner_(std::move(inner)) {}
-
-  std::span<const Point> patches() const override { return inner_->patches(); }
-  std::unique_ptr<Step> start(size_t index) const override { return inner_->start(index); }
-
-  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
-    World progress = inner_->reduce(steps);
+std::unique_ptr<Round> replaying(World lost, std::unique_ptr<Round> round) {
+  return followed_by(std::move(round), [lost = std::move(lost)](World progress) -> World {
     if (const auto again = progress.as<Replay>()) progress = again->progress;
-    if (progress.generation() == lost_.generation()) return progress;
-    return {lost_.rule(), lost_.generation(), std::make_shared<Replay>(lost_, std::move(progress))};
-  }
-
- private:
-  World lost_;
-  std::unique_ptr<Round> inner_;
-};
+    if (progress.generation() == lost.generation()) return progress;
+    return {lost.rule(), lost.generation(), std::make_shared<Replay>(lost, std::move(progress))};
+  });
+}
 
 class HybridEngine final : public Engine {
  public:
@@ -194,8 +183,8 @@ class HybridEngine final : public Engine {
     const auto replay = world.as<Replay>();
     if (!replay) return plan_ahead(world, wanted);
     const World& progress = replay->progress;
-    return std::make_unique<ReplayRound>(
-        replay->lost, plan_ahead(progress, world.generation() - progress.generation()));
+    return replaying(replay->lost,
+                     plan_ahead(progress, world.generation() - progress.generation()));
   }
 
   Turnover turnover(const World& before, const World& after) const override {

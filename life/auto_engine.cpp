@@ -1,6 +1,7 @@
 #include <mutex>
 
 #include "life/cycle.hpp"
+#include "life/followed_round.hpp"
 #include "life/hashlife_engine.hpp"
 #include "life/race.hpp"
 #include "life/refusal.hpp"
@@ -33,26 +34,14 @@ bool near_the_end(const Board& board) {
 }
 
 /// Tells `on_end` how long another round took, and what came of it.
-class TimedRound final : public Round {
- public:
-  using Listener = std::function<void(double seconds, const World& next)>;
-
-  TimedRound(std::unique_ptr<Round> inner, Listener on_end)
-      : inner_(std::move(inner)), on_end_(std::move(on_end)) {}
-
-  std::span<const Point> patches() const override { return inner_->patches(); }
-  std::unique_ptr<Step> start(size_t index) const override { return inner_->start(index); }
-  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
-    World next = inner_->reduce(steps);
-    on_end_(watch_.seconds(), next);
-    return next;
-  }
-
- private:
-  std::unique_ptr<Round> inner_;
-  Listener on_end_;
-  Stopwatch watch_;
-};
+std::unique_ptr<Round> timed(std::unique_ptr<Round> round,
+                             std::function<void(double seconds, const World& next)> on_end) {
+  return followed_by(std::move(round),
+                     [on_end = std::move(on_end), watch = Stopwatch()](World next) {
+                       on_end(watch.seconds(), next);
+                       return next;
+                     });
+}
 
 /// Turns a tree into a board, with no generation passing.
 class FlatteningRound final : public Round {
@@ -116,14 +105,13 @@ class AutoEngine final : public Engine {
       state_->time_for_each_byte = 0;
       return on_hashlife(world, wanted, generation, true);
     }
-    return std::make_unique<TimedRound>(
-        tiles_->plan(world, wanted),
-        [state = state_, from = world.generation(), cells = as_double(world.population())](
-            double seconds, const World& next) {
-          const std::scoped_lock recording(state->mutex);
-          state->race.add_tiles(seconds, as_double(next.generation() - from), cells,
-                                as_double(next.population()));
-        });
+    return timed(tiles_->plan(world, wanted),
+                 [state = state_, from = world.generation(), cells = as_double(world.population())](
+                     double seconds, const World& next) {
+                   const std::scoped_lock recording(state->mutex);
+                   state->race.add_tiles(seconds, as_double(next.generation() - from), cells,
+                                         as_double(next.population()));
+                 });
   }
 
   Turnover turnover(const World& before, const World& after) const override {
@@ -165,11 +153,11 @@ class AutoEngine final : public Engine {
     const double grace = race.measured() ? 0 : bytes * kConversionTime;
     if (race.credit(race.forecast(generation, as_double(wanted))) + grace > 0)
       return on_hashlife(world, wanted, generation, race.measured());
-    return std::make_unique<TimedRound>(std::make_unique<FlatteningRound>(world),
-                                        [state = state_](double seconds, const World&) {
-                                          const std::scoped_lock recording(state->mutex);
-                                          state->race.add_hashlife(seconds, 0);
-                                        });
+    return timed(std::make_unique<FlatteningRound>(world),
+                 [state = state_](double seconds, const World&) {
+                   const std::scoped_lock recording(state->mutex);
+                   state->race.add_hashlife(seconds, 0);
+                 });
   }
 
   /// `generation` is the time of one on tiles.
@@ -183,7 +171,7 @@ class AutoEngine final : public Engine {
         return seconds > credit + as_double(generations) * generation;
       };
     }
-    return std::make_unique<TimedRound>(
+    return timed(
         hashlife_.plan(world, wanted, deadline),
         [state = state_, from = world.generation(), generation](double seconds, const World& next) {
           const std::scoped_lock recording(state->mutex);

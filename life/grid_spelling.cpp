@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "life/limits.hpp"
+#include "life/take.hpp"
 
 namespace lifed {
 namespace {
@@ -14,12 +15,6 @@ using Kind = Seams::Kind;
 
 void require(bool condition, std::string_view why = "a grid is written like :T64,48 or :P64,48") {
   if (!condition) throw std::invalid_argument(std::string(why));
-}
-
-bool take(std::string_view& text, char c) {
-  if (!text.starts_with(c)) return false;
-  text.remove_prefix(1);
-  return true;
 }
 
 int64_t take_number(std::string_view& text) {

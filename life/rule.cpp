@@ -9,6 +9,7 @@
 #include "life/grid_spelling.hpp"
 #include "life/hensel.hpp"
 #include "life/refusal.hpp"
+#include "life/take.hpp"
 
 namespace lifed {
 namespace {
@@ -43,12 +44,6 @@ constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kExample = "a rule is written like B3/S23, B2-a/S12 or 345/2/4";
 
 [[noreturn]] void refuse(std::string_view why) { throw std::invalid_argument(std::string(why)); }
-
-bool take(std::string_view& text, char c) {
-  if (!text.starts_with(c)) return false;
-  text.remove_prefix(1);
-  return true;
-}
 
 int take_states(std::string_view& text) {
   int states = 0;
