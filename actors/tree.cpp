@@ -150,11 +150,11 @@ void Tree::stop() {
 
 EnginePtr Tree::make_engine(std::string_view name) const {
   if (name == "cells") return make_cells_engine();
-  if (name == "hashlife") return std::make_shared<HashLifeEngine>(tables_);
+  if (name == "hashlife") return std::make_shared<HashLifeEngine>(tables_, threads_);
   EnginePtr tiles =
       accelerator_ ? make_hybrid_engine(threads_, accelerator_) : make_tiles_engine(threads_);
   if (name == "tiles") return tiles;
-  if (name == "auto") return make_auto_engine(tiles, tables_);
+  if (name == "auto") return make_auto_engine(tiles, tables_, threads_);
   throw Refusal(
       Code::unknown,
       fmt::format("the engines are auto, tiles, hashlife and cells, not {}", excerpt(name)));

@@ -71,8 +71,10 @@ class FlatteningRound final : public Round {
 
 class AutoEngine final : public Engine {
  public:
-  AutoEngine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory)
-      : tiles_(std::move(tiles)), hashlife_(memory), memory_(static_cast<double>(memory->total)) {}
+  AutoEngine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory, int threads)
+      : tiles_(std::move(tiles)),
+        hashlife_(memory, threads),
+        memory_(static_cast<double>(memory->total)) {}
 
   std::string_view name(const World& world) const override {
     return world.as<Quadtree>() ? hashlife_.name(world) : tiles_->name(world);
@@ -187,8 +189,9 @@ class AutoEngine final : public Engine {
 
 }  // namespace
 
-EnginePtr make_auto_engine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory) {
-  return std::make_shared<AutoEngine>(std::move(tiles), memory);
+EnginePtr make_auto_engine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory,
+                           int threads) {
+  return std::make_shared<AutoEngine>(std::move(tiles), memory, threads);
 }
 
 }  // namespace lifed

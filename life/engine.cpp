@@ -25,6 +25,13 @@ std::unique_ptr<Round> make_instant_round(World next) {
   return std::make_unique<InstantRound>(std::move(next));
 }
 
+Turnover turnover_of_bands(size_t before, size_t after) {
+  Turnover turnover;
+  for (size_t band = std::min(before, after); band < std::max(before, after); ++band)
+    (before > after ? turnover.reap : turnover.sow).push_back({0, static_cast<int64_t>(band)});
+  return turnover;
+}
+
 World advance(const Engine& engine, World world, const Count& generations, const Budget& budget) {
   const Count goal = world.generation() + generations;
   while (world.generation() < goal) {

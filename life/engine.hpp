@@ -63,6 +63,9 @@ EnginePtr make_tiles_engine(int threads);
 /// Every live cell is a patch.
 EnginePtr make_cells_engine();
 
+/// For patches that are numbered 0,0, 0,1 and so on.
+Turnover turnover_of_bands(size_t before, size_t after);
+
 /// A round that needs no patch to do anything.
 std::unique_ptr<Round> make_instant_round(World next);
 

@@ -1,15 +1,23 @@
 #include "life/hashlife.hpp"
 
+#include <thread>
+
 #include "life/tree_builder.hpp"
 
 namespace lifed {
 namespace {
 
-constexpr int kLowestNode = Quadtree::kLeafLevel + 1;
-constexpr int kSliceWork = 6000;
+using Node = SquareTable::Node;
+using Quarters = SquareTable::Quarters;
+constexpr Quadtree::Id kUnknown = SquareTable::kUnknown;
+constexpr int kLowestNode = SquareTable::kLowestNode;
+
+/// In place of `last_used`, while some thread is working the square out.
+constexpr uint32_t kBusy = ~uint32_t{0};
+/// Squares worked out in a slice. A step is not worth help unless it outlasts a short one.
+constexpr int kFirstSliceWork = 200;
+constexpr int kSliceWork = 4000;
 constexpr int kMostCollections = 200;
-constexpr size_t kFirstRoom = size_t{1} << 13;
-constexpr size_t kMostRoom = size_t{1} << 30;
 
 /// From a quadtree's order of rows to HashLife's, and back.
 Quadtree::Leaf transposed(const Quadtree::Leaf& leaf) {
@@ -18,321 +26,268 @@ Quadtree::Leaf transposed(const Quadtree::Leaf& leaf) {
   return out;
 }
 
-uint64_t mix(uint64_t a, uint64_t b) {
-  __extension__ using Product = unsigned __int128;
-  const Product product = Product{a ^ 0x9e3779b97f4a7c15} * (b ^ 0xbf58476d1ce4e5b9);
-  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+template <class T>
+T peek(T& shared) {
+  return std::atomic_ref(shared).load(std::memory_order_acquire);
 }
 
 template <class T>
-void reserve(std::vector<T>& items, size_t size) {
-  if (size <= items.capacity()) return;
-  // Pages cost nothing until they are used, and each move pays for all of them again.
-  std::vector<T> larger;
-  larger.reserve(std::max(size, std::min<size_t>(16 * size, size_t{1} << 25)));
-  prefer_huge_pages(larger);
-  larger.assign(items.begin(), items.end());
-  items.swap(larger);
+void poke(T& shared, T value) {
+  std::atomic_ref(shared).store(value, std::memory_order_release);
 }
 
 }  // namespace
 
-HashLife::HashLife(Rule rule, std::shared_ptr<TableMemory> memory)
-    : rule_(std::move(rule)),
-      planes_(rule_.planes()),
-      memory_(std::move(memory)),
-      node_room_(kFirstRoom),
-      leaf_room_(kFirstRoom) {
-  nodes_.reserve(node_room_);
-  leaves_.reserve(leaf_room_ * planes_);
-  node_index_.resize(2 * node_room_);
-  leaf_index_.resize(2 * leaf_room_);
-  memory_->used += bytes_for(node_room_, leaf_room_);
-  forget();
-}
+/// One thread's slice of a step.
+class HashLife::Walk {
+ public:
+  /// A helper takes squares in reverse, and stops when it is no longer wanted.
+  Walk(HashLife& life, SquareTable::Stock& stock, int power, int work, bool helper)
+      : life_(life),
+        table_(life.table_),
+        stock_(stock),
+        power_(power),
+        work_left_(work),
+        helper_(helper),
+        now_(table_.now()) {}
 
-HashLife::~HashLife() { memory_->used -= bytes_for(node_room_, leaf_room_); }
+  /// Out of work or of room. Numbers mean nothing from then on.
+  bool stopped() const { return out_of_work_ || stock_.ran_out; }
 
-// Finding squares
+  Id result(Id id) {
+    Node& node = table_.node(id);
+    const Id found = known(node);
+    return found != kUnknown ? found : work_out(node);
+  }
 
-inline uint32_t HashLife::hash_of(int level, const Quarters& quarters) {
-  return static_cast<uint32_t>(mix(quarters[0] | uint64_t{quarters[1]} << 32,
-                                   (quarters[2] | uint64_t{quarters[3]} << 32) + level) *
-                                   0x94d049bb133111eb >>
-                               32);
-}
+  /// The middle half of a square of `level`.
+  Id middle(int level, const Quarters& quarters) {
+    if ((quarters[0] | quarters[1] | quarters[2] | quarters[3]) == 0) return 0;
+    if (level == kLowestNode) return step_leaves(quarters, 0);
+    const auto inner = [&](int i) { return table_.node(quarters[i]).quarters[3 - i]; };
+    return table_.join(level - 1, {inner(0), inner(1), inner(2), inner(3)}, stock_);
+  }
 
-inline HashLife::Id HashLife::join(int level, const Quarters& quarters, uint32_t hash) {
-  if ((quarters[0] | quarters[1] | quarters[2] | quarters[3]) == 0) return 0;
-  HashIndex::Slot& slot = node_index_.find(hash, [&](Id id) {
-    const Node& node = nodes_[id];
-    return node.quarters[0] == quarters[0] && node.quarters[1] == quarters[1] &&
-           node.quarters[2] == quarters[2] && node.quarters[3] == quarters[3] &&
-           node.level == level;
-  });
-  if (slot.id != 0) return slot.id;
-  stopped_ = stopped_ || nodes_.size() == node_room_;
-  if (stopped_) return 0;
-  slot = {hash, static_cast<Id>(nodes_.size())};
-  nodes_.push_back({quarters, static_cast<int16_t>(level)});
-  return slot.id;
-}
+ private:
+  bool is_full_step(const Node& node) const { return power_ >= node.level - 2; }
 
-HashLife::Id HashLife::intern(const HashLeaf* planes) {
-  if ((planes[0][0] | planes[0][1] | planes[0][2] | planes[0][3]) == 0) return 0;
-  uint64_t mixed = 0;
-  for (int i = 0; i < planes_; ++i)
-    mixed = mix(mix(planes[i][0], planes[i][1]) + mixed, mix(planes[i][2], planes[i][3]));
-  const auto hash = static_cast<uint32_t>(mixed >> 32);
-  HashIndex::Slot& slot = leaf_index_.find(hash, [&](Id id) {
-    const HashLeaf* stored = &leaves_[size_t{id} * planes_];
-    uint64_t differing = 0;
-    for (int i = 0; i < planes_; ++i) {
-      for (int j = 0; j < 4; ++j) differing |= stored[i][j] ^ planes[i][j];
+  [[gnu::always_inline]] Id known(Node& node) {
+    if (peek(node.last_used) < now_) poke(node.last_used, now_);
+    if (is_full_step(node)) return peek(node.result);
+    return peek(node.short_power) == power_ ? peek(node.short_result) : kUnknown;
+  }
+
+  Id work_out(Node& node) {
+    out_of_work_ = work_left_ <= 0 || (helper_ && !life_.help_wanted_);
+    if (stopped()) return 0;
+    poke(node.last_used, kBusy);
+    const Id found = compute(node);
+    if (!stopped()) {
+      // Counted on the way back, so that every slice finishes something however deep the tree.
+      --work_left_;
+      poke(is_full_step(node) ? node.result : node.short_result, found);
+      if (!is_full_step(node)) poke(node.short_power, static_cast<int16_t>(power_));
     }
-    return differing == 0;
-  });
-  if (slot.id != 0) return slot.id;
-  stopped_ = stopped_ || leaves_.size() == leaf_room_ * planes_;
-  if (stopped_) return 0;
-  slot = {hash, static_cast<Id>(leaves_.size()) / planes_};
-  for (int i = 0; i < planes_; ++i) leaves_.push_back(planes[i]);
-  return slot.id;
-}
+    poke(node.last_used, now_);
+    return found;
+  }
+
+  Id step_leaves(const Quarters& leaves, int generations) {
+    const auto at = [&](int i) { return table_.leaf(leaves[i]); };
+    std::array<HashLeaf, kMostPlanes> planes;
+    life_.kernel_(life_.rule_, {at(0), at(1), at(2), at(3)}, generations, planes.data());
+    return table_.intern(planes.data(), stock_);
+  }
+
+  /// All are looked for together, so that their cache misses overlap.
+  template <size_t kCount>
+  [[gnu::always_inline]] std::array<Id, kCount> join_all(
+      int level, const std::array<Quarters, kCount>& squares) {
+    std::array<uint32_t, kCount> ids;
+    for (size_t i = 0; i < kCount; ++i) {
+      ids[i] = SquareTable::hash_of(level, squares[i]);
+      table_.prefetch_slot(ids[i]);
+    }
+    for (const uint32_t hash : ids) table_.prefetch_node(hash);
+    for (size_t i = 0; i < kCount; ++i) ids[i] = table_.join(level, squares[i], ids[i], stock_);
+    return ids;
+  }
+
+  /// Squares that another thread is at are left to the last. If one is still not done then, this
+  /// thread goes into it too, and they share its parts in the same way.
+  template <size_t kCount>
+  [[gnu::always_inline]] std::array<Id, kCount> results(int level,
+                                                        const std::array<Id, kCount>& ids) {
+    std::array<Id, kCount> found;
+    unsigned wanted = 0;
+    for (size_t i = 0; i < kCount; ++i) {
+      found[i] = known(table_.node(ids[i]));
+      wanted |= (found[i] == kUnknown ? 1U : 0U) << i;
+    }
+    for (unsigned left = wanted; left != 0; left &= left - 1) {
+      for (const Id quarter : table_.node(ids[std::countr_zero(left)]).quarters) {
+        __builtin_prefetch(level == kLowestNode ? static_cast<const void*>(table_.leaf(quarter))
+                                                : &table_.node(quarter));
+      }
+    }
+    for (bool patient = true; wanted != 0 && !stopped(); patient = false) {
+      for (unsigned left = wanted; left != 0 && !stopped();) {
+        const int i = helper_ ? std::bit_width(left) - 1 : std::countr_zero(left);
+        left ^= 1U << i;
+        if (patient && peek(table_.node(ids[i]).last_used) == kBusy) continue;
+        found[i] = result(ids[i]);
+        wanted ^= 1U << i;
+      }
+    }
+    return found;
+  }
+
+  /// Nine overlapping squares go the first half of the way, and four made from their results go the
+  /// second. For a short step the nine only give their middles.
+  Id compute(const Node& node) {
+    if (node.level == kLowestNode) return step_leaves(node.quarters, 1 << std::min(power_, 3));
+    const int level = node.level - 1;
+    const Quarters& corner = node.quarters;
+    const Quarters& nw = table_.node(corner[0]).quarters;
+    const Quarters& ne = table_.node(corner[1]).quarters;
+    const Quarters& sw = table_.node(corner[2]).quarters;
+    const Quarters& se = table_.node(corner[3]).quarters;
+    const std::array<Quarters, 5> between{{{nw[1], ne[0], nw[3], ne[2]},
+                                           {nw[2], nw[3], sw[0], sw[1]},
+                                           {nw[3], ne[2], sw[1], se[0]},
+                                           {ne[2], ne[3], se[0], se[1]},
+                                           {sw[1], se[0], sw[3], se[2]}}};
+    std::array<Id, 9> half;
+    if (is_full_step(node)) {
+      const auto [north, west, centre, east, south] = join_all(level, between);
+      half = results<9>(
+          level, {corner[0], north, corner[1], west, centre, east, corner[2], south, corner[3]});
+    } else {
+      const std::array nine{&nw,         &between[0], &ne,         &between[1], &between[2],
+                            &between[3], &sw,         &between[4], &se};
+      for (int i = 0; i < 9; ++i) half[i] = middle(level, *nine[i]);
+    }
+    if (stopped()) return 0;
+    const auto four = [&](int i) {
+      return Quarters{half[i], half[i + 1], half[i + 3], half[i + 4]};
+    };
+    const Quarters whole = results(level, join_all<4>(level, {four(0), four(1), four(3), four(4)}));
+    return stopped() ? 0 : table_.join(level, whole, stock_);
+  }
+
+  HashLife& life_;
+  SquareTable& table_;
+  SquareTable::Stock& stock_;
+  int power_;
+  int work_left_;
+  bool helper_;
+  bool out_of_work_ = false;
+  uint32_t now_;
+};
+
+HashLife::HashLife(Rule rule, std::shared_ptr<TableMemory> memory)
+    : table_(rule.planes(), std::move(memory)), rule_(std::move(rule)) {}
 
 // Stepping
 
-HashLife::Id HashLife::step_leaves(const Quarters& leaves, int generations) {
-  const auto at = [&](int i) { return &leaves_[size_t{leaves[i]} * planes_]; };
-  std::array<HashLeaf, kMostPlanes> planes;
-  kernel_(rule_, {at(0), at(1), at(2), at(3)}, generations, planes.data());
-  return intern(planes.data());
-}
-
-/// The middle half of a square of `level`.
-HashLife::Id HashLife::middle(int level, const Quarters& quarters) {
-  if (quarters == Quarters{}) return 0;
-  if (level == kLowestNode) return step_leaves(quarters, 0);
-  const auto inner = [&](int i) { return nodes_[quarters[i]].quarters[3 - i]; };
-  return join(level - 1, {inner(0), inner(1), inner(2), inner(3)});
-}
-
-inline HashLife::Id HashLife::result(Id id, int power) {
-  Node& node = nodes_[id];
-  node.last_used = slice_;
-  const bool full = power >= node.level - 2;
-  const Id known = full ? node.result : node.short_power == power ? node.short_result : kUnknown;
-  if (known != kUnknown) return known;
-  stopped_ = stopped_ || work_left_ <= 0;
-  if (stopped_) return 0;
-  const Id found = compute(node, power);
-  if (stopped_) return 0;
-  // Counted on the way back, so that every slice finishes something however deep the tree.
-  --work_left_;
-  (full ? node.result : node.short_result) = found;
-  if (!full) node.short_power = static_cast<int16_t>(power);
-  return found;
-}
-
-/// All are looked for before any is stepped, so that their cache misses overlap.
-template <size_t kCount>
-inline std::array<HashLife::Id, kCount> HashLife::results(
-    int level, const std::array<Quarters, kCount>& squares, int power) {
-  std::array<uint32_t, kCount> ids;
-  for (size_t i = 0; i < kCount; ++i) {
-    ids[i] = hash_of(level, squares[i]);
-    node_index_.prefetch(ids[i]);
-  }
-  for (const uint32_t hash : ids) __builtin_prefetch(&nodes_[node_index_.guess(hash)]);
-  for (size_t i = 0; i < kCount; ++i) ids[i] = join(level, squares[i], ids[i]);
-  for (const Id id : ids) {
-    const Node& node = nodes_[id];
-    if (node.result != kUnknown) continue;
-    for (const Id quarter : node.quarters) {
-      __builtin_prefetch(level == kLowestNode
-                             ? static_cast<const void*>(&leaves_[size_t{quarter} * planes_])
-                             : &nodes_[quarter]);
-    }
-  }
-  for (Id& id : ids) id = result(id, power);
-  return ids;
-}
-
-/// Nine overlapping squares go the first half of the way, and four made from their results go the
-/// second. For a short step the nine only give their middles.
-HashLife::Id HashLife::compute(const Node& node, int power) {
-  if (node.level == kLowestNode) return step_leaves(node.quarters, 1 << std::min(power, 3));
-  const int level = node.level - 1;
-  const Quarters& nw = nodes_[node.quarters[0]].quarters;
-  const Quarters& ne = nodes_[node.quarters[1]].quarters;
-  const Quarters& sw = nodes_[node.quarters[2]].quarters;
-  const Quarters& se = nodes_[node.quarters[3]].quarters;
-  const std::array<Quarters, 5> between{{{nw[1], ne[0], nw[3], ne[2]},
-                                         {nw[2], nw[3], sw[0], sw[1]},
-                                         {nw[3], ne[2], sw[1], se[0]},
-                                         {ne[2], ne[3], se[0], se[1]},
-                                         {sw[1], se[0], sw[3], se[2]}}};
-  std::array<Id, 5> inner;
-  Quarters corner;
-  if (power >= node.level - 2) {
-    inner = results(level, between, power);
-    for (int i = 0; i < 4; ++i) corner[i] = result(node.quarters[i], power);
-  } else {
-    for (int i = 0; i < 5; ++i) inner[i] = middle(level, between[i]);
-    corner = {middle(level, nw), middle(level, ne), middle(level, sw), middle(level, se)};
-  }
-  if (stopped_) return 0;
-  const auto [north, west, centre, east, south] = inner;
-  return join(level, results<4>(level,
-                                {{{corner[0], north, west, centre},
-                                  {north, corner[1], centre, east},
-                                  {west, centre, corner[2], south},
-                                  {centre, east, south, corner[3]}}},
-                                power));
-}
-
-void HashLife::crop() {
-  for (; level_ > kLowestNode; --level_) {
-    const Quarters& quarters = nodes_[root_].quarters;
+HashLife::Goal HashLife::goal_for(int power) {
+  Goal goal{root_, level_, power};
+  const auto has_margin = [&](const Quarters& quarters) {
     for (int i = 0; i < 16; ++i) {
-      if (i % 4 != 3 - i / 4 && nodes_[quarters[i / 4]].quarters[i % 4] != 0) return;
+      if (i % 4 != 3 - i / 4 && table_.node(quarters[i / 4]).quarters[i % 4] != 0) return false;
     }
-    root_ = middle(level_, quarters);
-  }
-}
+    return true;
+  };
+  for (; goal.level > kLowestNode && has_margin(table_.node(goal.root).quarters); --goal.level)
+    goal.root =
+        Walk(*this, stock_, 0, 0, false).middle(goal.level, table_.node(goal.root).quarters);
 
-void HashLife::expand() {
-  const auto [nw, ne, sw, se] = nodes_[root_].quarters;
-  root_ = join(level_ + 1, {join(level_, {0, 0, 0, nw}), join(level_, {0, 0, ne, 0}),
-                            join(level_, {0, sw, 0, 0}), join(level_, {se, 0, 0, 0})});
-  ++level_;
+  // With the pattern in the middle quarter, even the speed of light keeps it in the middle half.
+  for (const int wanted = std::max(goal.level, power + 1) + 2; goal.level < wanted; ++goal.level) {
+    const auto [nw, ne, sw, se] = table_.node(goal.root).quarters;
+    const auto join = [&](const Quarters& four) { return table_.join(goal.level, four, stock_); };
+    goal.root = table_.join(
+        goal.level + 1,
+        {join({0, 0, 0, nw}), join({0, 0, ne, 0}), join({0, sw, 0, 0}), join({se, 0, 0, 0})},
+        stock_);
+  }
+  return goal;
 }
 
 HashLife::Progress HashLife::step(int power) {
-  const std::pair before(root_, level_);
-  stopped_ = false;
-  work_left_ = kSliceWork;
-  ++slice_;
-  crop();
-  // With the pattern in the middle quarter, even the speed of light keeps it in the middle half.
-  for (const int wanted = std::max(level_, power + 1) + 2; level_ < wanted;) expand();
-  root_ = result(root_, power);
-  --level_;
-  if (!stopped_) {
-    collections_in_step_ = 0;
-    generation_ += Count(1) << power;
-    saved_ = nullptr;
-    return Progress::done;
+  const bool begun = help_wanted_ && goal_.power == power;
+  stock_.ran_out = false;
+  if (!begun) {
+    dismiss_help();
+    goal_ = goal_for(power);
   }
-  std::tie(root_, level_) = before;
-  if (work_left_ <= 0 || grow() || collect()) return Progress::unfinished;
-  const QuadtreePtr pattern = save();
-  forget();
-  load(pattern);
-  return Progress::collected;
+  Walk walk(*this, stock_, power, begun ? kSliceWork : kFirstSliceWork, false);
+  const Id result = walk.result(goal_.root);
+  if (walk.stopped() && !stock_.ran_out) {
+    help_wanted_ = true;
+    return Progress::unfinished;
+  }
+  dismiss_help();
+  if (walk.stopped()) {
+    if (make_room()) return Progress::unfinished;
+    const QuadtreePtr pattern = save();
+    forget();
+    load(pattern);
+    return Progress::collected;
+  }
+  root_ = result;
+  level_ = goal_.level - 1;
+  collections_in_step_ = 0;
+  generation_ += Count(1) << power;
+  saved_ = nullptr;
+  return Progress::done;
+}
+
+bool HashLife::help() {
+  ++helpers_;
+  bool more = help_wanted_;
+  if (more) {
+    SquareTable::Stock stock;
+    Walk walk(*this, stock, goal_.power, kSliceWork, true);
+    walk.result(goal_.root);
+    more = walk.stopped() && !stock.ran_out;
+  }
+  --helpers_;
+  return more;
+}
+
+void HashLife::dismiss_help() {
+  help_wanted_ = false;
+  while (helpers_ != 0) std::this_thread::yield();
 }
 
 // Memory
 
-size_t HashLife::bytes_for(size_t nodes, size_t leaves) const {
-  constexpr size_t kIndex = 2 * sizeof(HashIndex::Slot);
-  return nodes * (sizeof(Node) + kIndex) + leaves * (planes_ * sizeof(HashLeaf) + kIndex);
-}
-
-/// Doubles the table that is full, if there is memory for it.
-bool HashLife::grow() {
-  const bool nodes = nodes_.size() == node_room_;
-  const size_t more = nodes ? bytes_for(node_room_, 0) : bytes_for(0, leaf_room_);
-  size_t& room = nodes ? node_room_ : leaf_room_;
-  if (room * planes_ >= kMostRoom || memory_->used + more > memory_->total) return false;
-  nodes ? reserve(nodes_, 2 * room) : reserve(leaves_, 2 * room * planes_);
-  (nodes ? node_index_ : leaf_index_).resize(4 * room);
-  room *= 2;
-  memory_->used += more;
-  return true;
-}
-
-/// Sets to 1 the places of the pattern's squares, and of the most recently used and their results.
-void HashLife::mark(std::vector<Id>& nodes, std::vector<Id>& leaves) const {
-  std::vector<uint32_t> sample;
-  for (size_t id = 0; id < nodes_.size(); id += 61) sample.push_back(nodes_[id].last_used);
-  const auto recent = sample.end() - 1 - std::ssize(sample) / 6;
-  std::ranges::nth_element(sample, recent);
-  const auto keep = [&](const Node& parent, Id id) {
-    if (id != kUnknown) (parent.level == kLowestNode ? leaves : nodes)[id] = 1;
-  };
-  nodes[0] = leaves[0] = nodes[root_] = 1;
-  for (size_t id = 1; id < nodes_.size(); ++id) {
-    const Node& node = nodes_[id];
-    if (node.last_used <= *recent && node.last_used != slice_) continue;
-    nodes[id] = 1;
-    keep(node, node.result);
-    keep(node, node.short_result);
-  }
-  // A square's quarters have lower numbers than it.
-  for (size_t id = nodes_.size() - 1; id > 0; --id) {
-    if (nodes[id] == 0) continue;
-    for (const Id quarter : nodes_[id].quarters) keep(nodes_[id], quarter);
-  }
-}
-
-bool HashLife::collect() {
+bool HashLife::make_room() {
+  if (table_.grow()) return true;
   // A step may need more at once than is ever kept, and so never end.
-  if (++collections_in_step_ > kMostCollections) return false;
-  std::vector<Id> node_ids(nodes_.size());
-  std::vector<Id> leaf_ids(leaves_.size() / planes_);
-  mark(node_ids, leaf_ids);
-  const auto renumber = [](std::vector<Id>& ids) {
-    Id next = 0;
-    for (Id& id : ids) id = id != 0 ? next++ : kUnknown;
-    return next;
-  };
-  if (renumber(node_ids) > node_room_ / 4 * 3 || renumber(leaf_ids) > leaf_room_ / 4 * 3)
-    return false;
-
-  stopped_ = false;
-  std::vector<HashLeaf> old_leaves = leaves_;
-  leaves_.resize(planes_);
-  leaf_index_.clear();
-  for (size_t id = 1; id < leaf_ids.size(); ++id) {
-    if (leaf_ids[id] != kUnknown) intern(&old_leaves[id * planes_]);
-  }
-  node_index_.clear();
-  Id kept = 1;
-  for (size_t id = 1; id < node_ids.size(); ++id) {
-    if (node_ids[id] == kUnknown) continue;
-    Node& node = nodes_[kept] = nodes_[id];
-    const std::vector<Id>& below = node.level == kLowestNode ? leaf_ids : node_ids;
-    for (Id& quarter : node.quarters) quarter = below[quarter];
-    for (Id* known : {&node.result, &node.short_result})
-      *known = *known == kUnknown ? kUnknown : below[*known];
-    const uint32_t hash = hash_of(node.level, node.quarters);
-    node_index_.find(hash, [](Id /*id*/) { return false; }) = {hash, kept++};
-  }
-  nodes_.resize(kept);
-  root_ = node_ids[root_];
+  if (++collections_in_step_ > kMostCollections || !table_.collect(root_)) return false;
+  stock_ = {};
   return true;
 }
 
 void HashLife::forget() {
-  nodes_.assign(1, {.quarters = {}, .level = 0, .result = 0});
+  table_.forget();
+  stock_ = {};
   collections_in_step_ = 0;
-  leaves_.assign(planes_, {});
-  node_index_.clear();
-  leaf_index_.clear();
   saved_ = nullptr;
 }
 
 // In and out
 
 bool HashLife::try_load(const Quadtree::Squares& squares) {
-  stopped_ = false;
-  std::vector<Id> ids(squares.leaves.size() / planes_);
+  stock_.ran_out = false;
+  std::vector<Id> ids(squares.leaves.size() / squares.planes);
   for (Id id = 1; id < ids.size(); ++id) {
     std::array<HashLeaf, kMostPlanes> planes{};
-    for (int i = 0; i < planes_; ++i)
+    for (int i = 0; i < squares.planes; ++i)
       planes[i] = std::bit_cast<HashLeaf>(transposed(squares.leaf(id)[i]));
-    ids[id] = intern(planes.data());
+    ids[id] = table_.intern(planes.data(), stock_);
   }
   level_ = Quadtree::kLeafLevel;
   for (const std::vector<Quarters>& level : squares.levels) {
@@ -340,22 +295,22 @@ bool HashLife::try_load(const Quadtree::Squares& squares) {
     std::vector<Id> above;
     above.reserve(level.size());
     for (const auto [nw, ne, sw, se] : level)
-      above.push_back(join(level_, {ids[nw], ids[ne], ids[sw], ids[se]}));
+      above.push_back(table_.join(level_, {ids[nw], ids[ne], ids[sw], ids[se]}, stock_));
     ids = std::move(above);
   }
   root_ = ids.back();
-  return !stopped_;
+  return !stock_.ran_out;
 }
 
 void HashLife::load(const QuadtreePtr& tree) {
   if (tree == saved_) return;
+  dismiss_help();
   saved_ = nullptr;
   for (bool forgotten = false; !try_load(tree->squares());) {
-    if (grow()) continue;
-    if (std::exchange(forgotten, true)) refuse_for_memory(memory_->total);
+    if (table_.grow()) continue;
+    if (std::exchange(forgotten, true)) refuse_for_memory(table_.memory_limit());
     forget();
   }
-  if (generation_ != tree->generation()) loaded_at_ = tree->generation();
   generation_ = tree->generation();
   saved_ = tree;
 }
@@ -365,9 +320,10 @@ QuadtreePtr HashLife::save() {
   saved_ = std::make_shared<Quadtree>(
       rule_, generation_,
       extract(
-          planes_, level_, root_, [this](int /*level*/, Id id) { return nodes_[id].quarters; },
+          rule_.planes(), level_, root_,
+          [this](int /*level*/, Id id) { return table_.node(id).quarters; },
           [this](Id id, int plane) {
-            return transposed(std::bit_cast<Quadtree::Leaf>(leaves_[size_t{id} * planes_ + plane]));
+            return transposed(std::bit_cast<Quadtree::Leaf>(table_.leaf(id)[plane]));
           }));
   return saved_;
 }

@@ -15,7 +15,7 @@ namespace lifed {
 struct HashLifeEngine::Workshop {
   std::shared_ptr<TableMemory> memory;
   std::mutex mutex;
-  std::optional<HashLife> table;
+  std::shared_ptr<HashLife> table;
   uint64_t user = 0;  ///< The step whose pattern is loaded.
   uint64_t steps = 0;
   /// Steps are at most 2^`power` generations. Longer ones are more efficient, but commit less
@@ -36,14 +36,64 @@ constexpr double kRoundTime = 20e-3;
 constexpr double kRoundTimeForEachByte = 100e-9;
 constexpr double kLongStepTime = 0.5;
 
+/// How a round's first patch calls on its second.
+class Call {
+ public:
+  /// Work is waiting in `table`. Null means that the round is over.
+  void announce(std::shared_ptr<HashLife> table) {
+    std::unique_lock lock(mutex_);
+    over_ = !table;
+    table_ = std::move(table);
+    const auto ready = std::exchange(ready_, nullptr);
+    lock.unlock();
+    if (ready) ready();
+  }
+
+  /// Helps for a slice, and returns true if the round is over.
+  bool answer() {
+    std::unique_lock lock(mutex_);
+    const auto table = std::exchange(table_, nullptr);
+    lock.unlock();
+    const bool more = table && table->help();
+    lock.lock();
+    if (more && !table_) table_ = table;
+    return over_;
+  }
+
+  void await(std::function<void()> ready) {
+    std::unique_lock lock(mutex_);
+    if (!over_ && !table_) return ready_.swap(ready);
+    lock.unlock();
+    ready();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<HashLife> table_;
+  bool over_ = false;
+  std::function<void()> ready_;
+};
+
+class HelpingStep final : public Step {
+ public:
+  explicit HelpingStep(Call& call) : call_(call) {}
+
+  bool resume() override { return call_.answer(); }
+  void await(std::function<void()> ready) override { call_.await(std::move(ready)); }
+
+ private:
+  Call& call_;
+};
+
 class HashStep final : public Step {
  public:
   HashStep(std::shared_ptr<Workshop> workshop, World from, Count wanted,
-           HashLifeEngine::Deadline deadline)
+           HashLifeEngine::Deadline deadline, Call& call)
       : shop_(std::move(workshop)),
         world_(std::move(from)),
         wanted_(std::move(wanted)),
-        deadline_(std::move(deadline)) {}
+        deadline_(std::move(deadline)),
+        call_(call) {}
 
   bool resume() override {
     const std::scoped_lock lock(shop_->mutex);
@@ -57,6 +107,7 @@ class HashStep final : public Step {
     } catch (const Refusal& refusal) {
       refusal_ = refusal;
     }
+    call_.announce(nullptr);
     return true;
   }
 
@@ -73,7 +124,7 @@ class HashStep final : public Step {
     }
     shop_->user = number_ = ++shop_->steps;
     if (!shop_->table || shop_->table->rule() != world_.rule())
-      shop_->table.emplace(world_.rule(), shop_->memory);
+      shop_->table = std::make_shared<HashLife>(world_.rule(), shop_->memory);
     if (world_.board() != nullptr || shop_->power == 0)
       shop_->power = std::min(std::max(shop_->power, kFirstPower), 10);
     const QuadtreePtr tree = as_tree(world_, {shop_->memory->total});
@@ -84,11 +135,12 @@ class HashStep final : public Step {
 
   /// Returns false when the round is over.
   bool work() {
-    const int power = std::min(shop_->power, static_cast<int>(msb(wanted_ - gone_)));
+    // The odd generations go first, while steps are short anyway.
+    const int power = std::min(shop_->power, static_cast<int>(lsb(wanted_ - gone_)));
     const Count after = gone_ + (Count(1) << power);
     if (deadline_ && deadline_(round_.seconds(), after)) return false;
     switch (shop_->table->step(power)) {
-      case HashLife::Progress::unfinished: return true;
+      case HashLife::Progress::unfinished: call_.announce(shop_->table); return true;
       case HashLife::Progress::collected:
         // A step that fills the table from empty will never fit.
         if (std::exchange(collected_, true)) {
@@ -107,9 +159,7 @@ class HashStep final : public Step {
   void finish_step(int power) {
     const double time = std::exchange(step_, {}).seconds();
     const bool cheap = time < kLongStepTime || time < 1.3 * shop_->last_step_time;
-    // Steps that start at a multiple of their length find more results that are known.
-    const bool aligned = !bit_test(shop_->table->generations_gone(), power);
-    if (power == shop_->power && cheap && aligned && !shortened_) ++shop_->power;
+    if (power == shop_->power && cheap && !shortened_) ++shop_->power;
     if (power == shop_->power && time > 8 * kLongStepTime && power > 0) --shop_->power;
     shop_->last_step_time = time < kLongStepTime ? time : 0;
     collected_ = false;
@@ -119,6 +169,7 @@ class HashStep final : public Step {
   World world_;
   Count wanted_;
   HashLifeEngine::Deadline deadline_;
+  Call& call_;
   std::optional<Refusal> refusal_;
   uint64_t number_ = 0;
   Count gone_;
@@ -129,24 +180,32 @@ class HashStep final : public Step {
   bool shortened_ = false;
 };
 
+constexpr std::array<Point, 2> kPatches{kOnlyPatch, {0, 1}};
+
 class HashRound final : public Round {
  public:
-  explicit HashRound(std::function<std::unique_ptr<Step>()> start) : start_(std::move(start)) {}
+  using Start = std::function<std::unique_ptr<Step>(Call&)>;
 
-  std::span<const Point> patches() const override { return {&kOnlyPatch, 1}; }
-  std::unique_ptr<Step> start(size_t /*index*/) const override { return start_(); }
+  HashRound(size_t patches, Start start) : patches_(patches), start_(std::move(start)) {}
+
+  std::span<const Point> patches() const override { return {kPatches.data(), patches_}; }
+  std::unique_ptr<Step> start(size_t index) const override {
+    return index == 0 ? start_(call_) : std::make_unique<HelpingStep>(call_);
+  }
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
     return static_cast<const HashStep&>(*steps.front()).outcome();
   }
 
  private:
-  std::function<std::unique_ptr<Step>()> start_;
+  size_t patches_;
+  Start start_;
+  mutable Call call_;
 };
 
 }  // namespace
 
-HashLifeEngine::HashLifeEngine(std::shared_ptr<TableMemory> memory)
-    : workshop_(std::make_shared<Workshop>()) {
+HashLifeEngine::HashLifeEngine(std::shared_ptr<TableMemory> memory, int threads)
+    : workshop_(std::make_shared<Workshop>()), threads_(threads) {
   workshop_->memory = std::move(memory);
 }
 
@@ -164,16 +223,20 @@ std::unique_ptr<Round> HashLifeEngine::plan(const World& world, const Count& wan
   if (world.population() == 0)
     return make_instant_round(Board(world.rule(), world.generation() + wanted));
   return std::make_unique<HashRound>(
-      [workshop = workshop_, world, wanted, deadline = std::move(deadline)] {
-        return std::make_unique<HashStep>(workshop, world, wanted, deadline);
+      patch_count(world),
+      [workshop = workshop_, world, wanted, deadline = std::move(deadline)](Call& call) {
+        return std::make_unique<HashStep>(workshop, world, wanted, deadline, call);
       });
 }
 
 Turnover HashLifeEngine::turnover(const World& before, const World& after) const {
-  Turnover patches;
-  const bool had = before.population() != 0;
-  if (had != (after.population() != 0)) (had ? patches.reap : patches.sow).push_back(kOnlyPatch);
-  return patches;
+  return turnover_of_bands(patch_count(before), patch_count(after));
+}
+
+size_t HashLifeEngine::patch_count(const World& world) const {
+  if (world.population() == 0) return 0;
+  const Board* board = world.board();
+  return threads_ > 1 && (board == nullptr || board->region_count() > 1) ? 2 : 1;
 }
 
 }  // namespace lifed

@@ -5,14 +5,14 @@
 
 namespace lifed {
 
-/// The whole unbounded plane is one patch, 0,0, which HashLife steps.
+/// The whole unbounded plane is one patch, 0,0, which HashLife steps. Patch 0,1 helps it.
 class HashLifeEngine final : public Engine {
  public:
   /// Whether a round should give up, given the seconds that it has taken and the generations that
   /// it will have gone when its current step is done.
   using Deadline = std::function<bool(double seconds, const Count& generations)>;
 
-  explicit HashLifeEngine(std::shared_ptr<TableMemory> memory);
+  HashLifeEngine(std::shared_ptr<TableMemory> memory, int threads);
 
   std::string_view name(const World& /*world*/) const override { return "hashlife"; }
   World adopt(const World& world, const Budget& budget) const override;
@@ -27,11 +27,16 @@ class HashLifeEngine final : public Engine {
   struct Workshop;
 
  private:
+  /// Never more than the tiles engine has for the same world, so that `auto` can use its actors.
+  size_t patch_count(const World& world) const;
+
   std::shared_ptr<Workshop> workshop_;
+  int threads_;
 };
 
 /// Steps with `tiles` or with HashLife, whichever measures faster, and skips the cycles of bounded
 /// grids.
-EnginePtr make_auto_engine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory);
+EnginePtr make_auto_engine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory,
+                           int threads);
 
 }  // namespace lifed

@@ -15,6 +15,8 @@ std::string_view to_string(Code code) {
     case Code::busy: return "busy";
     case Code::paused: return "paused";
     case Code::restarted: return "restarted";
+    case Code::storage: return "storage";
+    case Code::auth: return "auth";
   }
   return "unknown";
 }

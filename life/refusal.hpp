@@ -7,7 +7,19 @@
 namespace lifed {
 
 /// Why a command was refused. Clients see these names, so they are part of the interface.
-enum class Code { syntax, unknown, range, limit, pattern, rule, busy, paused, restarted };
+enum class Code {
+  syntax,
+  unknown,
+  range,
+  limit,
+  pattern,
+  rule,
+  busy,
+  paused,
+  restarted,
+  storage,
+  auth
+};
 
 std::string_view to_string(Code code);
 

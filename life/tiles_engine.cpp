@@ -254,12 +254,7 @@ class TilesEngine final : public Engine {
   }
 
   Turnover turnover(const World& before, const World& after) const override {
-    const auto had = static_cast<int64_t>(patch_count(before));
-    const auto has = static_cast<int64_t>(patch_count(after));
-    Turnover turnover;
-    for (int64_t band = has; band < had; ++band) turnover.reap.push_back({0, band});
-    for (int64_t band = had; band < has; ++band) turnover.sow.push_back({0, band});
-    return turnover;
+    return turnover_of_bands(patch_count(before), patch_count(after));
   }
 
  private:
@@ -282,7 +277,7 @@ class TilesEngine final : public Engine {
   size_t patch_count(const World& world) const {
     const size_t most = threads_ * kPatchesPerThread;
     const Board* board = world.board();
-    if (board == nullptr) return world.as<Quadtree>() ? 1 : most;
+    if (board == nullptr) return world.as<Quadtree>() ? std::min<size_t>(threads_, 2) : most;
     return board->population() == 0 ? 0 : std::min(board->region_count(), most);
   }
 

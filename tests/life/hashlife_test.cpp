@@ -13,7 +13,8 @@ namespace lifed::test {
 namespace {
 
 World hashed(const World& world, const Count& generations, size_t memory = kNoLimit) {
-  return lifed::advance(HashLifeEngine(std::make_shared<TableMemory>(memory)), world, generations);
+  return lifed::advance(HashLifeEngine(std::make_shared<TableMemory>(memory), 2), world,
+                        generations);
 }
 
 TEST(HashLife, AgreesWithTilesInEveryFamilyOnEveryTarget) {

@@ -61,6 +61,23 @@ TEST_F(AnyEngine, RandomEditsTicksSwitchesAndCrashesGiveTheReferencesCells) {
   }
 }
 
+TEST(SharedHashLife, TwoPatchesInATightTableGiveTheCellsOfTiles) {
+  const Daemon daemon({.threads = 2, .memory = 12 << 20});
+  Socket client(daemon);
+  Socket vandal(daemon);
+  std::set<std::string> hashes;
+  for (const std::string engine : {"tiles", "hashlife"}) {
+    client.ask(fmt::format("create {0} engine={0}", engine));
+    client.ask("soup 0 0 500 500 seed=1");
+    client.send("tick 2000\n");
+    for (int i = 0; i < 8; ++i)
+      EXPECT_EQ(vandal.ask(fmt::format("crash universes/{}/cells/0,{}", engine, i % 2)), "OK");
+    EXPECT_THAT(client.reply(), StartsWith("OK generation=2000 "));
+    hashes.insert(client.ask("hash"));
+  }
+  EXPECT_EQ(hashes.size(), 1);
+}
+
 TEST_F(AnyEngine, ATrillionGenerationsExportAndReload) {
   EXPECT_EQ(after_loading("r-pentomino", "tick 1e12"),
             "OK generation=1000000000000 population=116");
