@@ -9,6 +9,10 @@
 
 namespace lifed {
 
+/// Writes what is waiting in the archive, and calls `upkeep` a few times a second.
+caf::actor spawn_store(const otp::Family& family, std::shared_ptr<Archive> archive,
+                       std::function<void()> upkeep);
+
 /// Owns the GPU, for all universes.
 caf::actor spawn_gpu(const otp::Family& family, std::shared_ptr<GpuRecord> record);
 

@@ -5,11 +5,14 @@ namespace lifed {
 size_t Commons::allowance(size_t own_bytes) const {
   const size_t all = board_bytes;
   const size_t others = all - std::min(all, own_bytes);
-  return memory / 2 - std::min(memory / 2, others);
+  const size_t share = memory / (archive ? 3 : 2);
+  return share - std::min(share, others);
 }
 
 Ledger::Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons)
-    : name_(std::move(name)), commons_(std::move(commons)) {
+    : name_(std::move(name)),
+      commons_(std::move(commons)),
+      state_(commons_->archive ? State::loading : State::open) {
   install(std::move(first));
 }
 
@@ -37,6 +40,28 @@ Budget Ledger::budget(std::shared_ptr<const std::atomic<bool>> stop) const {
     if (extra > 0 && used > allowed) refuse_for_memory(allowed);
   };
   return {commons_->allowance(own), on_use};
+}
+
+void Ledger::open(const std::optional<Refusal>& failure) {
+  if (failure) close(*failure);
+  std::unique_lock lock(mutex_);
+  state_ = closed_ ? State::failed : State::open;
+  if (commons_->on_commit) commons_->on_commit(name_, last_);
+  const auto waiting = std::exchange(waiting_for_load_, {});
+  lock.unlock();
+  for (const auto& ready : waiting) ready();
+}
+
+void Ledger::when_loaded(std::function<void()> ready) {
+  std::unique_lock lock(mutex_);
+  if (is_loading()) return waiting_for_load_.push_back(std::move(ready));
+  lock.unlock();
+  ready();
+}
+
+std::optional<Refusal> Ledger::failure() const {
+  if (state_ != State::failed) return std::nullopt;
+  return why_interrupted();
 }
 
 void Ledger::submit(Request request, Done done) {
@@ -80,18 +105,94 @@ CommitPtr Ledger::commit(Claim claim, Commit next) {
   return last_;
 }
 
-void Ledger::close(const Refusal& why) {
+void Ledger::propose(Claim claim, Proposal proposal, std::vector<Done> dones) {
   std::unique_lock lock(mutex_);
-  if (closed_) return;
+  if (claim != claim_ || closed_) {
+    lock.unlock();
+    for (const Done& done : dones) done({why_interrupted()});
+    return;
+  }
+  writing_ = true;
+  lock.unlock();
+  if (proposal.refusal || !proposal.entry) return settle(std::move(proposal), std::move(dones));
+
+  const auto held = std::make_shared<Proposal>(std::move(proposal));
+  const auto write = [id = filing.id, held](store::Store& store) {
+    store.append(id, *held->entry);
+    if (held->cells) Archive::seal(store, id, *held->cells);
+    store.set_head(id, head_of(held->next));
+  };
+  commons_->archive->write(true, write,
+                           [self = shared_from_this(), held,
+                            dones = std::move(dones)](std::optional<Refusal> failure) mutable {
+                             held->refusal = std::move(failure);
+                             self->settle(std::move(*held), std::move(dones));
+                             std::unique_lock waking(self->mutex_);
+                             const auto wake = self->wake_;
+                             waking.unlock();
+                             if (wake) wake();
+                           });
+}
+
+void Ledger::settle(Proposal proposal, std::vector<Done> dones) {
+  CommitPtr replaced;
+  std::unique_lock lock(mutex_);
+  writing_ = false;
+  if (!closed_ && !proposal.refusal && proposal.next.revision != last_->revision) {
+    replaced = install(proposal.next);
+    filing.noted = last_->serial;
+  }
+  const CommitPtr after = closed_ ? std::make_shared<const Commit>(proposal.next) : last_;
+  for (size_t i = 0; i < dones.size(); ++i) {
+    proposal.outcomes[i].after = after;
+    replies_.emplace_back(std::move(dones[i]), proposal.refusal ? Outcome{proposal.refusal}
+                                                                : std::move(proposal.outcomes[i]));
+  }
+  if (!closed_) return;
+  auto replies = std::exchange(replies_, {});
+  lock.unlock();
+  for (auto& [done, outcome] : replies) done(std::move(outcome));
+}
+
+Ledger::News Ledger::news(Claim claim) {
+  const std::scoped_lock lock(mutex_);
+  if (claim != claim_ || closed_) return {};
+  return {last_, writing_, std::exchange(replies_, {})};
+}
+
+Done Ledger::after_noting(bool sync, Done done) {
+  if (!is_stored()) return done;
+  return [self = shared_from_this(), sync, done = std::move(done)](Outcome outcome) mutable {
+    const CommitPtr commit = outcome.after;
+    self->commons_->archive->note(
+        self, commit, sync,
+        [done = std::move(done), outcome = std::move(outcome)](const auto& failure) mutable {
+          if (failure)
+            outcome.refusal = {failure->code(), std::string("it is done, but ") + failure->what()};
+          done(std::move(outcome));
+        });
+  };
+}
+
+std::optional<Refusal> Ledger::storage_failure() const {
+  return is_stored() ? commons_->archive->failure() : std::nullopt;
+}
+
+CommitPtr Ledger::close(const Refusal& why) {
+  std::unique_lock lock(mutex_);
+  if (closed_) return last_;
   closed_ = why;
   const std::vector<Job> jobs = std::exchange(jobs_, {});
+  auto replies = std::exchange(replies_, {});
   const World& world = last_->world;
-  const CommitPtr replaced = install({.world = Board(world.rule(), world.generation()),
-                                      .engine = last_->engine,
-                                      .revision = last_->revision + 1,
-                                      .last = true});
+  CommitPtr replaced = install({.world = Board(world.rule(), world.generation()),
+                                .engine = last_->engine,
+                                .revision = last_->revision + 1,
+                                .last = true});
   lock.unlock();
+  for (auto& [done, outcome] : replies) done(std::move(outcome));
   for (const Job& job : jobs) job.done({why, replaced});
+  return replaced;
 }
 
 Refusal Ledger::why_interrupted() const {
@@ -103,7 +204,7 @@ CommitPtr Ledger::install(Commit next) {
   next.serial = ++commons_->serial;
   commons_->board_bytes += next.bytes() - (last_ ? last_->bytes() : 0);
   CommitPtr replaced = std::exchange(last_, std::make_shared<const Commit>(std::move(next)));
-  if (commons_->on_commit) commons_->on_commit(name_, last_);
+  if (commons_->on_commit && !is_loading()) commons_->on_commit(name_, last_);
   return replaced;
 }
 

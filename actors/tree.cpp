@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <caf/actor_system.hpp>
-#include <future>
 
 #include "actors/children.hpp"
+#include "actors/curator.hpp"
 #include "hybrid/hybrid_engine.hpp"
 #include "life/hashlife_engine.hpp"
 #include "life/limits.hpp"
+#include "life/wait.hpp"
 #include "supervisor/scheduler.hpp"
 
 namespace lifed {
@@ -46,7 +47,8 @@ otp::ChildSpec universe_subtree(const LedgerPtr& ledger) {
   return supervisor(ledger->name(), {.children = children, .intensity = kIntensity});
 }
 
-otp::SupervisorSpec root_spec(const Tree& tree, const std::shared_ptr<GpuRecord>& gpu) {
+otp::SupervisorSpec root_spec(const Tree& tree, Curator* curator,
+                              const std::shared_ptr<GpuRecord>& gpu) {
   // A restarted dynamic supervisor has forgotten its children, so it asks the ledgers.
   const auto subtrees = [&tree] {
     std::vector<otp::ChildSpec> specs;
@@ -57,6 +59,13 @@ otp::SupervisorSpec root_spec(const Tree& tree, const std::shared_ptr<GpuRecord>
       kUniversesName,
       {.children = subtrees, .dynamic = true, .intensity = kIntensity, .backs_off = true});
   std::vector<otp::ChildSpec> children;
+  if (curator != nullptr) {
+    const auto start = [&tree, curator](const otp::Family& family) {
+      return spawn_store(family, tree.commons().archive,
+                         [&tree, curator] { curator->upkeep(tree.universes()); });
+    };
+    children.push_back({.name = "store", .start = start, .confirms_start = true});
+  }
   if (gpu->accelerator) {
     children.push_back(
         {.name = "gpu",
@@ -86,12 +95,15 @@ void check_name(const std::string& name) {
   throw Refusal(Code::unknown, fmt::format("there is no universe {}", excerpt(name)));
 }
 
-void list_actors(const otp::Roster& roster, const std::string& prefix,
-                 std::vector<Tree::Actor>& all) {
-  for (const auto& [name, entry] : roster.list()) {
-    all.push_back(
-        {prefix + name, entry.restarts, entry.children != nullptr, entry.actor != nullptr});
-    if (entry.children) list_actors(*entry.children, prefix + name + '/', all);
+void list_actors(const otp::Roster& roster, const std::string& prefix, const std::string& universe,
+                 size_t most, std::vector<Tree::Actor>& all) {
+  for (size_t listed = 0; const auto& [name, entry] : roster.list()) {
+    if (!universe.empty() && prefix == kUniversesName + '/' && name != universe) continue;
+    if (listed++ == most) break;
+    all.push_back({prefix + name, entry.restarts, {}, entry.actor != nullptr});
+    if (!entry.children) continue;
+    all.back().children = entry.children->size();
+    list_actors(*entry.children, prefix + name + '/', universe, most, all);
   }
 }
 
@@ -115,6 +127,21 @@ struct Tree::System {
   caf::actor_system_config config;
   caf::actor_system actors;
   otp::Root root;
+  bool stopped = false;
+};
+
+/// A change under way, as a receipt that can carry a refusal.
+class Tree::Pending {
+ public:
+  Pending() = default;
+  ~Pending() {
+    if (changed) changed(std::move(failure));
+  }
+  Pending(const Pending&) = delete;
+  Pending& operator=(const Pending&) = delete;
+
+  Changed changed;
+  std::optional<Refusal> failure;
 };
 
 Tree::Tree(Options options)
@@ -124,29 +151,63 @@ Tree::Tree(Options options)
   tables_ = std::make_shared<TableMemory>(options.memory / 2);
   commons_->memory = options.memory;
   commons_->on_commit = std::move(options.on_commit);
+  commons_->make_engine = [this](std::string_view name) { return make_engine(name); };
+  if (options.store) {
+    commons_->archive = std::make_shared<Archive>(*options.store);
+    curator_ = std::make_unique<Curator>(commons_->archive);
+  }
   const bool forced = options.gpu.use == GpuOptions::Use::always;
   if (options.gpu.use != GpuOptions::Use::never)
     accelerator_ = std::make_shared<Accelerator>(forced);
   const auto gpu = std::make_shared<GpuRecord>(GpuRecord{options.gpu, accelerator_});
-  const auto started = std::make_shared<std::promise<void>>();
-  system_->root =
-      otp::start_root(system_->actors, root_spec(*this, gpu), std::move(options.on_report),
-                      otp::make_receipt([started] { started->set_value(); }));
-  started->get_future().wait();
+  const auto on_report = [this,
+                          listener = std::move(options.on_report)](const otp::Report& report) {
+    if (report.event == otp::Report::Event::restart) ++restarts_;
+    if (listener) listener(report);
+  };
+  wait_for([&](auto started) {
+    system_->root = otp::start_root(system_->actors, root_spec(*this, curator_.get(), gpu),
+                                    on_report, otp::make_receipt(started));
+  });
   if (forced && !accelerator_->lease()) {
     stop();
     throw std::runtime_error("cannot use the GPU: " + gpu->why_unusable);
   }
+  if (!curator_) return;
+  for (const auto& [id, name] : commons_->archive->found())
+    curator_->recover(add(name, {Board(), make_engine("auto")}, id, {}));
 }
 
 Tree::~Tree() { stop(); }
 
 void Tree::stop() {
-  const Refusal why(Code::restarted, "the daemon is shutting down");
-  for (const LedgerPtr& ledger : universes()) ledger->close(why);
+  if (std::exchange(system_->stopped, true)) return;
+  if (curator_) stop_storing();
+  for (const LedgerPtr& ledger : universes()) ledger->close(shutting_down());
   otp::ask_to_stop(system_->root.actor);
   system_->actors.await_all_actors_done();
 }
+
+void Tree::stop_storing() {
+  Archive& archive = *commons_->archive;
+  std::vector<std::pair<LedgerPtr, CommitPtr>> stored;
+  for (const LedgerPtr& ledger : universes()) {
+    const bool is_stored = ledger->is_stored();
+    CommitPtr last = ledger->close(shutting_down());
+    if (!is_stored || last->last) continue;
+    if (last->serial != ledger->filing.noted) archive.note(ledger, last, false, {});
+    stored.emplace_back(ledger, std::move(last));
+  }
+  curator_->stop();
+  for (const auto& [ledger, last] : stored) curator_->put_away(ledger, last);
+  wait_for<std::optional<Refusal>>([&](auto written) {
+    archive.write(
+        true, [](store::Store& store) { store.touch(); }, written);
+  });
+  archive.close();
+}
+
+size_t Tree::table_bytes() const { return tables_->used; }
 
 EnginePtr Tree::make_engine(std::string_view name) const {
   if (name == "cells") return make_cells_engine();
@@ -160,12 +221,52 @@ EnginePtr Tree::make_engine(std::string_view name) const {
       fmt::format("the engines are auto, tiles, hashlife and cells, not {}", excerpt(name)));
 }
 
-LedgerPtr Tree::create(const std::string& name, World world, EnginePtr engine,
-                       const otp::Receipt& receipt) {
-  check_name(name);
+LedgerPtr Tree::create(const std::string& name, World world, EnginePtr engine, Changed changed) {
   world = engine->adopt(world, {commons_->allowance(0)});
-  engine->admit(world);
-  if (engine->bytes(world) > commons_->allowance(0)) refuse_for_memory(commons_->allowance(0));
+  return add_new(
+      name, {std::move(world), std::move(engine)}, std::move(changed),
+      [this](const auto& ledger, auto filed) { curator_->file(ledger, std::move(filed)); });
+}
+
+LedgerPtr Tree::fork(const std::string& name, const LedgerPtr& source, const store::When& when,
+                     Changed changed) {
+  const CommitPtr now = source->last();
+  const bool present = !source->failure() &&
+                       when.revision.value_or(now->revision) == now->revision &&
+                       when.generation.value_or(now->world.generation()) == now->world.generation();
+  if (present) {
+    Commit copy{now->world, make_engine(now->engine->setting()), now->revision, {}, now->notes};
+    return add_new(
+        name, std::move(copy), std::move(changed),
+        [this](const auto& ledger, auto filed) { curator_->file(ledger, std::move(filed)); });
+  }
+  if (!curator_) throw Refusal(Code::range, "with --ephemeral there is no history");
+  return add_new(name, {Board(), make_engine("auto")}, std::move(changed),
+                 [&](const auto& ledger, auto filed) {
+                   curator_->file_past(ledger, source, when, std::move(filed));
+                 });
+}
+
+LedgerPtr Tree::add_new(const std::string& name, Commit first, Changed changed,
+                        const std::function<void(const LedgerPtr&, Archive::Written)>& file) {
+  check_name(name);
+  first.engine->admit(first.world);
+  if (first.bytes() > commons_->allowance(0)) refuse_for_memory(commons_->allowance(0));
+  const auto pending = std::make_shared<Pending>();
+  LedgerPtr ledger =
+      add(name, std::move(first), curator_ ? commons_->archive->new_id() : 0, pending);
+  pending->changed = std::move(changed);
+  if (!curator_) return ledger;
+  file(ledger, [this, ledger, pending](const std::optional<Refusal>& failure) {
+    if (failure) remove(ledger, *failure, pending);
+    ledger->open(failure);
+    pending->failure = ledger->failure();
+  });
+  return ledger;
+}
+
+LedgerPtr Tree::add(const std::string& name, Commit first, store::Id id,
+                    const otp::Receipt& receipt) {
   // Held while the update is sent, so that updates arrive in the order of the changes.
   const std::scoped_lock lock(mutex_);
   if (ledgers_.contains(name)) {
@@ -174,22 +275,40 @@ LedgerPtr Tree::create(const std::string& name, World world, EnginePtr engine,
   if (ledgers_.size() >= limits::kUniverses) {
     throw Refusal(Code::limit, fmt::format("there are already {} universes", limits::kUniverses));
   }
-  auto ledger =
-      std::make_shared<Ledger>(name, Commit{std::move(world), std::move(engine)}, commons_);
+  auto ledger = std::make_shared<Ledger>(name, std::move(first), commons_);
+  ledger->filing.id = id;
   ledgers_.emplace(name, ledger);
   system_->update_universes({.start = {universe_subtree(ledger)}, .receipt = receipt});
   return ledger;
 }
 
-void Tree::drop(const std::string& name, const otp::Receipt& receipt) {
-  std::unique_lock lock(mutex_);
-  const auto dropped = ledgers_.extract(name);
-  if (!dropped) refuse_unknown(name);
-  dropped.mapped()->close(Refusal(Code::unknown, "the universe was dropped"));
-  system_->update_universes({.stop = {name}, .receipt = receipt});
+void Tree::drop(const std::string& name, Changed changed) {
+  const LedgerPtr ledger = find(name);
+  const auto pending = std::make_shared<Pending>();
+  pending->changed = std::move(changed);
+  const auto finish = [this, ledger, pending](const std::optional<Refusal>& failure) {
+    pending->failure = failure;
+    ledger->filing.removed = !failure;
+    if (!failure) remove(ledger, Refusal(Code::unknown, "the universe was dropped"), pending);
+  };
+  if (!curator_) return finish({});
+  const auto work = [ledger](store::Store& store) {
+    ledger->filing.removed = true;
+    store.remove(ledger->filing.id);
+  };
+  commons_->archive->write(true, work, finish);
 }
 
-void Tree::crash(std::string_view path, otp::Receipt receipt) {
+void Tree::remove(const LedgerPtr& ledger, const Refusal& why, const otp::Receipt& receipt) {
+  ledger->close(why);
+  const std::scoped_lock lock(mutex_);
+  const auto found = ledgers_.find(ledger->name());
+  if (found == ledgers_.end() || found->second != ledger) return;
+  ledgers_.erase(found);
+  system_->update_universes({.stop = {ledger->name()}, .receipt = receipt});
+}
+
+void Tree::crash(std::string_view path, Changed changed) {
   const otp::Root& root = system_->root;
   if (!root.roster->find_path(path).actor) {
     throw Refusal(Code::unknown, fmt::format("no actor is running at {}; see tree", excerpt(path)));
@@ -198,10 +317,9 @@ void Tree::crash(std::string_view path, otp::Receipt receipt) {
   const caf::actor parent = slash == std::string_view::npos
                                 ? root.actor
                                 : root.roster->find_path(path.substr(0, slash)).actor;
-  if (parent) {
-    caf::anon_send(parent,
-                   otp::CrashChild{std::string(path.substr(slash + 1)), std::move(receipt)});
-  }
+  const auto pending = std::make_shared<Pending>();
+  pending->changed = std::move(changed);
+  if (parent) caf::anon_send(parent, otp::CrashChild{std::string(path.substr(slash + 1)), pending});
 }
 
 LedgerPtr Tree::find(const std::string& name) const {
@@ -209,6 +327,12 @@ LedgerPtr Tree::find(const std::string& name) const {
   const auto found = ledgers_.find(name);
   if (found == ledgers_.end()) refuse_unknown(name);
   return found->second;
+}
+
+LedgerPtr Tree::find_loading(const std::string& name) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = ledgers_.find(name);
+  return found != ledgers_.end() && found->second->is_loading() ? found->second : nullptr;
 }
 
 std::vector<LedgerPtr> Tree::universes() const {
@@ -219,9 +343,9 @@ std::vector<LedgerPtr> Tree::universes() const {
   return all;
 }
 
-std::vector<Tree::Actor> Tree::actors() const {
+std::vector<Tree::Actor> Tree::actors(const std::string& universe, size_t most) const {
   std::vector<Actor> all;
-  list_actors(*system_->root.roster, "", all);
+  list_actors(*system_->root.roster, "", universe, most, all);
   return all;
 }
 

@@ -12,12 +12,14 @@
 
 namespace lifed {
 
+class Curator;
 struct TableMemory;
 
 /// The supervision tree with its universes, as the rest of the program sees it. Any thread may
 /// call.
 ///
 ///     root                       one_for_one
+///     ├── store                  writes to disk
 ///     ├── gpu                    owns the device
 ///     └── universes              dynamic
 ///         └── main               one_for_one
@@ -33,16 +35,17 @@ class Tree {
     otp::Listener on_report{};
     Commons::Listener on_commit{};
     GpuOptions gpu{};
+    std::optional<store::Options> store{};
   };
 
   struct Actor {
     std::string path;
     uint64_t restarts;
-    bool supervisor;
+    std::optional<size_t> children;  ///< Of a supervisor.
     bool running;
   };
 
-  /// Returns once the tree has started. It has no universes yet.
+  /// Returns once the tree has started. The universes of its store are then loading.
   explicit Tree(Options options);
   ~Tree();
   Tree(const Tree&) = delete;
@@ -53,26 +56,46 @@ class Tree {
 
   int threads() const { return threads_; }
   const Commons& commons() const { return *commons_; }
+  size_t table_bytes() const;
+  /// Of all actors, since the tree started.
+  uint64_t restarts() const { return restarts_; }
 
   /// The engine that a user names, for one universe. Throws an `unknown` refusal that lists the
   /// names.
   EnginePtr make_engine(std::string_view name) const;
 
-  // These throw a refusal and change nothing, or drop the receipt once the tree shows the change.
-  LedgerPtr create(const std::string& name, World world, EnginePtr engine,
-                   const otp::Receipt& receipt = {});
-  void drop(const std::string& name, const otp::Receipt& receipt = {});
-  void crash(std::string_view path, otp::Receipt receipt = {});
+  /// Called once, on any thread, when the tree and the store show a change, or with why they will
+  /// not.
+  using Changed = Archive::Written;
 
-  /// Throws an `unknown` refusal if there is no such universe.
+  // These may also throw a refusal at once, and then never call back.
+  LedgerPtr create(const std::string& name, World world, EnginePtr engine, Changed changed = {});
+  /// With an empty `when`, it copies the present.
+  LedgerPtr fork(const std::string& name, const LedgerPtr& source, const store::When& when,
+                 Changed changed);
+  void drop(const std::string& name, Changed changed);
+  void crash(std::string_view path, Changed changed);
+
+  /// Throws an `unknown` refusal if there is no such universe. It may be loading, or have failed
+  /// to.
   LedgerPtr find(const std::string& name) const;
+  /// The same, but null unless there is one that is loading.
+  LedgerPtr find_loading(const std::string& name) const;
   /// In order of name.
   std::vector<LedgerPtr> universes() const;
   /// Every actor below the root, each supervisor before its children.
-  std::vector<Actor> actors() const;
+  /// With a `universe`, the others are left out; and so are each one's children past `most`.
+  std::vector<Actor> actors(const std::string& universe, size_t most) const;
 
  private:
   struct System;
+  class Pending;
+
+  LedgerPtr add(const std::string& name, Commit first, store::Id id, const otp::Receipt& receipt);
+  LedgerPtr add_new(const std::string& name, Commit first, Changed changed,
+                    const std::function<void(const LedgerPtr&, Archive::Written)>& file);
+  void remove(const LedgerPtr& ledger, const Refusal& why, const otp::Receipt& receipt);
+  void stop_storing();
 
   int threads_;
   std::shared_ptr<Commons> commons_;
@@ -80,6 +103,8 @@ class Tree {
   std::shared_ptr<TableMemory> tables_;
   mutable std::mutex mutex_;
   std::map<std::string, LedgerPtr> ledgers_;
+  std::atomic<uint64_t> restarts_ = 0;
+  std::unique_ptr<Curator> curator_;  ///< Null if nothing is stored.
   std::unique_ptr<System> system_;
 };
 

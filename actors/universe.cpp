@@ -4,51 +4,20 @@
 
 #include "actors/agenda.hpp"
 #include "actors/children.hpp"
+#include "actors/revision.hpp"
+#include "life/stopwatch.hpp"
+
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::Proposal)
 
 namespace lifed {
 namespace {
 
-/// From the ledger: jobs are waiting.
+/// From the ledger: there are jobs or news.
 using Wake = caf::atom_constant<caf::atom("wake")>;
 /// To itself: see what is to be done next.
 using Proceed = caf::atom_constant<caf::atom("proceed")>;
 /// To itself, later: a run's next step may be due.
 using Alarm = caf::atom_constant<caf::atom("alarm")>;
-
-struct EditResult {
-  std::optional<Refusal> refusal{};
-  Revised revised{};
-  Budget budget{};  ///< Keeps its memory reserved until the commit.
-};
-
-}  // namespace
-}  // namespace lifed
-
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::EditResult)
-
-namespace lifed {
-namespace {
-
-/// Throws a refusal unless an engine can take a world that is to follow `last`.
-void admit(const Engine& engine, const World& world, const Commit& last, size_t allowance) {
-  engine.admit(world);
-  const size_t allowed = std::max(allowance, last.bytes());
-  if (engine.bytes(world) > allowed) refuse_for_memory(allowed);
-}
-
-EditResult attempt(const Edit& edit, const Commit& last, Budget budget) {
-  try {
-    Revised revised = edit.apply(last.world, budget);
-    const Engine& engine = edit.engine ? *edit.engine : *last.engine;
-    revised.world = engine.adopt(revised.world, budget);
-    admit(engine, revised.world, last, budget.bytes);
-    return {std::nullopt, std::move(revised), std::move(budget)};
-  } catch (const Refusal& refusal) {
-    return {refusal};
-  } catch (const std::bad_alloc&) {
-    return {out_of_memory()};
-  }
-}
 
 class Universe {
  public:
@@ -66,6 +35,7 @@ class Universe {
     abandon_round();
     const Refusal why = ledger_->why_interrupted();
     stop_ticks(why);
+    for (const Done& done : editing_) done({why});
     for (const Job& job : edits_) job.done({why});
     for (const Job& job : inbox_) job.done({why, last_});
   }
@@ -80,7 +50,10 @@ class Universe {
         [this](Wake) { take_jobs(); },
         [this](Proceed) { proceed(); },
         [this](Alarm, Agenda::Time time) { on_alarm(time); },
-        [this](EditResult& result) { on_slow_edit(std::move(result)); },
+        [this](Proposal& proposal) {
+          finish_edits(std::move(proposal));
+          proceed();
+        },
         [this](const CellRestarted& news) { ask_again(news); },
         [this](SiblingStarted& news) { rebuild_cells(std::move(news.receipt)); },
         [this](otp::Start& start) { return on_start(std::move(start.receipt)); },
@@ -93,6 +66,7 @@ class Universe {
   /// 1. Take the patches that are awake.
   void begin_round(const Count& wanted) {
     open_ = std::make_shared<OpenRound>();
+    round_time_ = {};
     open_->epoch = ++epoch_;
     open_->round = last_->engine->plan(last_->world, wanted);
     unanswered_ = open_->round->patches().size();
@@ -126,7 +100,9 @@ class Universe {
   void end_round() {
     const OpenRoundPtr open = std::move(open_);
     const auto answers = std::exchange(answers_, {});
+    edits_due_ = edits_.size();
     Commit next = *last_;
+    next.work += round_time_.seconds();
     try {
       next.world = open->round->reduce(answers);
       admit(*next.engine, next.world, *last_, ledger_->allowance());
@@ -137,7 +113,9 @@ class Universe {
       return;
     }
     const Count generations = next.world.generation() - last_->world.generation();
-    if (commit(std::move(next))) agenda_.advance(generations);
+    if (!commit(std::move(next))) return;
+    agenda_.advance(generations);
+    ledger_->commons().generations += as_double(generations);
   }
 
   bool is_current(uint64_t epoch) const { return open_ && open_->epoch == epoch; }
@@ -155,16 +133,17 @@ class Universe {
   /// Returns false if a successor has taken over, and this actor is to end.
   bool commit(Commit next) {
     if (run_is_over(next)) next.run.reset();
-    const bool same_engine = next.engine == last_->engine;
-    Turnover patches = next.engine->turnover(same_engine ? last_->world : World(), next.world);
     CommitPtr committed = ledger_->commit(claim_, std::move(next));
-    if (!committed) {
-      superseded_ = true;
-      return false;
-    }
-    last_ = std::move(committed);
+    superseded_ = !committed;
+    if (committed) follow(std::move(committed));
+    return !superseded_;
+  }
+
+  void follow(CommitPtr next) {
+    const bool same_engine = next->engine == last_->engine;
+    Turnover patches = next->engine->turnover(same_engine ? last_->world : World(), next->world);
+    last_ = std::move(next);
     if (!patches.empty() || !same_engine) reap_and_sow(std::move(patches), !same_engine, {});
-    return true;
   }
 
   void reap_and_sow(Turnover patches, bool from_scratch, otp::Receipt also) {
@@ -186,6 +165,8 @@ class Universe {
   // What to do between rounds.
 
   void take_jobs() {
+    if (writing_) hear_news();
+    if (writing_) return;
     for (Job& job : ledger_->take(claim_)) inbox_.push_back(std::move(job));
     for (; !inbox_.empty(); inbox_.pop_front()) {
       Job& job = inbox_.front();
@@ -199,7 +180,10 @@ class Universe {
   void accept(Tick tick, Done& done) {
     if (last_->run) {
       done({Refusal(Code::busy, "the universe is running; pause it first")});
+    } else if (auto failure = ledger_->storage_failure()) {
+      done({std::move(failure)});
     } else {
+      if (!agenda_.has_ticks()) edits_due_ = edits_.size();
       agenda_.add(std::move(tick), std::move(done));
     }
   }
@@ -207,15 +191,27 @@ class Universe {
   void accept(Run run, Done& done) {
     if (agenda_.has_ticks()) {
       done({Refusal(Code::busy, "another client's tick is under way; wait for it, or pause")});
-      return;
+    } else if (auto failure = ledger_->storage_failure()) {
+      done({std::move(failure)});
+    } else {
+      set_run(std::move(run));
+      confirm(done);
     }
-    set_run(std::move(run));
-    done(superseded_ ? Outcome{ledger_->why_interrupted()} : Outcome{.after = last_});
   }
 
   void accept(Pause /*unused*/, Done& done) {
     halt(Refusal(Code::paused, "the tick was paused"));
-    done(superseded_ ? Outcome{ledger_->why_interrupted()} : Outcome{.after = last_});
+    confirm(done);
+  }
+
+  void accept(Restore restore, Done& done) {
+    commit(std::move(restore.commit));
+    confirm(done);
+  }
+
+  void confirm(Done& done) {
+    if (superseded_) return done({ledger_->why_interrupted()});
+    ledger_->after_noting(true, std::move(done))({.after = last_});
   }
 
   void halt(const Refusal& why) {
@@ -236,20 +232,24 @@ class Universe {
     while (agenda_.has_ticks()) agenda_.take_first().done({why, last_});
   }
 
-  /// Finished ticks, then edits, then the next round.
+  /// Finished ticks, then the edits that waited for the last round, then the next round.
   void proceed() {
-    if (open_ || editing_ || superseded_) return;
-    while (auto tick = agenda_.take_finished(last_)) {
-      reply(std::move(tick->done), {.after = last_, .before = std::move(tick->before)});
+    while (!open_ && editing_.empty() && !writing_ && !superseded_) {
+      while (auto tick = agenda_.take_finished(last_)) {
+        reply(ledger_->after_noting(false, std::move(tick->done)),
+              {.after = last_, .before = std::move(tick->before)});
+      }
+      const Count wanted = edits_due_ > 0 ? 0 : agenda_.wanted(last_, self_.clock().now());
+      if (wanted > 0) return begin_round(wanted);
+      if (edits_.empty()) return set_alarm();
+      begin_edits();
     }
-    if (!edits_.empty()) apply_edits();
-    if (editing_ || superseded_) return;
-    if (const Count wanted = agenda_.wanted(last_, self_.clock().now()); wanted > 0) {
-      begin_round(wanted);
-    } else if (last_->run && agenda_.due() < alarm_) {
-      alarm_ = agenda_.due();
-      self_.scheduled_send(&self_, alarm_, Alarm::value, alarm_);
-    }
+  }
+
+  void set_alarm() {
+    if (!last_->run || agenda_.due() >= alarm_) return;
+    alarm_ = agenda_.due();
+    self_.scheduled_send(&self_, alarm_, Alarm::value, alarm_);
   }
 
   void on_alarm(Agenda::Time time) {
@@ -257,43 +257,42 @@ class Universe {
     proceed();
   }
 
-  void apply_edits() {
-    while (!edits_.empty() && !editing_ && !superseded_) {
-      Edit& edit = std::get<Edit>(edits_.front().request);
-      if (!edit.slow && last_->world.board() != nullptr) {
-        finish_edit(attempt(edit, *last_, {ledger_->allowance()}));
-        continue;
-      }
-      editing_ = true;
-      self_.spawn<caf::detached + caf::monitored>(
-          [edit = Edit{std::move(edit.apply), true, edit.engine}, last = last_,
-           budget = ledger_->budget(ended_)](otp::Self* helper, const caf::actor& to) mutable {
-            otp::install_handlers(*helper);
-            helper->send(to, attempt(edit, *last, std::move(budget)));
-          },
-          caf::actor(&self_));
-    }
+  // Edits. They are worked out, then stored, and only then committed.
+
+  void begin_edits() {
+    const auto next = [this]() -> Edit& { return std::get<Edit>(edits_.front().request); };
+    std::vector<Edit> batch;
+    do {
+      batch.push_back(std::move(next()));
+      editing_.push_back(std::move(edits_.front().done));
+      edits_.pop_front();
+    } while (!edits_.empty() && is_strokes(batch.front()) && is_strokes(next()));
+    edits_due_ -= std::min(edits_due_, batch.size());
+
+    if (!is_slow(batch, last_->world))
+      return finish_edits(propose(std::move(batch), *last_, *ledger_, {ledger_->allowance()}));
+    auto work = [batch = std::move(batch), last = last_, ledger = ledger_,
+                 budget = ledger_->budget(ended_)](otp::Self* helper,
+                                                   const caf::actor& to) mutable {
+      otp::install_handlers(*helper);
+      helper->send(to, propose(std::move(batch), *last, *ledger, std::move(budget)));
+    };
+    self_.spawn<caf::detached + caf::monitored>(std::move(work), caf::actor(&self_));
   }
 
-  void on_slow_edit(EditResult result) {
-    editing_ = false;
-    finish_edit(std::move(result));
-    proceed();
+  void finish_edits(Proposal proposal) {
+    proposal.next.run = last_->run;
+    if (run_is_over(proposal.next)) proposal.next.run.reset();
+    ledger_->propose(claim_, std::move(proposal), std::exchange(editing_, {}));
+    hear_news();
   }
 
-  void finish_edit(EditResult result) {
-    Job& job = edits_.front();
-    Outcome outcome{std::move(result.refusal)};
-    if (!outcome.refusal) {
-      const EnginePtr& engine = std::get<Edit>(job.request).engine;
-      Commit next{std::move(result.revised.world), engine ? engine : last_->engine,
-                  last_->revision + 1, last_->run,
-                  result.revised.notes ? result.revised.notes : last_->notes};
-      if (!commit(std::move(next))) return;
-      outcome = {.after = last_, .changed = result.revised.changed};
-    }
-    reply(std::move(job.done), std::move(outcome));
-    edits_.pop_front();
+  void hear_news() {
+    Ledger::News news = ledger_->news(claim_);
+    writing_ = news.writing;
+    superseded_ = !news.last;
+    if (news.last && news.last != last_) follow(std::move(news.last));
+    for (auto& [done, outcome] : news.replies) reply(std::move(done), std::move(outcome));
   }
 
   // Recovery. All of it starts from the last commit.
@@ -302,6 +301,7 @@ class Universe {
     claim_ = ledger_->claim([self = caf::actor(&self_)] { caf::anon_send(self, Wake::value); });
     last_ = ledger_->last();
     rebuild_cells(std::move(receipt));
+    hear_news();
     take_jobs();
     return {};
   }
@@ -337,7 +337,9 @@ class Universe {
 
   std::deque<Job> inbox_;
   std::deque<Job> edits_;
-  bool editing_ = false;
+  size_t edits_due_ = 0;
+  std::vector<Done> editing_;
+  bool writing_ = false;
   std::shared_ptr<std::atomic<bool>> ended_ = std::make_shared<std::atomic<bool>>(false);
   Agenda agenda_;
   Agenda::Time alarm_ = Agenda::Time::max();
@@ -347,6 +349,7 @@ class Universe {
   OpenRoundPtr open_;
   std::vector<std::shared_ptr<Step>> answers_;
   size_t unanswered_ = 0;
+  Stopwatch round_time_;
 };
 
 }  // namespace

@@ -5,6 +5,8 @@ from typing import Callable, Iterator
 
 import engine_choice
 import service
+import storage
+import viewer
 import whole_runs
 from harness import Row
 
@@ -19,6 +21,9 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "files": whole_runs.files,
     "actors": service.cell_actors,
     "wire": service.round_trip,
+    "stored-wire": storage.wire,
+    "stored-run": storage.long_run,
+    "viewer": viewer.frames,
     "footprint": service.footprint,
 }
 

@@ -64,10 +64,11 @@ def redis_benchmark(port: int, *arguments: object) -> dict[str, str]:
         output_of("redis-benchmark", "-p", port, "--csv", *arguments).splitlines()))
 
 
-def round_trip() -> Iterator[Row]:
-    def microseconds(port: int, *command: str) -> float:
-        return 1e6 / float(redis_benchmark(port, "-c", 1, "-n", 20_000, *command)["rps"])
+def microseconds(port: int, *command: str) -> float:
+    return 1e6 / float(redis_benchmark(port, "-c", 1, "-n", 20_000, *command)["rps"])
 
+
+def round_trip() -> Iterator[Row]:
     with daemon() as client, redis() as redis_port:
         client.ask("load glider")
         pairs = [(microseconds(client.port, "tick"), microseconds(redis_port, "set", "k", "v"))

@@ -4,7 +4,10 @@
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl.hpp>
 #include <boost/asio/write.hpp>
+
+#include "cli/files.hpp"
 
 namespace lifed::cli {
 
@@ -14,14 +17,38 @@ using asio::ip::tcp;
 struct Client::Socket {
   asio::io_context io;
   tcp::socket stream{io};
+  std::optional<asio::ssl::stream<tcp::socket&>> tls;
   std::array<char, size_t{64} * 1024> buffer{};
   std::string_view unread;
+  bool heard = false;
+
+  void start_tls(const RemoteOptions& options) {
+    asio::ssl::context context(asio::ssl::context::tls_client);
+    options.tls_authority.empty() ? context.set_default_verify_paths()
+                                  : context.load_verify_file(options.tls_authority);
+    context.set_verify_mode(asio::ssl::verify_peer);
+    SSL* const session = tls.emplace(stream, context).native_handle();
+    SSL_set1_host(session, options.host.c_str());
+    boost::system::error_code error;
+    if (!tls->handshake(asio::ssl::stream_base::client, error)) return;
+    const long verdict = SSL_get_verify_result(session);
+    if (verdict == X509_V_OK)
+      throw std::runtime_error("the daemon does not speak TLS: " + error.message());
+    throw std::runtime_error(fmt::format("the certificate of {} is not trusted: {}; see --tls-ca",
+                                         options.host, X509_verify_cert_error_string(verdict)));
+  }
 
   void append_line(std::string& out) {
     for (size_t end = std::string_view::npos; end == std::string_view::npos;) {
       boost::system::error_code error;
-      if (unread.empty()) unread = {buffer.data(), stream.read_some(asio::buffer(buffer), error)};
+      if (unread.empty()) {
+        const auto into = asio::buffer(buffer);
+        unread = {buffer.data(), tls ? tls->read_some(into, error) : stream.read_some(into, error)};
+      }
+      if (error && !heard && !tls)
+        throw std::runtime_error("the daemon closed the connection; does it need --tls?");
       if (error) throw std::runtime_error("the daemon closed the connection");
+      heard = unread.starts_with("OK") || heard;
       end = unread.find('\n');
       const std::string_view part = unread.substr(0, end == std::string_view::npos ? end : end + 1);
       out += part;
@@ -38,16 +65,20 @@ std::string Client::Answer::field(std::string_view key) const {
   return fields.substr(value, fields.find(' ', value) - value);
 }
 
-Client::Client(const std::string& host, uint16_t port, bool json)
-    : socket_(std::make_unique<Socket>()), json_(json) {
+Client::Client(const RemoteOptions& options)
+    : socket_(std::make_unique<Socket>()), json_(options.json) {
+  const std::string token = read_token(options.token_file);
   try {
-    asio::connect(socket_->stream, tcp::resolver(socket_->io).resolve(host, std::to_string(port)));
+    asio::connect(socket_->stream,
+                  tcp::resolver(socket_->io).resolve(options.host, std::to_string(options.port)));
     socket_->stream.set_option(tcp::no_delay(true));
   } catch (const boost::system::system_error& failure) {
-    throw std::runtime_error(fmt::format("cannot reach {}:{}: {}. Is lifed serve running?", host,
-                                         port, failure.code().message()));
+    throw std::runtime_error(fmt::format("cannot reach {}:{}: {}. Is lifed serve running?",
+                                         options.host, options.port, failure.code().message()));
   }
-  require({"replies", json ? "json" : "plain"});
+  if (options.tls || !options.tls_authority.empty()) socket_->start_tls(options);
+  require({"replies", json_ ? "json" : "plain"});
+  if (!token.empty()) require({"auth", token});
 }
 
 Client::~Client() = default;
@@ -55,7 +86,9 @@ Client::~Client() = default;
 Client::Answer Client::ask(const Words& words) {
   // If the daemon has closed, what it said last tells why.
   boost::system::error_code closed;
-  asio::write(socket_->stream, asio::buffer(encode_request(words)), closed);
+  const std::string request = encode_request(words);
+  socket_->tls ? asio::write(*socket_->tls, asio::buffer(request), closed)
+               : asio::write(socket_->stream, asio::buffer(request), closed);
   const std::string line = read_line();
   if (!line.starts_with("OK")) return {false, line, {}};
   Answer answer{true, line.substr(std::min<size_t>(3, line.size())), {}};

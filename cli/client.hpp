@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "cli/subcommands.hpp"
 #include "server/parser.hpp"
 
 namespace lifed::cli {
@@ -20,7 +21,7 @@ class Client {
     std::string field(std::string_view key) const;
   };
 
-  Client(const std::string& host, uint16_t port, bool json);
+  explicit Client(const RemoteOptions& options);
   ~Client();
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;

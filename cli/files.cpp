@@ -9,7 +9,11 @@
 #include <memory>
 #include <system_error>
 
+#include <boost/algorithm/string/trim.hpp>
 #include "life/huge_pages.hpp"
+#include "life/limits.hpp"
+
+#include "formats/source.hpp"
 #include "life/limits.hpp"
 
 namespace lifed::cli {
@@ -47,6 +51,21 @@ std::string read_file(const std::string& path) {
     if (std::ferror(file.get()) != 0) fail("read", path);
   }
   return bytes;
+}
+
+std::string read_token(const std::string& path) {
+  const char* variable = std::getenv("LIFED_TOKEN");
+  if (path.empty() && (variable == nullptr || *variable == '\0')) return {};
+  const std::string bytes = path.empty() ? variable : read_file(path);
+  const Source text(bytes);
+  std::string token = boost::trim_copy(std::string(text.rest()));
+  const auto printable = [](unsigned char c) { return c >= ' '; };
+  if (token.empty() || token.size() > limits::kTokenBytes ||
+      !std::ranges::all_of(token, printable)) {
+    throw std::runtime_error(fmt::format("{} must hold a token: one line, of 1 to {} bytes",
+                                         path.empty() ? "LIFED_TOKEN" : path, limits::kTokenBytes));
+  }
+  return token;
 }
 
 void check_writable(const std::string& path) {

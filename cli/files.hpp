@@ -10,6 +10,9 @@ namespace lifed::cli {
 /// `-` is standard input.
 std::string read_file(const std::string& path);
 
+/// The token in a file or, if `path` is empty, in `LIFED_TOKEN`. Empty only if there is neither.
+std::string read_token(const std::string& path);
+
 /// Throws now what `write_file` is sure to throw later.
 void check_writable(const std::string& path);
 

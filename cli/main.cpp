@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 #include <sched.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
-#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <regex>
 
+#include "cli/log.hpp"
+#include "cli/memory.hpp"
 #include "cli/subcommands.hpp"
 #include "life/limits.hpp"
 #include "life/refusal.hpp"
@@ -23,11 +22,11 @@ int usable_cores() {
 }
 
 /// `512M`, `1.5G` or `4GiB`.
-size_t parse_size(const std::string& text) {
+size_t parse_size(const std::string& option, const std::string& text) {
   std::smatch parts;
   if (!std::regex_match(text, parts,
                         std::regex(R"((\d{1,15}\.?\d*) *([kmgt]?)(i?b)?)", std::regex::icase))) {
-    throw CLI::ValidationError("--memory takes a size such as 4G, not " + excerpt(text));
+    throw CLI::ValidationError(option + " takes a size such as 4G, not " + excerpt(text));
   }
   const size_t power =
       parts.length(2) == 0 ? 0 : 1 + std::string_view("kmgt").find(*parts[2].first | 0x20);
@@ -35,15 +34,30 @@ size_t parse_size(const std::string& text) {
       std::min(std::ldexp(std::stod(parts[1]), static_cast<int>(10 * power)), 0x1p63));
 }
 
+void add_size(CLI::App& app, const std::string& name, size_t& target, const std::string& help) {
+  const auto set = [&target, name](const std::string& text) { target = parse_size(name, text); };
+  app.add_option_function<std::string>(name, set, help)->type_name("SIZE");
+}
+
+void add_file(CLI::App& app, const std::string& name, std::string& target,
+              const std::string& help) {
+  app.add_option(name, target, help)->check(CLI::ExistingFile);
+}
+
+void add_log(CLI::App& app, LogOptions& log) {
+  app.add_option("--log-level", log.level, "The least that is logged")
+      ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+  app.add_option("--log-format", log.format, "How it is logged")
+      ->check(CLI::IsMember({"text", "json"}));
+}
+
 void add_resources(CLI::App& app, Resources& resources) {
   resources.threads = usable_cores();
-  resources.memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 4 * 3;
+  resources.memory = usable_memory() / 4 * 3;
   app.add_option("--threads", resources.threads, "Threads that step; by default one for each core")
       ->check(CLI::Range(1, limits::kThreads));
-  app.add_option_function<std::string>(
-         "--memory", [&resources](const std::string& text) { resources.memory = parse_size(text); },
-         "Such as 4G; by default three quarters of the RAM")
-      ->type_name("SIZE");
+  add_size(app, "--memory", resources.memory,
+           "Such as 4G; by default three quarters of the RAM or cgroup limit");
   const auto set_device = [&resources](const std::string& name) {
     using Use = GpuOptions::Use;
     resources.device = name == "cpu" ? Use::never : name == "cuda" ? Use::always : Use::automatic;
@@ -52,14 +66,29 @@ void add_resources(CLI::App& app, Resources& resources) {
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
 }
 
-CLI::App* add_serve(CLI::App& parent, ServeOptions& options, std::string& config) {
+CLI::App* add_serve(CLI::App& parent, ServeOptions& options, LogOptions& log, std::string& config) {
   CLI::App* app = parent.add_subcommand("serve", "Run the daemon");
   app->add_option("--bind", options.bind, "The address to listen on")->capture_default_str();
   app->add_option("--port", options.port, "0 picks a free one")->capture_default_str();
-  app->add_flag("--ephemeral")->description("Store nothing on disk");
+  app->add_option("--http-port", options.http_port,
+                  "For the viewer, /metrics and /healthz; by default 2324");
+  app->add_option("--data", options.data,
+                  "Where universes are stored; by default $XDG_STATE_HOME/lifed")
+      ->type_name("DIR");
+  app->add_flag("--ephemeral", options.ephemeral, "Store nothing on disk")->excludes("--data");
+  add_size(*app, "--history", options.history,
+           "Disk space for what fork can go back to; by default 1G");
+  app->add_option("--checkpoint", options.checkpoint, "The seconds of work between checkpoints")
+      ->check(CLI::NonNegativeNumber)
+      ->capture_default_str();
   add_resources(*app, options.resources);
-  app->add_option("--log-level", options.log_level, "The least that is logged")
-      ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+  add_file(*app, "--token-file", options.token_file,
+           "Holds the token that clients must give; or set LIFED_TOKEN");
+  add_file(*app, "--tls-cert", options.tls_certificate, "Turns TLS on, with this certificate");
+  add_file(*app, "--tls-key", options.tls_key, "The certificate's key");
+  app->get_option("--tls-cert")->needs("--tls-key");
+  app->get_option("--tls-key")->needs("--tls-cert");
+  add_log(*app, log);
   app->add_option("--config", config, "A file of these options, as lines such as: port = 2323")
       ->check(CLI::ExistingFile)
       ->configurable(false);
@@ -71,6 +100,11 @@ CLI::App* add_remote(CLI::App& parent, RemoteOptions& options) {
   CLI::App* app = parent.add_subcommand("cli", "Send a command to the daemon, or open a prompt");
   app->add_option("--host", options.host, "The daemon's host")->capture_default_str();
   app->add_option("--port", options.port, "The daemon's port")->capture_default_str();
+  add_file(*app, "--token-file", options.token_file,
+           "Holds the daemon's token; or set LIFED_TOKEN");
+  app->add_flag("--tls", options.tls, "Speak TLS");
+  add_file(*app, "--tls-ca", options.tls_authority,
+           "Speak TLS, and trust this certificate in place of the system's");
   app->add_option("--universe", options.universe, "Use this universe instead of main");
   app->add_flag("--json", options.json, "Print replies as JSON");
   app->add_option("COMMAND", options.command,
@@ -122,8 +156,9 @@ int dispatch(int argc, char** argv) {
   ServeOptions serve_options;
   RemoteOptions remote_options;
   RunOptions run_options;
+  LogOptions log;
   std::string config;
-  CLI::App* serve_app = add_serve(app, serve_options, config);
+  CLI::App* serve_app = add_serve(app, serve_options, log, config);
   const CLI::App* remote_app = add_remote(app, remote_options);
   add_run(app, run_options);
   try {
@@ -142,8 +177,7 @@ int dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
 
-  spdlog::set_default_logger(spdlog::stderr_color_mt("lifed"));
-  spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");
+  start_log(log);
   if (serve_app->parsed()) return serve(serve_options);
   return remote_app->parsed() ? remote(remote_options) : run(run_options);
 }

@@ -36,6 +36,8 @@ bool perform(Client& client, Words words) {
     if (answer.head.starts_with("ERR pattern") && access(first_argument.c_str(), R_OK) == 0) {
       std::cerr << "To send that file, write @" << first_argument << '\n';
     }
+    if (answer.head.starts_with("ERR auth"))
+      std::cerr << "Give it with --token-file F, or in LIFED_TOKEN\n";
     return false;
   }
   if (boost::iequals(words.front(), "subscribe")) {
@@ -79,7 +81,7 @@ int converse(Client& client) {
 }  // namespace
 
 int remote(const RemoteOptions& options) {
-  Client client(options.host, options.port, options.json);
+  Client client(options);
   if (!options.universe.empty()) client.require({"use", options.universe});
   if (options.command.empty()) return converse(client);
   return perform(client, options.command) ? 0 : 1;

@@ -7,6 +7,7 @@
 
 #include "actors/gpu.hpp"
 #include "life/count.hpp"
+#include "store/store.hpp"
 
 // The subcommands, once their arguments have been read. Each returns its exit status, or throws
 // with the reason for status 1.
@@ -14,6 +15,7 @@
 namespace lifed::cli {
 
 inline constexpr uint16_t kDefaultPort = 2323;
+inline constexpr uint16_t kDefaultHttpPort = 2324;
 
 /// What an actor tree may use.
 struct Resources {
@@ -25,14 +27,24 @@ struct Resources {
 struct ServeOptions {
   std::string bind = "127.0.0.1";
   uint16_t port = kDefaultPort;
+  std::optional<uint16_t> http_port;
+  std::string data;
+  bool ephemeral = false;
+  size_t history = limits::kHistoryBytes;
+  double checkpoint = store::Options().checkpoint_work;
+  std::string token_file;
+  std::string tls_certificate;
+  std::string tls_key;
   Resources resources;
-  std::string log_level = "info";
 };
 int serve(const ServeOptions& options);
 
 struct RemoteOptions {
   std::string host = "127.0.0.1";
   uint16_t port = kDefaultPort;
+  std::string token_file;
+  bool tls = false;
+  std::string tls_authority;
   std::string universe;
   bool json = false;
   std::vector<std::string> command;

@@ -52,7 +52,8 @@ class Canvas {
     std::vector<uint8_t> image(static_cast<size_t>(width()) * height());
     const std::vector<int> columns = places(sketch.pixels.left, sketch.width(), view_.left);
     const int filled = scale_ >= 6 ? scale_ - 1 : scale_;
-    const uint8_t* next = sketch.states.data();
+    const std::vector<uint8_t> states = sketch.states();
+    const uint8_t* next = states.data();
     for (const int top : places(sketch.pixels.top, sketch.height(), view_.top)) {
       for (const int left : columns) {
         const uint8_t state = *next++;
@@ -66,7 +67,7 @@ class Canvas {
  private:
   Bounds view_of(std::span<const Sketch> sketches) const {
     Bounds view;
-    for (const auto& [shift, pixels, states] : sketches) {
+    for (const auto& [shift, pixels, planes, bits] : sketches) {
       if (pixels.empty()) continue;
       const int more = shift_ - shift;
       const Bounds own{shifted_down(pixels.left, more), shifted_down(pixels.top, more),

@@ -19,10 +19,6 @@ constexpr double kSmallBytes = 2 << 20;
 constexpr double kConversionTime = 10e-9;
 constexpr double kGenerationTime = 10e-12;
 
-double as_double(const Count& count) {
-  return std::min<Count>(count, Count(1) << 200).convert_to<double>();
-}
-
 /// Whether life is in the last regions before the end of 64-bit addresses, where tiles stop.
 bool near_the_end(const Board& board) {
   const Grid& grid = board.grid();
@@ -79,6 +75,8 @@ class AutoEngine final : public Engine {
   std::string_view name(const World& world) const override {
     return world.as<Quadtree>() ? hashlife_.name(world) : tiles_->name(world);
   }
+
+  std::string_view setting() const override { return "auto"; }
 
   World adopt(const World& world, const Budget& budget) const override {
     const std::scoped_lock lock(state_->mutex);

@@ -38,6 +38,11 @@ Count scaled_power(const Count& factor, const Count& base, const Count& exponent
 
 }  // namespace
 
+double as_double(const Count& count) {
+  static const Count most = Count(1) << 200;
+  return std::min(count, most).convert_to<double>();
+}
+
 std::optional<Count> parse_count(std::string_view text) {
   const size_t mark = text.find_first_of("eE^");
   if (mark == std::string_view::npos) return parse_digits(text);

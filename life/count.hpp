@@ -10,6 +10,9 @@ namespace lifed {
 using Count = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
                                             boost::multiprecision::et_off>;
 
+/// For estimates. It stops at 2^200, so that sums and products stay finite.
+double as_double(const Count& count);
+
 /// Reads `1000000`, `1_000_000`, `1e6`, `2.5e6`, `2^20` or `10^6`. Empty if the text is not a whole
 /// number of zero or more. Throws a `limit` refusal past `limits::kCountDigits`.
 std::optional<Count> parse_count(std::string_view text);

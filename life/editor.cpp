@@ -38,22 +38,19 @@ Editor::Editor(const Board& board, const Budget& budget)
   budget_.bytes = std::max(budget.bytes, board.bytes());
 }
 
-void Editor::set(Wide x, Wide y, int state) {
+int Editor::set(Wide x, Wide y, int state) {
   if (state >= before_.rule().states) {
     throw Refusal(Code::range,
                   fmt::format("cell {} {} cannot have state {}: {} has {} states", x, y, state,
                               to_string(before_.rule()), before_.rule().states));
   }
   const Place place = locate(x, y);
+  const int before =
+      state_from(planes_, [&](int plane) { return place.planes[plane].test(place.column); });
   for (int plane = 0; plane < planes_; ++plane) {
-    Row& row = place.planes[plane];
-    if (row.test(place.column) != (plane_bit(state, plane) != 0)) row.flip(place.column);
+    if (plane_bit(state, plane) != plane_bit(before, plane)) place.planes[plane].flip(place.column);
   }
-}
-
-void Editor::toggle(Wide x, Wide y) {
-  const Place place = locate(x, y);
-  set(x, y, place.planes[0].test(place.column) ? 0 : 1);
+  return before;
 }
 
 void Editor::paint(Wide x, Wide y, const Strip& strip) {

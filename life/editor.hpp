@@ -21,9 +21,8 @@ class Editor {
  public:
   Editor(const Board& board, const Budget& budget);
 
-  /// Throws a `range` refusal for a state that the rule lacks.
-  void set(Wide x, Wide y, int state);
-  void toggle(Wide x, Wide y);
+  /// Returns the state that it had. Throws a `range` refusal for one that the rule lacks.
+  int set(Wide x, Wide y, int state);
   /// Brings to life the cells from (x, y) rightwards whose bits are set, lowest bit first.
   void sow(Wide x, Wide y, std::span<const uint64_t> bits);
   /// Copies the live cells of a strip, with their states, so that it starts at (x, y).

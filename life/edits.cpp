@@ -60,6 +60,34 @@ constexpr std::array<std::pair<std::string_view, Transform>, 8> kTransforms{{
 
 }  // namespace
 
+Edited draw(const Board& board, std::span<const Stroke> strokes, Count population,
+            std::vector<Change>& changes, const Budget& budget) {
+  Editor editor(board, budget);
+  std::vector<Point> cells;
+  changes.reserve(changes.size() + strokes.size());
+  for (const Stroke& stroke : strokes) {
+    cells.clear();
+    for (const Point cell : stroke.cells) cells.push_back(board.grid().resolve(cell.x, cell.y));
+    // In reading order, the editor is done with each band of regions before it opens the next.
+    std::ranges::sort(cells);
+    int64_t growth = 0;
+    uint64_t changed = 0;
+    for (auto cell = cells.begin(); cell != cells.end();) {
+      const auto next =
+          std::find_if(cell, cells.end(), [&](Point other) { return other != *cell; });
+      int after = std::max(stroke.state, 0);
+      const int before = editor.set(cell->x, cell->y, after);
+      if (stroke.state == Stroke::kToggle && (before != 0) == ((next - cell) % 2 == 0))
+        editor.set(cell->x, cell->y, after = 1);
+      growth += std::min(after, 1) - std::min(before, 1);
+      changed += after != before ? 1 : 0;
+      cell = next;
+    }
+    changes.push_back({population += growth, changed});
+  }
+  return std::move(editor).finish();
+}
+
 Edited fill(const Board& board, const Soup& soup, const Budget& budget) {
   if (soup.area.empty()) return {board};
   board.grid().require_fit(soup.area);

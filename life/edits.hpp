@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,24 @@
 // Edits of whole areas and patterns. Each refuses as `Editor` does.
 
 namespace lifed {
+
+/// Single cells, all set to one state.
+struct Stroke {
+  static constexpr int kToggle = -1;
+
+  boost::container::small_vector<Point, 1> cells;
+  int state = 1;
+};
+
+/// What an edit did.
+struct Change {
+  Count population;
+  Count changed;  ///< The cells that differ from before.
+};
+
+/// Draws strokes in turn, and adds what each did to `changes`, counting on from `population`.
+Edited draw(const Board& board, std::span<const Stroke> strokes, Count population,
+            std::vector<Change>& changes, const Budget& budget);
 
 struct Soup {
   Box area;

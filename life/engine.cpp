@@ -1,8 +1,7 @@
 #include "life/engine.hpp"
 
-#include <future>
-
 #include "life/refusal.hpp"
+#include "life/wait.hpp"
 
 namespace lifed {
 namespace {
@@ -39,11 +38,7 @@ World advance(const Engine& engine, World world, const Count& generations, const
     std::vector<std::shared_ptr<Step>> steps;
     for (size_t i = 0; i < round->patches().size(); ++i) {
       steps.push_back(round->start(i));
-      while (!steps.back()->resume()) {
-        const auto ready = std::make_shared<std::promise<void>>();
-        steps.back()->await([ready] { ready->set_value(); });
-        ready->get_future().wait();
-      }
+      while (!steps.back()->resume()) wait_for([&](auto ready) { steps.back()->await(ready); });
     }
     world = round->reduce(steps);
     budget.spend(world.bytes());

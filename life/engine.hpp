@@ -42,6 +42,8 @@ class Engine {
   virtual ~Engine() = default;
   /// Of what steps this world.
   virtual std::string_view name(const World& world) const = 0;
+  /// What a user calls this engine.
+  virtual std::string_view setting() const { return name(World()); }
   /// Takes a world that did not come from this engine's rounds, as after any edit, and puts it in a
   /// form that suits it. Throws a refusal if there is none.
   virtual World adopt(const World& world, const Budget& budget) const { return world.flat(budget); }

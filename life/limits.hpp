@@ -31,6 +31,18 @@ inline constexpr uint64_t kShownCells = uint64_t{4096} * 4096;
 inline constexpr size_t kGlyphBytes = 32;
 inline constexpr size_t kExportBytes = 2048 * kMebibyte;
 
+inline constexpr size_t kStrangerBytes = 16'384;
+inline constexpr int kStrangerSeconds = 10;
+inline constexpr int kTokenTries = 3;
+inline constexpr size_t kTokenBytes = 1024;
+inline constexpr uint32_t kHttpHeaderBytes = 16'384;
+inline constexpr int kViewSide = 8192;
+inline constexpr size_t kShownNoteBytes = 65'536;
+inline constexpr size_t kListedRegions = 100'000;
+
+inline constexpr size_t kHistoryBytes = 1024 * kMebibyte;
+inline constexpr size_t kListedEdits = 1000;
+
 inline constexpr size_t kChannelsPerClient = 1024;
 inline constexpr size_t kBacklogMessages = 4096;
 inline constexpr size_t kBacklogBytes = 32 * kMebibyte;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -36,6 +37,21 @@ class Refusal : public std::runtime_error {
 
 /// What to answer in place of `std::bad_alloc`.
 inline Refusal out_of_memory() { return {Code::limit, "the machine is out of memory"}; }
+
+inline Refusal shutting_down() { return {Code::restarted, "the daemon is shutting down"}; }
+
+/// Does `work`, and returns the refusal that it throws, if any.
+template <class Work>
+std::optional<Refusal> refusal_of(Work&& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Refusal& refusal) {
+    return refusal;
+  } catch (const std::bad_alloc&) {
+    return out_of_memory();
+  }
+}
 
 /// A user's text, made fit for a message: in quotes, on one line, and cut short if long.
 std::string excerpt(std::string_view text);

@@ -1,6 +1,7 @@
 #include "life/region.hpp"
 
 #include "life/kernel.hpp"
+#include "life/rule.hpp"
 
 namespace lifed {
 
@@ -25,10 +26,7 @@ Bitmap Bitmap::of_region(std::span<const Row> rows) {
 int Bitmap::state(int x, int y) const {
   if (!live_.contains(y)) return 0;
   const Row& row = rows_[live_.rank(y)];
-  int state = row.test(x) ? 1 : 0;
-  for (int plane = 1; plane < planes_; ++plane)
-    state += in_plane(row, plane).test(x) ? 1 << (plane - 1) : 0;
-  return state;
+  return state_from(planes_, [&](int plane) { return in_plane(row, plane).test(x); });
 }
 
 Box Bitmap::box(const Box& region) const {

@@ -54,6 +54,14 @@ constexpr unsigned plane_bit(int state, int plane) {
   return plane == 0 ? 1 : (state - 1) >> (plane - 1) & 1;
 }
 
+/// The reverse, given whether a cell's bit is set in each plane.
+template <class IsSet>
+constexpr int state_from(int planes, IsSet is_set) {
+  int state = is_set(0) ? 1 : 0;
+  for (int plane = 1; plane < planes; ++plane) state += is_set(plane) ? 1 << (plane - 1) : 0;
+  return state;
+}
+
 /// Reads any spelling of a rule that lifed runs, with or without a grid. Throws a `rule` refusal
 /// for anything else, which names the family if it is a known one.
 Rule parse_rule(std::string_view text);

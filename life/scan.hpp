@@ -20,10 +20,9 @@ struct Strip {
   /// Of one of its live cells.
   int state(Point cell) const {
     const auto i = static_cast<size_t>(cell.x - x);
-    int state = 1;
-    for (size_t bit = 0; bit < ages.size(); ++bit)
-      state += static_cast<int>(ages[bit][i / 64] >> (i % 64) & 1) << bit;
-    return state;
+    return state_from(1 + static_cast<int>(ages.size()), [&](int plane) {
+      return plane == 0 || (ages[plane - 1][i / 64] >> (i % 64) & 1) != 0;
+    });
   }
 
   template <class Visit>

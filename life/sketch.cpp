@@ -1,80 +1,181 @@
 #include "life/sketch.hpp"
 
+#include "life/bits.hpp"
 #include "life/quadtree.hpp"
-#include "life/scan.hpp"
 
 namespace lifed {
 namespace {
 
-void draw_board(const Board& board, Sketch& out) {
-  const auto left = out.pixels.left.convert_to<Wide>();
-  const auto top = out.pixels.top.convert_to<Wide>();
-  const int width = out.width();
-  scan(board, board.grid().box(), [&](const Strip& strip) {
-    const Wide row = (((Wide{strip.y} - 1) >> out.shift) - top) * width - left;
-    strip.for_each_cell([&](Point cell) {
-      out.states[static_cast<size_t>(row + (Wide{cell.x} >> out.shift))] =
-          out.shift == 0 ? strip.state(cell) : 1;
-    });
-  });
+/// Each bit of the result is set if any of 2^`shift` bits in turn is.
+uint64_t squeezed(uint64_t bits, int shift) {
+  if (shift >= 6) return bits != 0 ? 1 : 0;
+  for (; shift > 0; --shift) {
+    bits = (bits | bits >> 1) & 0x5555555555555555;
+    bits = (bits | bits >> 1) & 0x3333333333333333;
+    bits = (bits | bits >> 2) & 0x0f0f0f0f0f0f0f0f;
+    bits = (bits | bits >> 4) & 0x00ff00ff00ff00ff;
+    bits = (bits | bits >> 8) & 0x0000ffff0000ffff;
+    bits = (bits | bits >> 16) & 0x00000000ffffffff;
+  }
+  return bits;
 }
 
-void draw_leaf(std::span<const Quadtree::Leaf> planes, int left, int top, Sketch& out) {
-  const int width = out.width();
-  for (int y = 0; y < Quadtree::kLeafSide; ++y) {
-    for (unsigned bits = planes[0][y]; bits != 0; bits &= bits - 1) {
-      const int x = std::countr_zero(bits);
-      int state = 1;
-      for (size_t i = 1; i < planes.size() && out.shift == 0; ++i)
-        state += (planes[i][y] >> x & 1) << (i - 1);
-      out.states[(top + (y >> out.shift)) * width + left + (x >> out.shift)] = state;
+/// Draws on a sketch, in pixels counted from its top-left.
+class Pen {
+ public:
+  explicit Pen(Sketch& out)
+      : out_(out), width_(out.width()), height_(out.height()), words_((width_ + 63) / 64) {
+    out.bits.resize(static_cast<size_t>(words_) * height_ * out.planes);
+  }
+
+  void draw(const Board& board, const Box& area) {
+    // Past this, every address is in the same four pixels.
+    const int shift = std::min(out_.shift, 100);
+    const auto left = out_.pixels.left.convert_to<Wide>();
+    const auto top = out_.pixels.top.convert_to<Wide>();
+    for (const Point position : board.regions_in(area)) {
+      const Bitmap& cells = board.cells(position);
+      const Box region = board.grid().region_box(position);
+      const Wide x = region.x.first - kRim;
+      const Wide y = region.y.first - kRim - 1;
+      const auto put_row = [&](int plane, Wide row, const Row& stored) {
+        const PlainRow plain = stored.to_plain();
+        for (auto offset = -static_cast<int64_t>(x & 63); offset < kWindowSide; offset += 64) {
+          put(plane, static_cast<int64_t>(((x + offset) >> shift) - left),
+              static_cast<int64_t>(row - top), squeezed(word_at(plain, offset), shift));
+        }
+      };
+      if (shift == 0) {
+        cells.for_each_row(0, kWindowSide, [&](int row, const Row& stored) {
+          if (y + row < top || y + row >= top + height_) return;
+          for (int plane = 0; plane < out_.planes; ++plane)
+            put_row(plane, y + row, cells.in_plane(stored, plane));
+        });
+      } else if (!cells.empty()) {
+        merge_rows(cells, y, shift, [&](Wide row, const Row& all) { put_row(0, row, all); });
+      }
     }
   }
-}
 
-/// (x, y) is the square's top-left pixel, counted from the sketch's.
-void draw_square(const Quadtree::Squares& tree, int level, Quadtree::Id id, const Count& x,
-                 const Count& y, Sketch& out) {
-  if (id == 0) return;
-  if (level == out.shift) {
-    out.states[(y * out.width() + x).convert_to<size_t>()] = 1;
-    return;
+  /// (x, y) is the square's top-left pixel.
+  template <class Number>
+  void draw(const Quadtree::Squares& tree, int level, Quadtree::Id id, const Number& x,
+            const Number& y) {
+    const int size = std::max(level - out_.shift, 0);
+    const Number side = Number(1) << size;
+    if (id == 0 || x >= width_ || y >= height_ || x + side <= 0 || y + side <= 0) return;
+    if constexpr (std::is_same_v<Number, Count>) {
+      if (size < 60) return draw(tree, level, id, static_cast<int64_t>(x), static_cast<int64_t>(y));
+    } else {
+      if (size == 0) return put(0, x, y, 1);
+      if (level == Quadtree::kLeafLevel) return draw_leaf(tree.leaf(id), x, y);
+    }
+    const Number half = side / 2;
+    for (int i = 0; i < 4; ++i)
+      draw<Number>(tree, level - 1, tree.node(level, id)[i], x + i % 2 * half, y + i / 2 * half);
   }
-  if (level == Quadtree::kLeafLevel)
-    return draw_leaf(tree.leaf(id), x.convert_to<int>(), y.convert_to<int>(), out);
-  const Count half = Count(1) << (level - 1 - out.shift);
-  for (int i = 0; i < 4; ++i)
-    draw_square(tree, level - 1, tree.node(level, id)[i], x + i % 2 * half, y + i / 2 * half, out);
-}
+
+ private:
+  /// Visits each row of pixels with the rows of cells in it laid over each other.
+  static void merge_rows(const Bitmap& cells, Wide top, int shift, const auto& visit) {
+    const RowSet& live = cells.live_rows();
+    const Wide first = (top + live.first()) >> shift;
+    const Wide last = (top + live.last()) >> shift;
+    if (first == last) return visit(first, cells.live_columns());
+    const Row* next = cells.rows().data();
+    for (Wide row = first; row <= last; ++row) {
+      const auto below = static_cast<int>(std::min<Wide>(((row + 1) << shift) - top, kWindowSide));
+      const Row* end = cells.rows().data() + live.rank(below);
+      if (next == end) continue;
+      Row all{};
+      for (; next != end; ++next) all = all | *next;
+      visit(row, all);
+    }
+  }
+
+  void draw_leaf(std::span<const Quadtree::Leaf> planes, int64_t x, int64_t y) {
+    for (int plane = 0; plane < out_.planes; ++plane) {
+      for (int row = 0; row < Quadtree::kLeafSide; ++row)
+        put(plane, x, y + (row >> out_.shift), squeezed(planes[plane][row], out_.shift));
+    }
+  }
+
+  /// Sets pixels from (x, y) rightwards, as far as they are on the sketch.
+  void put(int plane, int64_t x, int64_t y, uint64_t bits) {
+    if (bits == 0 || y < 0 || y >= height_ || x <= -64 || x >= width_) return;
+    if (x < 0) bits >>= -std::exchange(x, 0);
+    if (width_ - x < 64) bits &= (uint64_t{1} << (width_ - x)) - 1;
+    uint64_t* word = &out_.bits[(plane * int64_t{height_} + y) * words_ + x / 64];
+    word[0] |= bits << (x % 64);
+    if (const uint64_t rest = bits >> 1 >> (63 - x % 64)) word[1] |= rest;
+  }
+
+  Sketch& out_;
+  int width_;
+  int height_;
+  int words_;
+};
 
 }  // namespace
+
+std::vector<uint8_t> Sketch::states() const {
+  const size_t columns = width();
+  const size_t rows = height();
+  std::vector<uint8_t> all;
+  all.reserve(columns * rows);
+  for (size_t y = 0; y < rows; ++y) {
+    for (size_t x = 0; x < columns; ++x) {
+      all.push_back(state_from(planes, [&](int plane) {
+        return (bits[(plane * rows + y) * ((columns + 63) / 64) + x / 64] >> (x % 64) & 1) != 0;
+      }));
+    }
+  }
+  return all;
+}
 
 Count shifted_down(const Count& number, int shift) {
   return number >= 0 ? number >> shift : -1 - ((-1 - number) >> shift);
 }
 
+Bounds pixels_over(const Bounds& cells, int shift) {
+  return {shifted_down(cells.left, shift), shifted_down(cells.top - 1, shift),
+          shifted_down(cells.right, shift), shifted_down(cells.bottom - 1, shift)};
+}
+
+Bounds cells_under(const Bounds& pixels, int shift) {
+  const Count side = Count(1) << shift;
+  return {pixels.left * side, pixels.top * side + 1, (pixels.right + 1) * side - 1,
+          (pixels.bottom + 1) * side};
+}
+
+Sketch sketch(const World& world, int shift, const Bounds& pixels, const Budget& budget) {
+  Sketch out{shift, pixels, shift == 0 ? world.rule().planes() : 1};
+  Pen pen(out);
+  if (const QuadtreePtr tree = world.as<Quadtree>()) {
+    const Quadtree::Squares& squares = tree->squares();
+    const int level = squares.level();
+    const Count before = shifted_down(-(Count(1) << (level - 1)), shift);
+    for (int i = 0; i < 4; ++i) {
+      pen.draw<Count>(squares, level - 1, squares.node(level, squares.root())[i],
+                      (i % 2 == 0 ? before : 0) - pixels.left,
+                      (i / 2 == 0 ? before : 0) - pixels.top);
+    }
+  } else if (const Box area = cells_under(pixels, shift).within(world.grid().box());
+             !area.empty()) {
+    pen.draw(world.flat(area, budget), area);
+  }
+  return out;
+}
+
 Sketch sketch(const World& world, int most, const Budget& budget) {
   const Grid& grid = world.grid();
   const Bounds cells = grid.bounded() ? Bounds::of(grid.box()) : world.bounds();
-  Sketch out;
-  if (cells.empty()) return out;
-  for (;; ++out.shift) {
-    out.pixels = {shifted_down(cells.left, out.shift), shifted_down(cells.top - 1, out.shift),
-                  shifted_down(cells.right, out.shift), shifted_down(cells.bottom - 1, out.shift)};
-    if (std::max(out.pixels.right - out.pixels.left, out.pixels.bottom - out.pixels.top) < most)
-      break;
+  if (cells.empty()) return {};
+  for (int shift = 0;; ++shift) {
+    const Bounds pixels = pixels_over(cells, shift);
+    if (std::max(pixels.right - pixels.left, pixels.bottom - pixels.top) < most)
+      return sketch(world, shift, pixels, budget);
   }
-  out.states.resize(static_cast<size_t>(out.width()) * out.height());
-  const QuadtreePtr tree = world.as<Quadtree>();
-  if (tree) {
-    const Quadtree::Squares& squares = tree->squares();
-    const Count corner = -(Count(1) << (squares.level() - 1 - out.shift));
-    draw_square(squares, squares.level(), squares.root(), corner - out.pixels.left,
-                corner - out.pixels.top, out);
-  } else {
-    draw_board(world.flat(budget), out);
-  }
-  return out;
 }
 
 }  // namespace lifed

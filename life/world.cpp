@@ -19,6 +19,13 @@ Box Bounds::addresses() const {
   return {span(left, right), span(top, bottom)};
 }
 
+Box Bounds::within(const Box& box) const {
+  const Bounds outer = of(box);
+  const Bounds part{std::max(left, outer.left), std::max(top, outer.top),
+                    std::min(right, outer.right), std::min(bottom, outer.bottom)};
+  return part.empty() || part.bottom < part.top ? Box() : part.addresses();
+}
+
 Board World::flat(const Budget& budget) const {
   if (form_) bounds().addresses();
   return flat(grid().box(), budget);

@@ -19,6 +19,8 @@ struct Bounds {
   bool empty() const { return right < left; }
   /// Throws a `range` refusal if it reaches past 64-bit addresses.
   Box addresses() const;
+  /// The part of it that lies in `box`.
+  Box within(const Box& box) const;
 };
 
 /// Cells that an engine holds in a way of its own, and not as regions. Never modified.

@@ -126,6 +126,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup analysis_commands() { return {"Analysis", kCommands}; }
+CommandGroup analysis_commands() { return {"Analysis", kCommands, true}; }
 
 }  // namespace lifed

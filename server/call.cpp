@@ -6,7 +6,7 @@ namespace lifed {
 
 Budget Services::budget() const {
   return {tree.commons().memory / 2, [this](size_t /*used*/) {
-            if (stopping) throw Refusal(Code::restarted, "the daemon is shutting down");
+            if (stopping) throw shutting_down();
           }};
 }
 
@@ -14,21 +14,18 @@ const Services& Responder::services() const { return session_->services(); }
 
 void Responder::operator()(Reply reply) const {
   const bool bare = std::holds_alternative<Record>(reply) && std::get<Record>(reply).empty();
+  send(encode(bare ? Word{"OK"} : std::move(reply), style_), 1);
+}
+
+void Responder::send(std::string text, size_t requests) const {
   session_->services().on_io_thread(
-      [session = session_, ticket = ticket_,
-       text = encode(bare ? Word{"OK"} : std::move(reply), style_)]() mutable {
-        session->complete(ticket, std::move(text));
+      [session = session_, ticket = ticket_, text = std::move(text), requests]() mutable {
+        session->complete(ticket, std::move(text), requests);
       });
 }
 
 void Responder::unless_refused(const std::function<void()>& work) const {
-  try {
-    work();
-  } catch (const Refusal& refusal) {
-    (*this)(refusal);
-  } catch (const std::bad_alloc&) {
-    (*this)(out_of_memory());
-  }
+  if (const auto refusal = refusal_of(work)) (*this)(*refusal);
 }
 
 void Responder::compute(Effort effort, std::function<Reply()> make) const {
@@ -42,7 +39,11 @@ void Responder::compute(Effort effort, std::function<Reply()> make) const {
   }
 }
 
-LedgerPtr Call::universe() const { return services.tree.find(session.universe); }
+LedgerPtr Call::universe() const {
+  LedgerPtr ledger = services.tree.find(session.universe);
+  if (const auto failure = ledger->failure()) throw Refusal(*failure);
+  return ledger;
+}
 
 void Call::submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const {
   universe()->submit(std::move(request),
@@ -58,6 +59,40 @@ void Call::submit(Request request, std::function<void(const Responder&, Outcome&
 void Call::submit_for_status(Request request) const {
   submit(std::move(request), [name = session.universe](const Responder& to, Outcome& outcome) {
     respond_with_status(to, name, std::move(outcome.after));
+  });
+}
+
+Tree::Changed Call::switch_to(std::string name) const {
+  return [respond = respond, session = session.shared_from_this(),
+          name = std::move(name)](const std::optional<Refusal>& failure) {
+    if (failure) return respond(*failure);
+    session->services().on_io_thread([=] {
+      respond.unless_refused([&] {
+        const CommitPtr last = session->services().tree.find(name)->last();
+        session->universe = name;
+        respond_with_status(respond, name, last);
+      });
+    });
+  };
+}
+
+Record edit_record(const Commit& after, const Verdict& verdict) {
+  return {{"generation", after.world.generation()},
+          {"population", verdict.change.population},
+          {"changed", verdict.change.changed},
+          {"revision", Count(verdict.revision)}};
+}
+
+void submit_strokes(Ledger& ledger, Strokes strokes, const Responder& first) {
+  const size_t count = strokes.size();
+  ledger.submit(Edit{std::move(strokes)}, [first, count](const Outcome& outcome) {
+    std::string text;
+    for (size_t i = 0; i < count; ++i) {
+      const auto& refusal = outcome.refusal ? outcome.refusal : outcome.verdicts[i].refusal;
+      text += encode(refusal ? Reply(*refusal) : edit_record(*outcome.after, outcome.verdicts[i]),
+                     first.style());
+    }
+    first.send(std::move(text), count);
   });
 }
 

@@ -5,7 +5,9 @@
 
 #include "actors/tree.hpp"
 #include "server/arguments.hpp"
+#include "server/rate.hpp"
 #include "server/reply.hpp"
+#include "server/token.hpp"
 
 namespace lifed {
 
@@ -24,9 +26,12 @@ struct Services {
   Channels& channels;
   Runner on_io_thread;  ///< Sessions are touched on that thread alone.
   std::function<void(Effort, std::function<void()>)> in_background;
-  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+  Token token;
+  Stopwatch uptime{};
   size_t clients = 0;
   uint64_t commands = 0;
+  Rate command_rate{};
+  Rate generation_rate{};
   std::atomic<bool> stopping = false;
 
   /// For cells that have to be fetched to be read. It runs out when the daemon stops.
@@ -39,12 +44,15 @@ class Responder {
   Responder(std::shared_ptr<Session> session, uint64_t ticket, Style style)
       : session_(std::move(session)), ticket_(ticket), style_(style) {}
 
+  uint64_t ticket() const { return ticket_; }
   Style style() const { return style_; }
   void restyle(Style style) { style_ = style; }
 
   const Services& services() const;
 
   void operator()(Reply reply) const;
+  /// The encoded replies to this request and to those after it.
+  void send(std::string text, size_t requests) const;
   /// Does `work`, which sees to the reply, unless it throws a refusal.
   void unless_refused(const std::function<void()>& work) const;
   /// Replies with what `make` returns or throws.
@@ -71,12 +79,20 @@ class Call {
   void submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const;
   /// The same, for the commands that reply as `status` does.
   void submit_for_status(Request request) const;
+  /// Makes a new universe the connection's own, and replies as `status` does.
+  Tree::Changed switch_to(std::string name) const;
 };
 
 /// Of finding a world's box.
 Effort effort_to_describe(const World& world);
 /// Of visiting each of its live cells.
 Effort effort_to_read(const World& world);
+
+/// The reply to `sow` and its like.
+Record edit_record(const Commit& after, const Verdict& verdict);
+
+/// Replies to each of the strokes, whose requests came one after another.
+void submit_strokes(Ledger& ledger, Strokes strokes, const Responder& first);
 
 /// The reply to `status`.
 Record status_record(const std::string& universe, const Commit& commit);

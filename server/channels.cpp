@@ -229,7 +229,7 @@ std::unique_ptr<Subscription> Channels::subscribe(const std::string& channel,
                                            ledger->last()->world.generation());
   }
   auto changes = std::make_unique<Joined<Differences>>(commits_, ledger->name(), wake, &services);
-  changes->feed.hear(ledger->last());
+  if (!ledger->is_loading()) changes->feed.hear(ledger->last());
   return changes;
 }
 

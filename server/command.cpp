@@ -11,17 +11,18 @@
 namespace lifed {
 
 std::span<const CommandGroup> command_groups() {
-  static const std::array groups{edit_commands(),     time_commands(), read_commands(),
-                                 analysis_commands(), tree_commands(), connection_commands(),
-                                 redis_commands()};
+  static const std::array groups{edit_commands(),       time_commands(),    read_commands(),
+                                 analysis_commands(),   history_commands(), tree_commands(),
+                                 connection_commands(), view_commands(),    redis_commands()};
   return groups;
 }
 
 const Command& find_command(std::string_view name) {
   static const auto by_name = [] {
-    boost::unordered_flat_map<std::string_view, const Command*> all;
+    boost::unordered_flat_map<std::string_view, Command> all;
     for (const CommandGroup& group : command_groups()) {
-      for (const Command& command : group.commands) all.emplace(command.name, &command);
+      for (const Command& command : group.commands)
+        all.emplace(command.name, command).first->second.on_universe = group.on_universe;
     }
     return all;
   }();
@@ -29,7 +30,7 @@ const Command& find_command(std::string_view name) {
   std::string lower(name.substr(0, kLongerThanAnyName));
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   const auto found = by_name.find(lower);
-  if (found != by_name.end()) return *found->second;
+  if (found != by_name.end()) return found->second;
   throw Refusal(Code::unknown, fmt::format("there is no command {}; try help", excerpt(name)));
 }
 
@@ -39,7 +40,7 @@ std::string synopsis(const Command& command) {
 
 std::string command_reference() {
   std::string out;
-  for (const auto& [title, commands] : command_groups()) {
+  for (const auto& [title, commands, on_universe] : command_groups()) {
     out += fmt::format("\n### {}\n\n| Command | Does | Reply |\n|---|---|---|\n", title);
     for (const Command& command : commands) {
       out += fmt::format("| `{}` | {} | {} |\n",

@@ -13,7 +13,7 @@ class Call;
 
 /// Which of a connection's commands may be under way together. A universe keeps its edits in order,
 /// and its ticks, so those need not wait for the reply to the one before.
-enum class Lane { alone, edits, ticks };
+enum class Lane { alone, strokes, edits, ticks };
 
 /// What becomes of a command between `multi` and `exec`.
 enum class InBatch { queued, run, refused };
@@ -33,17 +33,23 @@ struct Command {
   /// A RESP2 client cannot tell replies from messages, so while subscribed it may send only these.
   bool while_subscribed = false;
   InBatch in_batch = InBatch::queued;
+  bool for_strangers = false;  ///< It may come before `auth`.
+  bool on_universe = false;    ///< Set from its group.
 };
 
 struct CommandGroup {
   std::string_view title;
   std::span<const Command> commands;
+  /// Its commands wait while the connection's universe is loading.
+  bool on_universe = false;
 };
 
 CommandGroup edit_commands();
 CommandGroup time_commands();
 CommandGroup read_commands();
 CommandGroup analysis_commands();
+CommandGroup history_commands();
+CommandGroup view_commands();
 CommandGroup tree_commands();
 CommandGroup connection_commands();
 CommandGroup redis_commands();

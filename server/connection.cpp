@@ -1,12 +1,9 @@
 #include "server/connection.hpp"
 
-#include <netinet/tcp.h>
 #include <spdlog/spdlog.h>
 
-#include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/post.hpp>
-#include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
 
 namespace lifed {
@@ -16,10 +13,8 @@ using asio::ip::tcp;
 using namespace std::chrono_literals;
 
 constexpr size_t kReadBytes = size_t{64} * 1024;
-constexpr auto kWithError = asio::as_tuple(asio::use_awaitable);
 /// Closing a socket with unread input resets it, and the client could lose the last reply.
 constexpr auto kLinger = 2s;
-constexpr int kKeepAliveSeconds = 60;
 
 void note_foreign_request() {
   thread_local std::chrono::steady_clock::time_point quiet_until;
@@ -29,7 +24,36 @@ void note_foreign_request() {
   spdlog::warn("closed a connection that spoke HTTP or TLS; a web page may be trying this port");
 }
 
+class ByteTransport final : public Transport {
+ public:
+  using Transport::Transport;
+
+  asio::awaitable<size_t> read(std::span<char> into) override {
+    const auto [error, size] =
+        co_await stream().async_read_some(asio::buffer(into.data(), into.size()), kWithError);
+    co_return size;
+  }
+
+  asio::awaitable<bool> write(std::string_view bytes) override {
+    const auto [error, size] =
+        co_await asio::async_write(stream(), asio::buffer(bytes), kWithError);
+    co_return !error;
+  }
+};
+
 }  // namespace
+
+std::unique_ptr<Transport> make_byte_transport(StreamPtr stream) {
+  return std::make_unique<ByteTransport>(std::move(stream));
+}
+
+void log_failure(const std::exception_ptr& thrown) {
+  try {
+    if (thrown) std::rethrow_exception(thrown);
+  } catch (const std::exception& exception) {
+    spdlog::error("closed a connection after an error: {}", exception.what());
+  }
+}
 
 asio::awaitable<void> Connection::Signal::wait() {
   return asio::async_initiate<const asio::use_awaitable_t<>&, void()>(
@@ -42,32 +66,20 @@ void Connection::Signal::notify(const asio::any_io_executor& executor) {
   waiter_.reset();
 }
 
-Connection::Connection(tcp::socket socket, Services& services)
-    : socket_(std::move(socket)),
+Connection::Connection(std::unique_ptr<Transport> transport, Services& services)
+    : transport_(std::move(transport)),
+      socket_(transport_->stream().socket()),
       linger_(socket_.get_executor()),
-      session_(std::make_shared<Session>(services, [this] { on_change(); })) {
-  ++services.clients;
-  boost::system::error_code already_gone;
-  socket_.set_option(tcp::no_delay(true), already_gone);
-  socket_.set_option(tcp::socket::keep_alive(true), already_gone);
-  setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_KEEPIDLE, &kKeepAliveSeconds, sizeof(int));
-}
+      session_(std::make_shared<Session>(services, [this] { on_change(); })) {}
 
-Connection::~Connection() {
-  session_->detach();
-  --session_->services().clients;
-}
+Connection::~Connection() { session_->detach(); }
 
 void Connection::start() {
   const auto on_end = [self = shared_from_this()](const std::exception_ptr& thrown) {
-    if (!thrown) return;
-    try {
-      std::rethrow_exception(thrown);
-    } catch (const std::exception& exception) {
-      spdlog::error("closed a connection after an error: {}", exception.what());
-    }
-    self->close();
+    log_failure(thrown);
+    if (thrown) self->close();
   };
+  meet_if_trusted();
   asio::co_spawn(socket_.get_executor(), read_requests(), on_end);
   asio::co_spawn(socket_.get_executor(), write_replies(), on_end);
 }
@@ -79,11 +91,11 @@ void Connection::finish() {
 
 asio::awaitable<void> Connection::read_requests() {
   const auto buffer = std::make_unique_for_overwrite<std::array<char, kReadBytes>>();
-  for (;;) {
-    const auto [error, size] = co_await socket_.async_read_some(asio::buffer(*buffer), kWithError);
-    if (error) break;
+  while (const size_t size = co_await transport_->read(*buffer)) {
     std::string_view input(buffer->data(), size);
     while (!session_->ended()) {
+      if (!session_->has_room()) co_await wait_for_room();
+      meet_if_trusted();
       std::optional<Frame> frame = parser_.next(input);
       if (!frame) break;
       if (frame->kind == Frame::Kind::foreign) {
@@ -91,9 +103,9 @@ asio::awaitable<void> Connection::read_requests() {
         close();
         break;
       }
-      while (!session_->has_room() && !session_->ended()) co_await room_.wait();
       session_->accept(std::move(*frame));
     }
+    session_->flush();
   }
   co_await after_last_request();
   reading_ = false;
@@ -101,10 +113,24 @@ asio::awaitable<void> Connection::read_requests() {
   finish();
 }
 
+asio::awaitable<void> Connection::wait_for_room() {
+  session_->flush();
+  while (!session_->has_room() && !session_->ended()) co_await room_.wait();
+}
+
+/// Lifts a stranger's limits on time and size.
+void Connection::meet_if_trusted() {
+  if (!stranger_ || !session_->trusted()) return;
+  stranger_ = false;
+  transport_->stream().keep_open();
+  parser_.set_limit(limits::kRequestBytes);
+}
+
 /// The client may have closed only its sending side, and still wait for replies and messages.
 asio::awaitable<void> Connection::after_last_request() {
-  while (!session_->has_room() && !session_->ended()) co_await room_.wait();
+  co_await wait_for_room();
   if (std::optional<Frame> frame = parser_.finish()) session_->accept(std::move(*frame));
+  session_->flush();
   while (!session_->idle() && !session_->ended()) co_await room_.wait();
   if (session_->streams_lines()) co_await socket_.async_wait(tcp::socket::wait_error, kWithError);
 }
@@ -118,11 +144,7 @@ asio::awaitable<void> Connection::write_replies() {
       continue;
     }
     // A client that has gone hears nothing, but the requests that it sent still count.
-    if (heard) {
-      const auto [error, size] =
-          co_await asio::async_write(socket_, asio::buffer(bytes), kWithError);
-      heard = !error;
-    }
+    if (heard) heard = co_await transport_->write(bytes);
     if (!heard) session_->unsubscribe_all();
     if (session_->has_room()) room_.notify(socket_.get_executor());
   }
@@ -141,8 +163,7 @@ void Connection::on_change() {
 }
 
 void Connection::close() {
-  boost::system::error_code already_gone;
-  socket_.close(already_gone);
+  transport_->stream().close();
   finish();
 }
 

@@ -1,20 +1,38 @@
 #pragma once
 
 #include <boost/asio/any_completion_handler.hpp>
-#include <boost/asio/awaitable.hpp>
-#include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/steady_timer.hpp>
+#include <span>
 
 #include "server/session.hpp"
+#include "server/stream.hpp"
 
 namespace lifed {
 
-namespace asio = boost::asio;
+/// How requests and replies travel over a stream: as they are, or in a WebSocket's messages.
+class Transport {
+ public:
+  explicit Transport(StreamPtr stream) : stream_(std::move(stream)) {}
+  virtual ~Transport() = default;
 
-/// Carries a session over a socket, with one coroutine for each direction.
+  Stream& stream() const { return *stream_; }
+  /// Returns 0 at the end.
+  virtual asio::awaitable<size_t> read(std::span<char> into) = 0;
+  /// Returns false if the client has gone.
+  virtual asio::awaitable<bool> write(std::string_view bytes) = 0;
+
+ private:
+  StreamPtr stream_;
+};
+
+std::unique_ptr<Transport> make_byte_transport(StreamPtr stream);
+
+/// For the end of a client's coroutine.
+void log_failure(const std::exception_ptr& thrown);
+
+/// Carries a session over a transport, with one coroutine for each direction.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(asio::ip::tcp::socket socket, Services& services);
+  Connection(std::unique_ptr<Transport> transport, Services& services);
   ~Connection();
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -36,15 +54,19 @@ class Connection : public std::enable_shared_from_this<Connection> {
   };
 
   asio::awaitable<void> read_requests();
+  asio::awaitable<void> wait_for_room();
   asio::awaitable<void> after_last_request();
   asio::awaitable<void> write_replies();
+  void meet_if_trusted();
   void on_change();
   void close();
 
-  asio::ip::tcp::socket socket_;
+  std::unique_ptr<Transport> transport_;
+  asio::ip::tcp::socket& socket_;
   asio::steady_timer linger_;
   std::shared_ptr<Session> session_;
-  Parser parser_;
+  Parser parser_{limits::kStrangerBytes};
+  bool stranger_ = true;
   Signal room_;
   Signal output_;
   bool reading_ = true;

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <array>
 #include <boost/algorithm/string/erase.hpp>
 #include <set>
 
-#include "life/simd.hpp"
+#include "server/monitoring.hpp"
 #include "server/session.hpp"
 
 namespace lifed {
@@ -51,25 +50,12 @@ void replies(Call& call) {
 }
 
 void info(Call& call) {
-  const Services& services = call.services;
-  const Commons& commons = services.tree.commons();
-  std::string text;
-  const auto line = [&](std::string_view key, const auto& value) {
-    text += fmt::format("{}:{}{}", key, value, is_resp(call.respond.style()) ? "\r\n" : "\n");
-  };
-  line("lifed_version", LIFED_VERSION);
-  line("process_id", getpid());
-  line("uptime_in_seconds",
-       (std::chrono::steady_clock::now() - services.started) / std::chrono::seconds(1));
-  line("threads", services.tree.threads());
-  line("simd", to_string(current_simd()));
-  line("connected_clients", services.clients);
-  line("total_commands_processed", services.commands);
-  line("universes", services.tree.universes().size());
-  line("board_memory", commons.board_bytes.load());
-  line("maxmemory", commons.memory);
-  line("loading", 0);
-  call.respond(Body{std::move(text)});
+  call.respond(Body{info_text(call.services, is_resp(call.respond.style()) ? "\r\n" : "\n")});
+}
+
+void auth(Call& call) {
+  call.session.authenticate(call.args.all().back());
+  call.respond(Record{});
 }
 
 void help(Call& call) {
@@ -80,7 +66,7 @@ void help(Call& call) {
     if (!command.reply.empty()) text += fmt::format("Reply: {}\n", command.reply);
     boost::erase_all(text, "`");
   } else {
-    for (const auto& [title, commands] : command_groups()) {
+    for (const auto& [title, commands, on_universe] : command_groups()) {
       text += fmt::format("{}\n", title);
       for (const Command& command : commands) text += fmt::format("  {}\n", synopsis(command));
     }
@@ -112,13 +98,15 @@ constexpr auto kCommands = std::to_array<Command>({
      0, kAnyNumber, Lane::alone, true},
     {"replies", "plain|json",
      "Chooses how this connection's replies are written, whatever the framing of its requests.", "",
-     replies, 1, 1},
+     replies, 1, 1, Lane::alone, false, InBatch::queued, true},
+    {"auth", "[USER] TOKEN", "Gives the daemon's token. USER is ignored.", "", auth, 1, 2,
+     Lane::alone, false, InBatch::run, true},
     {"info", "[SECTION ...]", "Describes the daemon. There is one section.",
      "body of `key:value` lines", info, 0, kAnyNumber},
     {"help", "[COMMAND]", "Lists the commands, or explains one.", "list", help, 0, 1},
     {"ping", "[TEXT]", "Checks that the daemon answers.", "TEXT, if given", ping, 0, 1, Lane::alone,
      true},
-    {"quit", "", "Closes the connection.", "", quit, 0, 0, Lane::alone, true, InBatch::run},
+    {"quit", "", "Closes the connection.", "", quit, 0, 0, Lane::alone, true, InBatch::run, true},
 });
 
 }  // namespace

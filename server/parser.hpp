@@ -34,6 +34,9 @@ class Parser {
   /// Consumes `input` up to the end of the next request, or all of it if that has not come yet.
   std::optional<Frame> next(std::string_view& input);
 
+  /// Only ever raises it.
+  void set_limit(size_t most_bytes) { most_bytes_ = most_bytes; }
+
   bool in_request() const { return state_ != State::start; }
 
   /// The error for a request that the end of the stream has cut short, if there is one.

@@ -118,6 +118,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup read_commands() { return {"Reading", kCommands}; }
+CommandGroup read_commands() { return {"Reading", kCommands, true}; }
 
 }  // namespace lifed

@@ -14,9 +14,14 @@ namespace {
 void hello(Call& call) {
   Arguments& args = call.args;
   if (args.size() > 0 && args[0] != "2" && args[0] != "3") args.refuse("protocol 2 or 3", args[0]);
-  if (args.size() > 1 && (args.size() != 3 || !boost::iequals(args[1], "setname"))) {
-    args.refuse_usage();
+  for (size_t i = 1; i < args.size(); i += 2) {
+    const bool is_auth = boost::iequals(args[i], "auth");
+    if (is_auth) ++i;
+    if (i + 1 >= args.size() || (!is_auth && !boost::iequals(args[i], "setname")))
+      args.refuse_usage();
+    if (is_auth) call.session.authenticate(args[i + 1]);
   }
+  if (!call.session.trusted()) refuse_stranger();
   Style& style = call.session.resp_style;
   if (args.size() > 0) style = args[0] == "3" ? Style::resp3 : Style::resp2;
   if (is_resp(call.respond.style())) call.respond.restyle(style);
@@ -58,7 +63,10 @@ void client(Call& call) {
 void config(Call& call) {
   if (!boost::iequals(call.args[0], "get")) call.args.refuse("GET", call.args[0], Code::unknown);
   if (call.args[1] == "save") return call.respond(Record{{"save", std::string()}});
-  if (call.args[1] == "appendonly") return call.respond(Record{{"appendonly", std::string("no")}});
+  if (call.args[1] == "appendonly") {
+    return call.respond(
+        Record{{"appendonly", std::string(call.services.tree.commons().archive ? "yes" : "no")}});
+  }
   call.args.refuse("save or appendonly", call.args[1], Code::unknown);
 }
 
@@ -76,8 +84,9 @@ void command_docs(Call& call) {
 }
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"hello", "[2|3] [SETNAME NAME]", "Chooses RESP2 or RESP3.", "`server version proto mode role`",
-     hello, 0, kAnyNumber},
+    {"hello", "[2|3] [AUTH USER TOKEN] [SETNAME NAME]", "Chooses RESP2 or RESP3.",
+     "`server version proto mode role`", hello, 0, kAnyNumber, Lane::alone, false, InBatch::queued,
+     true},
     {"multi", "", "Queues the commands that follow, until `exec`.", "", multi, 0, 0, Lane::alone,
      false, InBatch::run},
     {"exec", "",
@@ -89,8 +98,8 @@ constexpr auto kCommands = std::to_array<Command>({
     {"select", "0", "Is accepted, and does nothing.", "", select, 1, 1},
     {"echo", "TEXT", "Sends the text back.", "body", echo, 1, 1},
     {"client", "SETINFO|SETNAME ...", "Is accepted, and does nothing.", "", client, 1, kAnyNumber},
-    {"config", "GET save|appendonly", "Tells `redis-benchmark` that neither is on.", "the setting",
-     config, 2, 2},
+    {"config", "GET save|appendonly", "Tells `redis-benchmark` whether edits are stored.",
+     "the setting", config, 2, 2},
     {"command", "DOCS", "Gives `redis-cli` its help and completions.", "a record for each command",
      command_docs, 1, 1},
 });

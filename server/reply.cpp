@@ -51,6 +51,7 @@ struct TextWriter {
     const auto needs_quotes = [](unsigned char c) { return c <= ' ' || c == '"' || c == '\\'; };
     out += std::ranges::any_of(text, needs_quotes) ? fmt::format("{:?}", text) : text;
   }
+  void operator()(const Base64& bytes) const { out += bytes.text; }
   void operator()(const Record& record) const { (*this)(to_text(record)); }
 
   void fields(const Record& record) const {
@@ -67,7 +68,7 @@ struct TextWriter {
 struct JsonWriter {
   std::string& out;
 
-  void string(std::string_view text) const { out += boost::json::serialize(text); }
+  void string(std::string_view text) const { out += json_string(text); }
   void close(char bracket) const {
     if (out.back() == ',') out.pop_back();
     out += bracket;
@@ -79,6 +80,7 @@ struct JsonWriter {
   }
   void operator()(const std::string& text) const { string(text); }
   void operator()(const Body& body) const { string(body.text); }
+  void operator()(const Base64& bytes) const { out.append("\"").append(bytes.text) += '"'; }
   void operator()(const List& list) const {
     out += '[';
     for_each_item(list, [this](std::string_view item) {
@@ -127,6 +129,7 @@ struct RespWriter {
   void operator()(const std::string& text) const { bulk(text); }
   void operator()(const Bounds& box) const { bulk(corners(box)); }
   void operator()(const Body& body) const { bulk(body.text); }
+  void operator()(const Base64& bytes) const { bulk(bytes.text); }
   void operator()(const Word& word) const { out.append("+").append(word.text).append("\r\n"); }
   void operator()(const List& list) const {
     header('*', count_lines(list.text));
@@ -219,6 +222,8 @@ std::string encode_message(std::string_view channel, const Record& fields, Style
   writer.bulk(to_text(message));
   return out;
 }
+
+std::string json_string(std::string_view text) { return boost::json::serialize(text); }
 
 std::string to_text(const Record& record) {
   std::string out;

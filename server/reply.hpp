@@ -23,13 +23,18 @@ struct Body {
   std::string text;
 };
 
+/// Text that needs no quoting or escaping, however long.
+struct Base64 {
+  std::string text;
+};
+
 struct Field;
 using Record = std::vector<Field>;
 
 /// A record has at most one `List`, as its last field.
 struct Field {
   std::string_view key;
-  std::variant<Count, std::string, Bounds, List, Record> value;
+  std::variant<Count, std::string, Bounds, List, Record, Base64> value;
 };
 
 /// A word that Redis clients look for, such as `PONG`. Other clients get a bare `OK`.
@@ -63,6 +68,9 @@ std::string encode(Reply reply, Style style);
 
 /// A message from a channel, which no request asked for.
 std::string encode_message(std::string_view channel, const Record& fields, Style style);
+
+/// In quotes.
+std::string json_string(std::string_view text);
 
 /// `generation=1 population=3`
 std::string to_text(const Record& record);

@@ -6,19 +6,24 @@
 #include <string>
 
 #include "actors/gpu.hpp"
-#include "life/limits.hpp"
+#include "store/store.hpp"
 
 namespace lifed {
 
-/// The daemon: a supervision tree with the universe `main`, and a TCP port that drives it.
+/// The daemon: a supervision tree with the universe `main`, and the two ports that drive it.
 class Server {
  public:
   struct Options {
     std::string bind = "127.0.0.1";
     uint16_t port = 0;  ///< 0 picks a free one.
+    uint16_t http_port = 0;
+    std::string token{};
+    std::string tls_certificate{};
+    std::string tls_key{};
     int threads = 1;
     size_t memory = std::numeric_limits<size_t>::max();
     GpuOptions gpu{};
+    std::optional<store::Options> store{};
     size_t most_clients = limits::kClients;
     bool stop_on_signals = false;  ///< SIGINT and SIGTERM.
   };
@@ -32,6 +37,8 @@ class Server {
   /// Such as `127.0.0.1:2323`.
   std::string address() const;
   uint16_t port() const;
+  uint16_t http_port() const;
+  std::string viewer_url() const;
 
   /// Serves on this thread until it is stopped; then shuts the tree down, in order, and sends the
   /// last replies.

@@ -21,24 +21,23 @@ bool is_option(const std::string& word) { return word.find('=') != std::string::
 
 }  // namespace
 
+void refuse_stranger() { throw Refusal(Code::auth, "this daemon needs its token: auth TOKEN"); }
+
 Session::Session(Services& services, std::function<void()> on_change)
-    : services_(services), on_change_(std::move(on_change)) {}
+    : services_(services), on_change_(std::move(on_change)), trusted_(!services.token.required()) {}
 
 bool Session::has_room() const { return waiting_.empty() && can_start(); }
 
 bool Session::can_start() const {
   return replies_.size() < kPipelineDepth && request_bytes_ < kPipelineBytes &&
-         output_bytes_ < limits::kUnreadReplyBytes;
+         output_bytes_ < (trusted_ ? limits::kUnreadReplyBytes : limits::kStrangerBytes) &&
+         !awaits_loading_;
 }
 
 void Session::accept(Frame frame) {
   if (ended_) return;
   const Command* command = nullptr;
-  try {
-    if (!frame.error) command = &find_command(frame.words.front());
-  } catch (const Refusal& refusal) {
-    frame.error = refusal;
-  }
+  if (!frame.error) frame.error = refusal_of([&] { command = &find_command(frame.words.front()); });
   waiting_.push_back({std::move(frame), command});
   start_waiting();
 }
@@ -50,6 +49,7 @@ void Session::start_waiting() {
     // A tick's option asks for a list of cells, and a pipeline of those would not fit in memory.
     if (lane == Lane::ticks && std::ranges::any_of(frame.words, is_option)) lane = Lane::alone;
     if (!replies_.empty() && (lane == Lane::alone || lane != lane_)) return;
+    if (command != nullptr && command->on_universe && wait_for_loading()) return;
     lane_ = lane;
     Waiting next = std::move(waiting_.front());
     waiting_.pop_front();
@@ -57,15 +57,59 @@ void Session::start_waiting() {
   }
 }
 
+void Session::go_on() {
+  start_waiting();
+  flush();
+  if (on_change_) on_change_();
+}
+
+/// Returns false if there is no need to.
+bool Session::wait_for_loading() {
+  const LedgerPtr loading = drawing_ || !trusted_ ? nullptr : services_.tree.find_loading(universe);
+  if (!loading) return false;
+  awaits_loading_ = true;
+  loading->when_loaded([self = shared_from_this()] {
+    self->services_.on_io_thread([self] {
+      self->awaits_loading_ = false;
+      self->go_on();
+    });
+  });
+  return true;
+}
+
+void Session::add_stroke(Stroke stroke, const Call& call) {
+  if (drawing_ && (drawing_->first.style() != call.respond.style() ||
+                   drawing_->first.ticket() + drawing_->strokes.size() != call.respond.ticket()))
+    flush();
+  if (!drawing_) drawing_ = Drawing{call.universe(), call.respond, {}};
+  drawing_->strokes.push_back(std::move(stroke));
+}
+
+void Session::flush() {
+  if (auto drawing = std::exchange(drawing_, std::nullopt))
+    submit_strokes(*drawing->universe, std::move(drawing->strokes), drawing->first);
+}
+
+void Session::authenticate(std::string_view token) {
+  if (services_.token.admits(token)) {
+    trusted_ = true;
+    return;
+  }
+  if (++wrong_tokens_ == limits::kTokenTries) end();
+  throw Refusal(Code::auth, "that is not the token");
+}
+
 void Session::start(Waiting request) {
-  auto& [frame, command] = request;
+  Frame& frame = request.frame;
+  const Command* command = request.command;
   const Style style = chosen_style.value_or(frame.resp ? resp_style : Style::plain);
   const Responder respond(shared_from_this(), first_ticket_ + replies_.size(), style);
   replies_.emplace_back();
   request_bytes_ += bytes_of(frame);
   ++services_.commands;
   if (frame.kind == Frame::Kind::broken) end();
-  try {
+  const auto refusal = refusal_of([&] {
+    if (!trusted_ && command != nullptr && !command->for_strangers) refuse_stranger();
     if (batch_ && (frame.error || command->in_batch != InBatch::run)) {
       queue(std::move(request));
       respond(Word{"QUEUED"});
@@ -79,11 +123,8 @@ void Session::start(Waiting request) {
     }
     Call call{Arguments(*command, std::move(frame.words)), *this, services_, respond};
     command->handler(call);
-  } catch (const Refusal& refusal) {
-    respond(refusal);
-  } catch (const std::bad_alloc&) {
-    respond(out_of_memory());
-  }
+  });
+  if (refusal) respond(*refusal);
 }
 
 void Session::begin_batch() {
@@ -115,18 +156,19 @@ size_t Session::end_batch(bool run) {
   return waiting_.size();
 }
 
-void Session::complete(uint64_t ticket, std::string text) {
-  replies_[ticket - first_ticket_] = std::move(text);
+void Session::complete(uint64_t ticket, std::string text, size_t requests) {
+  for (size_t i = 0; i < requests; ++i)
+    replies_[ticket - first_ticket_ + i] = std::exchange(text, {});
   for (; !replies_.empty() && replies_.front(); ++first_ticket_) {
     emit(std::move(*replies_.front()));
     replies_.pop_front();
   }
   if (replies_.empty()) request_bytes_ = 0;
-  start_waiting();
-  if (on_change_) on_change_();
+  go_on();
 }
 
 void Session::emit(std::string text) {
+  if (text.empty()) return;
   output_bytes_ += text.size();
   if (!output_.empty() && output_.back().size() + text.size() <= kChunkBytes) {
     output_.back() += text;
@@ -142,6 +184,7 @@ std::string Session::take_output() {
     output_.pop_front();
     output_bytes_ -= out.size();
     start_waiting();
+    flush();
     return out;
   }
   // No message may overtake the reply to `subscribe`, or come inside that to `exec`.
@@ -150,11 +193,11 @@ std::string Session::take_output() {
   auto next = subscriptions_.upper_bound(last_served_);
   for (size_t i = 0; i < subscriptions_.size() && out.size() < kChunkBytes; ++i, ++next) {
     if (next == subscriptions_.end()) next = subscriptions_.begin();
-    const auto& [channel, stream] = *next;
+    const auto& [channel, feed] = *next;
     while (out.size() < kChunkBytes) {
-      const auto message = stream.subscription->next();
+      const auto message = feed.subscription->next();
       if (!message) break;
-      out += encode_message(channel, *message, stream.style);
+      out += encode_message(channel, *message, feed.style);
       last_served_ = channel;
     }
   }
@@ -162,6 +205,7 @@ std::string Session::take_output() {
 }
 
 void Session::end() {
+  flush();
   ended_ = true;
   waiting_.clear();
   subscriptions_.clear();
@@ -190,7 +234,7 @@ bool Session::streams_lines() const {
 std::vector<std::string> Session::channels() const {
   std::vector<std::string> names;
   names.reserve(subscriptions_.size());
-  for (const auto& [name, stream] : subscriptions_) names.push_back(name);
+  for (const auto& [name, feed] : subscriptions_) names.push_back(name);
   return names;
 }
 

@@ -12,6 +12,8 @@ namespace lifed {
 
 inline const std::string kMainUniverse = "main";
 
+[[noreturn]] void refuse_stranger();
+
 /// One client's conversation, with no socket: requests go in, and bytes come out, replies in the
 /// order of their requests.
 class Session : public std::enable_shared_from_this<Session> {
@@ -24,6 +26,8 @@ class Session : public std::enable_shared_from_this<Session> {
   /// False while a request waits its turn, or too much is under way or unread.
   bool has_room() const;
   void accept(Frame frame);
+  /// No more requests are coming just now.
+  void flush();
   /// The next bytes to send; empty if there are none now.
   std::string take_output();
 
@@ -34,6 +38,14 @@ class Session : public std::enable_shared_from_this<Session> {
   bool idle() const { return waiting_.empty() && replies_.empty() && output_.empty(); }
   /// Ends the session, whose transport has gone. Commands under way go on.
   void detach();
+
+  /// Whether it has given the token, or needs none.
+  bool trusted() const { return trusted_; }
+  /// Throws an `auth` refusal if the token is wrong. After a few of those the session ends.
+  void authenticate(std::string_view token);
+
+  /// Strokes that come together go to the universe together, at the next `flush`.
+  void add_stroke(Stroke stroke, const Call& call);
 
   /// Does nothing if the channel is subscribed to already.
   void subscribe(const std::string& channel, Style style);
@@ -49,7 +61,7 @@ class Session : public std::enable_shared_from_this<Session> {
   size_t end_batch(bool run);
 
   /// For `Responder`.
-  void complete(uint64_t ticket, std::string text);
+  void complete(uint64_t ticket, std::string text, size_t requests);
 
   std::string universe = kMainUniverse;
   Style resp_style = Style::resp2;
@@ -61,13 +73,20 @@ class Session : public std::enable_shared_from_this<Session> {
     Frame frame;
     const Command* command;
   };
-  struct Stream {
+  struct Drawing {
+    LedgerPtr universe;
+    Responder first;
+    Strokes strokes;
+  };
+  struct Feed {
     std::unique_ptr<Subscription> subscription;
     Style style;
   };
 
   bool can_start() const;
   void start_waiting();
+  void go_on();
+  bool wait_for_loading();
   void start(Waiting request);
   void queue(Waiting request);
   void emit(std::string text);
@@ -75,6 +94,10 @@ class Session : public std::enable_shared_from_this<Session> {
   Services& services_;
   std::function<void()> on_change_;
   bool ended_ = false;
+  bool trusted_;
+  int wrong_tokens_ = 0;
+  bool awaits_loading_ = false;
+  std::optional<Drawing> drawing_;
 
   /// More than one only after `exec`.
   std::deque<Waiting> waiting_;
@@ -92,7 +115,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   std::deque<std::string> output_;
   size_t output_bytes_ = 0;
-  std::map<std::string, Stream> subscriptions_;
+  std::map<std::string, Feed> subscriptions_;
   uint64_t messages_from_ = 0;  ///< Messages wait for the replies before this ticket.
   std::string last_served_;
 };

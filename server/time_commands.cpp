@@ -90,6 +90,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup time_commands() { return {"Advancing", kCommands}; }
+CommandGroup time_commands() { return {"Advancing", kCommands, true}; }
 
 }  // namespace lifed

@@ -7,37 +7,37 @@
 namespace lifed {
 namespace {
 
-/// Runs `change`, and replies once the tree shows it. If it throws, the receipt says nothing.
-template <class Change>
-void change_tree(const Call& call, Change change) {
-  const auto reply = std::make_shared<std::optional<Reply>>();
-  const otp::Receipt receipt = otp::make_receipt([reply, respond = call.respond] {
-    if (*reply) respond(std::move(**reply));
-  });
-  *reply = change(receipt);
+Tree::Changed acknowledge(const Responder& respond) {
+  return [respond](const std::optional<Refusal>& failure) {
+    respond(failure ? Reply(*failure) : Record{});
+  };
 }
 
 void create(Call& call) {
   Tree& tree = call.services.tree;
-  const std::string& name = call.args[0];
   const Board board(parse_rule(call.args.option("rule").value_or("B3/S23")));
   const EnginePtr engine = tree.make_engine(call.args.option("engine").value_or("auto"));
-  change_tree(call, [&](const otp::Receipt& receipt) {
-    const LedgerPtr ledger = tree.create(name, board, engine, receipt);
-    call.session.universe = name;
-    return status_record(name, *ledger->last());
-  });
+  tree.create(call.args[0], board, engine, call.switch_to(call.args[0]));
 }
 
 void use(Call& call) {
   const LedgerPtr ledger = call.services.tree.find(call.args[0]);
   call.session.universe = ledger->name();
-  respond_with_status(call.respond, ledger->name(), ledger->last());
+  ledger->when_loaded([ledger, respond = call.respond] {
+    if (const auto failure = ledger->failure())
+      return respond(Record{{"universe", ledger->name()}, {"error", failure->what()}});
+    respond_with_status(respond, ledger->name(), ledger->last());
+  });
 }
 
 void list(Call& call) {
   List list;
   for (const LedgerPtr& ledger : call.services.tree.universes()) {
+    if (ledger->is_loading() || ledger->failure()) {
+      list.text +=
+          fmt::format("{} {}=1\n", ledger->name(), ledger->failure() ? "failed" : "loading");
+      continue;
+    }
     const CommitPtr last = ledger->last();
     list.text +=
         fmt::format("{} generation={} population={} rule={} running={:d}\n", ledger->name(),
@@ -48,44 +48,50 @@ void list(Call& call) {
 }
 
 void drop(Call& call) {
+  Tree& tree = call.services.tree;
   const std::string& name = call.args[0];
-  if (name == kMainUniverse) {
+  if (name == kMainUniverse && !tree.find(name)->failure()) {
     throw Refusal(Code::busy, "main is where connections start, so it stays; wipe it instead");
   }
-  change_tree(call, [&](const otp::Receipt& receipt) {
-    call.services.tree.drop(name, receipt);
-    if (call.session.universe == name) call.session.universe = kMainUniverse;
-    return Record{};
+  tree.drop(name, [&tree, name, session = call.session.shared_from_this(),
+                   respond = call.respond](const std::optional<Refusal>& failure) {
+    if (failure) return respond(*failure);
+    session->services().on_io_thread([=, &tree] {
+      if (session->universe == name) session->universe = kMainUniverse;
+      if (name != kMainUniverse) return respond(Record{});
+      respond.unless_refused(
+          [&] { tree.create(name, Board(), tree.make_engine("auto"), acknowledge(respond)); });
+    });
   });
 }
 
 void tree(Call& call) {
-  call.respond.compute(Effort::brief, [&tree = call.services.tree] {
+  const std::string universe(call.args.option("universe").value_or(""));
+  const size_t most = call.args.count_option("most", kAnyNumber).value_or(kAnyNumber);
+  call.respond.compute(Effort::brief, [&tree = call.services.tree, universe, most] {
     List list;
-    for (const Tree::Actor& actor : tree.actors()) {
-      list.text += fmt::format("{} restarts={} kind={} running={:d}\n", actor.path, actor.restarts,
-                               actor.supervisor ? "supervisor" : "worker", actor.running);
+    for (const Tree::Actor& actor : tree.actors(universe, most)) {
+      list.text += fmt::format("{} restarts={} kind={} running={:d}", actor.path, actor.restarts,
+                               actor.children ? "supervisor" : "worker", actor.running);
+      list.text += actor.children ? fmt::format(" children={}\n", *actor.children) : "\n";
     }
     return list;
   });
 }
 
-void crash(Call& call) {
-  change_tree(call, [&](const otp::Receipt& receipt) {
-    call.services.tree.crash(call.args[0], receipt);
-    return Record{};
-  });
-}
+void crash(Call& call) { call.services.tree.crash(call.args[0], acknowledge(call.respond)); }
 
 constexpr auto kCommands = std::to_array<Command>({
     {"create", "NAME [rule=R] [engine=E]", "Makes an empty universe, and switches to it.",
      "as `status`", create, 1, 1},
     {"use", "NAME", "Switches this connection to a universe.", "as `status`", use, 1, 1},
     {"list", "", "Lists the universes.",
-     "list: the name, then `generation population rule running`", list},
-    {"drop", "NAME", "Deletes a universe other than `main`.", "", drop, 1, 1},
-    {"tree", "", "Lists the actors of the supervision tree.",
-     "list: the path, then `restarts kind running`", tree},
+     "list: the name, then `generation population rule running`, or `loading` or `failed`", list},
+    {"drop", "NAME", "Deletes a universe other than `main`, with its history.", "", drop, 1, 1},
+    {"tree", "[universe=NAME] [most=N]",
+     "Lists the actors of the supervision tree; or of its universes just one, and of each "
+     "supervisor just N children.",
+     "list: the path, then `restarts kind running`, and a supervisor's `children`", tree},
     {"crash", "PATH", "Makes an actor fail, and replies when it has been restarted.", "", crash, 1,
      1},
 });

@@ -16,6 +16,11 @@ void Roster::erase(const std::string& name) {
   entries_.erase(name);
 }
 
+size_t Roster::size() const {
+  const std::scoped_lock lock(mutex_);
+  return entries_.size();
+}
+
 Roster::Entry Roster::find(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
   const auto entry = entries_.find(name);

@@ -27,6 +27,7 @@ class Roster {
   Entry find(const std::string& name) const;
   /// The same for a descendant, such as `a/b/c`.
   Entry find_path(std::string_view path) const;
+  size_t size() const;
   /// In order of rank.
   std::vector<std::pair<std::string, Entry>> list() const;
 

@@ -1,9 +1,10 @@
 find_package(GTest REQUIRED)
+find_package(SQLite3 REQUIRED)
 include(GoogleTest)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(lifed_tests ${sources})
-target_link_libraries(lifed_tests PRIVATE server GTest::gmock)
+target_link_libraries(lifed_tests PRIVATE server GTest::gmock SQLite::SQLite3)
 target_compile_definitions(lifed_tests PRIVATE
   LIFED_PROGRAM="$<TARGET_FILE:lifed>" LIFED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests' own code is not what takes their time, and it compiles twice as fast this way.
@@ -11,3 +12,6 @@ target_compile_options(lifed_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(support/emulator.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 add_dependencies(lifed_tests lifed)
 gtest_discover_tests(lifed_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+add_test(NAME Viewer.InChromium COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/web/viewer.test.js)
+set_tests_properties(Viewer.InChromium PROPERTIES ENVIRONMENT LIFED=$<TARGET_FILE:lifed>)

@@ -15,9 +15,9 @@ TEST(Editor, CountsOnlyCellsThatDiffer) {
   Editor editor(make_board({}, {{0, 0}, {5, 5}}), {});
   editor.set(0, 0, true);
   editor.set(9, 9, false);
-  editor.toggle(1000, 1);
-  editor.toggle(1000, 1);
-  editor.toggle(5, 5);
+  EXPECT_EQ(editor.set(1000, 1, 1), 0);
+  EXPECT_EQ(editor.set(1000, 1, 0), 1);
+  editor.set(5, 5, 0);
   editor.set(kMinAddress, kMaxAddress, true);
   const Edited edited = std::move(editor).finish();
   EXPECT_EQ(edited.changed, 2);

@@ -30,7 +30,7 @@ void follow_reference(Dice& dice, const Rule& rule, Cells cells, const EnginePtr
     const Point near = *std::next(cells.begin(), dice.between(0, std::ssize(cells) - 1));
     Editor editor(board, {});
     for (const Point cell : dice.soup(rule.grid, Box::at(near.x - 2, near.y - 2, 5, 5), 30)) {
-      editor.toggle(cell.x, cell.y);
+      editor.set(cell.x, cell.y, cells.contains(cell) ? 0 : 1);
       if (cells.erase(cell) == 0) cells.insert(cell);
     }
     board = std::move(editor).finish().board;

@@ -17,6 +17,7 @@ class Daemon {
   Daemon& operator=(const Daemon&) = delete;
 
   uint16_t port() const { return port_; }
+  uint16_t http_port() const { return http_port_; }
   void stop() {
     server_.stop();
     if (thread_.joinable()) thread_.join();
@@ -25,6 +26,7 @@ class Daemon {
  private:
   Server server_;
   uint16_t port_;
+  uint16_t http_port_ = server_.http_port();
   std::thread thread_;
 };
 

@@ -1,0 +1,146 @@
+#include "actors/curator.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <boost/asio/post.hpp>
+
+#include "actors/replay.hpp"
+#include "life/stopwatch.hpp"
+#include "life/wait.hpp"
+
+namespace lifed {
+namespace {
+
+/// Checkpoints take at most about a twelfth of one thread's time.
+constexpr double kWorkForEachCost = 12;
+/// At shutdown, the seconds of work that are not worth a checkpoint.
+constexpr double kQuickReplay = 0.1;
+
+}  // namespace
+
+Budget Curator::reading() const {
+  return {.on_use = [stopping = stopping_](size_t /*used*/) {
+    if (*stopping) throw shutting_down();
+  }};
+}
+
+void Curator::recover(const LedgerPtr& ledger) {
+  post(loaders_, [this, ledger] {
+    const auto failure = refusal_of([&] {
+      reading().spend(0);
+      const store::Head head = archive_->history(ledger->filing.id).head();
+      store::Route route =
+          archive_->history(ledger->filing.id).route(head.moment, building(*ledger));
+      if (route.damage) {
+        spdlog::warn("{} is replayed from an earlier checkpoint: {}", ledger->name(),
+                     route.damage->what());
+        ledger->filing.checkpointed = -std::numeric_limits<double>::infinity();
+      }
+      replay(std::move(route), head.run, *ledger, stopping_);
+      spdlog::info("{} is back at revision {}, generation {}{}", ledger->name(),
+                   head.moment.revision, head.moment.generation.str(), head.run ? ", running" : "");
+    });
+    if (!failure) return ledger->open({});
+    const Refusal why(failure->code(),
+                      fmt::format("{} could not be loaded: {}", ledger->name(), failure->what()));
+    if (!ledger->last()->last) spdlog::error("{}", why.what());
+    ledger->open(why);
+  });
+}
+
+void Curator::file(const LedgerPtr& ledger, Archive::Written filed) {
+  if (ledger->last()->world.population() == 0) return add(ledger, filed);
+  post(loaders_, [this, ledger, filed = std::move(filed)] { add(ledger, filed); });
+}
+
+void Curator::file_past(const LedgerPtr& ledger, const LedgerPtr& source, store::When when,
+                        Archive::Written filed) {
+  std::optional<store::Moment> now;
+  if (!source->failure()) now = head_of(*source->last()).moment;
+  post(loaders_,
+       [=, this, id = source->filing.id, when = std::move(when), filed = std::move(filed)] {
+         const auto find_route = [&] {
+           store::History history = archive_->history(id);
+           return history.route(history.find(when, now ? *now : history.head().moment),
+                                building(*ledger));
+         };
+         const auto failure = refusal_of([&] { replay(find_route(), {}, *ledger, stopping_); });
+         failure ? filed(failure) : add(ledger, filed);
+       });
+}
+
+void Curator::add(const LedgerPtr& ledger, const Archive::Written& filed) {
+  const CommitPtr commit = ledger->last();
+  Archive::StagedPtr staged;
+  if (auto failure = refusal_of([&] { staged = archive_->stage(*commit, true, reading()); }))
+    return filed(std::move(failure));
+  if (commit->last) return filed(ledger->why_interrupted());
+  ledger->filing.checkpointed = commit->work;
+  const auto work = [ledger, staged, head = head_of(*commit)](store::Store& store) {
+    if (ledger->filing.removed) return;
+    store.add(ledger->filing.id, ledger->name(), head);
+    Archive::seal(store, ledger->filing.id, *staged);
+  };
+  archive_->write(true, work, filed);
+}
+
+void Curator::upkeep(const std::vector<LedgerPtr>& ledgers) {
+  archive_->measure();
+  if (archive_->failure()) {
+    archive_->write(true, [](store::Store& store) { store.touch(); }, {});
+    return;
+  }
+  for (const LedgerPtr& ledger : ledgers) {
+    const CommitPtr last = ledger->last();
+    if (!ledger->is_stored() || last->last) continue;
+    Ledger::Filing& filing = ledger->filing;
+    if (last->serial != filing.noted) archive_->note(ledger, last, false, {});
+    const double due =
+        std::max(archive_->options().checkpoint_work, kWorkForEachCost * filing.cost);
+    if (last->work - filing.checkpointed < due || filing.checkpointing.exchange(true)) continue;
+    post(writers_, [this, ledger] {
+      checkpoint(ledger, ledger->last(), reading());
+      ledger->filing.checkpointing = false;
+    });
+  }
+}
+
+/// One that fails is tried again when the next would have been due.
+void Curator::checkpoint(const LedgerPtr& ledger, CommitPtr commit, const Budget& budget) {
+  if (commit->last) return;
+  const Stopwatch watch;
+  ledger->filing.checkpointed = commit->work;
+  const auto failure = refusal_of([&] {
+    const Archive::StagedPtr staged = archive_->stage(*commit, false, budget);
+    archive_->note(ledger, std::move(commit), false, {});
+    const auto seal = [&](store::Store& store) {
+      Archive::seal(store, ledger->filing.id, *staged);
+      store.thin(ledger->filing.id);
+    };
+    if (auto refusal = wait_for<std::optional<Refusal>>(
+            [&](Archive::Written written) { archive_->write(true, seal, std::move(written)); }))
+      throw Refusal(*refusal);
+  });
+  ledger->filing.cost = watch.seconds();
+  if (!failure) {
+    spdlog::debug("a checkpoint of {} took {:.3f} s", ledger->name(), watch.seconds());
+  } else if (failure->code() == Code::restarted) {
+    ledger->filing.checkpointed = 0;
+  } else {
+    spdlog::warn("a checkpoint of {} has failed: {}", ledger->name(), failure->what());
+  }
+}
+
+void Curator::stop() {
+  *stopping_ = true;
+  loaders_.join();
+  writers_.join();
+}
+
+void Curator::put_away(const LedgerPtr& ledger, const CommitPtr& last) {
+  if (last->work - ledger->filing.checkpointed >
+      std::max<double>(kQuickReplay, ledger->filing.cost))
+    checkpoint(ledger, last, {});
+}
+
+}  // namespace lifed

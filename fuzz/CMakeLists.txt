@@ -1,0 +1,10 @@
+# Only Clang has libFuzzer. Other builds compile the targets, so that they do not rot.
+foreach(name pattern wire)
+  if(LIFED_FUZZ)
+    add_executable(fuzz_${name} ${name}.cpp ../server/parser.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE formats)
+endforeach()

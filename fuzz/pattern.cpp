@@ -1,0 +1,21 @@
+// Any bytes are refused, or are a pattern that survives being written and read again.
+
+#include "formats/pattern.hpp"
+
+#include "life/digest.hpp"
+#include "life/refusal.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  using namespace lifed;
+  const Budget budget{size_t{1} << 20};
+  Pattern pattern;
+  std::string written;
+  const auto refusal = refusal_of([&] {
+    pattern = read_pattern({data, size}, {budget, {}});
+    written = write_pattern(pattern.world, size % 2 == 0 ? "rle" : "mc", pattern.notes, budget);
+  });
+  if (!refusal && digest(read_pattern(written).world, {}) != digest(pattern.world, {}))
+    std::abort();
+  return 0;
+}

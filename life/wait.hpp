@@ -1,0 +1,18 @@
+#pragma once
+
+#include <future>
+#include <memory>
+
+namespace lifed {
+
+/// Gives `start` a callback, and blocks until that has been called with the result.
+template <class Result = void, class Start>
+Result wait_for(Start start) {
+  auto promise = std::make_shared<std::promise<Result>>();
+  std::future<Result> future = promise->get_future();
+  start(
+      [promise = std::move(promise)](auto... result) { promise->set_value(std::move(result)...); });
+  return future.get();
+}
+
+}  // namespace lifed

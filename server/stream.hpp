@@ -1,0 +1,97 @@
+#pragma once
+
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/awaitable.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <functional>
+#include <memory>
+
+namespace boost::asio::ssl {
+class context;
+}
+
+namespace lifed {
+
+namespace asio = boost::asio;
+
+inline constexpr auto kWithError = asio::as_tuple(asio::use_awaitable);
+
+/// A server's certificate chain and key, from PEM files. Throws if they cannot be used.
+std::shared_ptr<asio::ssl::context> make_tls(const std::string& certificate,
+                                             const std::string& key);
+
+/// A client's socket, with or without TLS, as a stream that Asio and Beast can use.
+class Stream : public std::enable_shared_from_this<Stream> {
+ public:
+  using executor_type = asio::any_io_executor;
+
+  /// `tls` may be null. `seat` is kept for as long as the client is there.
+  Stream(asio::ip::tcp::socket socket, asio::ssl::context* tls, std::shared_ptr<void> seat);
+  ~Stream();
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+
+  executor_type get_executor() { return socket_.get_executor(); }
+  asio::ip::tcp::socket& socket() { return socket_; }
+  void close();
+
+  /// Closes the socket once a stranger's time is up, unless `keep_open` comes first.
+  void close_soon();
+  void keep_open() { deadline_.cancel(); }
+
+  /// Returns false if TLS is on and the client cannot agree to it.
+  asio::awaitable<bool> shake_hands();
+
+  template <class Buffers, class Token>
+  auto async_read_some(const Buffers& buffers, Token&& token) {
+    return asio::async_initiate<Token, Signature>(
+        [this](auto handler, const Buffers& into) {
+          if (!tls_) return socket_.async_read_some(into, std::move(handler));
+          read_tls(first<asio::mutable_buffer>(into), erased(std::move(handler)));
+        },
+        token, buffers);
+  }
+
+  template <class Buffers, class Token>
+  auto async_write_some(const Buffers& buffers, Token&& token) {
+    return asio::async_initiate<Token, Signature>(
+        [this](auto handler, const Buffers& from) {
+          if (!tls_) return socket_.async_write_some(from, std::move(handler));
+          write_tls(first<asio::const_buffer>(from), erased(std::move(handler)));
+        },
+        token, buffers);
+  }
+
+ private:
+  using Signature = void(boost::system::error_code, size_t);
+  struct Tls;
+
+  /// So that TLS is compiled once, and not again for each kind of handler.
+  template <class Handler>
+  static std::function<Signature> erased(Handler handler) {
+    return [held = std::make_shared<Handler>(std::move(handler))](auto error, size_t size) {
+      std::move (*held)(error, size);
+    };
+  }
+  template <class Buffer>
+  static Buffer first(const auto& buffers) {
+    const auto end = asio::buffer_sequence_end(buffers);
+    for (auto next = asio::buffer_sequence_begin(buffers); next != end; ++next) {
+      if (const Buffer buffer = *next; buffer.size() > 0) return buffer;
+    }
+    return {};
+  }
+  void read_tls(asio::mutable_buffer into, std::function<Signature> done);
+  void write_tls(asio::const_buffer from, std::function<Signature> done);
+
+  asio::ip::tcp::socket socket_;
+  std::unique_ptr<Tls> tls_;
+  asio::steady_timer deadline_;
+  std::shared_ptr<void> seat_;
+};
+
+using StreamPtr = std::shared_ptr<Stream>;
+
+}  // namespace lifed

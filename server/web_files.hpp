@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace lifed {
+
+struct WebFile {
+  std::string_view path;
+  std::string_view type;
+  std::string_view text;
+};
+
+/// The files of web/, which the build puts into the program.
+std::span<const WebFile> web_files();
+
+}  // namespace lifed

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "life/count.hpp"
+#include "life/geometry.hpp"
+
+// The values that every stored record is made of. docs/storage.md has their layout.
+
+namespace lifed::store {
+
+/// Throws the `storage` refusal for a record that is not as it was written.
+[[noreturn]] void refuse_damaged(std::string_view what);
+
+class Writer {
+ public:
+  Writer& number(Wide value);
+  Writer& text(std::string_view text) { return number(text.size()).raw(text); }
+  Writer& count(const Count& count) { return text(count.str()); }
+  Writer& raw(std::string_view bytes) {
+    bytes_ += bytes;
+    return *this;
+  }
+
+  size_t size() const { return bytes_.size(); }
+  /// One zstd frame, with a checksum.
+  std::string pack() const;
+
+ private:
+  std::string bytes_;
+};
+
+/// Every function refuses a damaged record.
+class Reader {
+ public:
+  explicit Reader(std::string_view packed);
+
+  bool done() const { return next_ == bytes_.size(); }
+  Wide wide();
+  template <class T = int64_t>
+  T number() {
+    return static_cast<T>(wide());
+  }
+  std::string text() { return std::string(raw(number<size_t>())); }
+  Count count() { return Count(text()); }
+  std::string_view raw(size_t size);
+
+ private:
+  std::string bytes_;
+  size_t next_ = 0;
+};
+
+}  // namespace lifed::store

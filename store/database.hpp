@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace lifed::store {
+
+struct Blob {
+  std::string_view bytes;
+};
+
+/// A connection to SQLite, for one thread at a time. Every failure is a `storage` refusal.
+class Database {
+ public:
+  /// A statement that is being run. Its parameters must outlive it.
+  class Rows {
+   public:
+    bool next();
+    int64_t integer(int column) const;
+    std::string bytes(int column) const;
+
+   private:
+    friend class Database;
+    Rows(Database& database, sqlite3_stmt* statement);
+    void bind(int64_t value);
+    void bind(std::string_view text);
+    void bind(Blob blob);
+
+    Database& database_;
+    std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+    int bound_ = 0;
+  };
+
+  /// An empty `vfs` is SQLite's default.
+  Database(const std::filesystem::path& file, const std::string& vfs);
+
+  /// `sql` is a literal, and is prepared only once.
+  Rows query(const char* sql, const auto&... parameters) {
+    Rows rows(*this, prepared(sql));
+    (rows.bind(parameters), ...);
+    return rows;
+  }
+  void run(const char* sql, const auto&... parameters) { query(sql, parameters...).next(); }
+  /// The first column of the first row, or 0.
+  int64_t integer(const char* sql, const auto&... parameters) {
+    Rows rows = query(sql, parameters...);
+    return rows.next() ? rows.integer(0) : 0;
+  }
+  void script(const char* sql);
+  /// Ends any transaction, without its changes. It cannot fail.
+  void roll_back();
+
+ private:
+  sqlite3_stmt* prepared(const char* sql);
+  void check(int status) const;
+
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
+  std::map<const char*, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
+};
+
+}  // namespace lifed::store

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "life/refusal.hpp"
+#include "store/store.hpp"
+
+namespace lifed::store {
+
+/// A moment as a user names it. With only a revision it is that revision's last generation, and
+/// with only a generation the last revision that it had.
+struct When {
+  std::optional<uint64_t> revision;
+  std::optional<Count> generation;
+};
+
+/// How to get to a moment: from a checkpoint, step to each entry's generation and apply it, and
+/// then step to the goal. The last entry may hold revisions past the goal.
+struct Route {
+  Snapshot start;
+  std::vector<Entry> entries;
+  Moment goal;
+  std::optional<Refusal> damage;  ///< Why a later checkpoint was passed over.
+};
+
+/// One universe's records as they were when this was made, read through a connection of its own.
+/// The store's log cannot shrink meanwhile, so it is not to be kept long.
+class History {
+ public:
+  History(const std::filesystem::path& file, const std::string& vfs, Id universe);
+
+  Head head();
+  Moment start();
+  /// The last entries, oldest first and without their effects.
+  std::vector<Entry> recent(size_t most);
+
+  /// Throws a `range` refusal if history has no such moment. `now` may be ahead of the head.
+  Moment find(const When& when, const Moment& now);
+  Route route(const Moment& goal, const Budget& budget);
+
+ private:
+  std::vector<Entry> entries(uint64_t first, uint64_t last);
+  Count generation_after(const Entry& entry);
+
+  Database database_;
+  Id universe_;
+};
+
+}  // namespace lifed::store

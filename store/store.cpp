@@ -1,0 +1,201 @@
+#include "store/store.hpp"
+
+#include <fmt/format.h>
+
+namespace lifed::store {
+namespace {
+
+constexpr const char* kTables = R"(
+CREATE TABLE universes (
+  id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, revision INTEGER NOT NULL, head BLOB NOT NULL);
+CREATE TABLE journal (
+  universe INTEGER NOT NULL, revision INTEGER NOT NULL, generation TEXT NOT NULL,
+  revisions INTEGER NOT NULL, kind TEXT NOT NULL, entry BLOB NOT NULL,
+  PRIMARY KEY (universe, revision));
+CREATE TABLE checkpoints (
+  id INTEGER PRIMARY KEY, universe INTEGER NOT NULL, revision INTEGER NOT NULL,
+  generation TEXT NOT NULL, number INTEGER NOT NULL, loaded INTEGER NOT NULL,
+  bytes INTEGER NOT NULL, header BLOB NOT NULL);
+CREATE INDEX checkpoints_in_order ON checkpoints (universe, revision, id);
+CREATE TABLE pieces (
+  checkpoint INTEGER NOT NULL, number INTEGER NOT NULL, cells BLOB NOT NULL,
+  PRIMARY KEY (checkpoint, number));
+)";
+
+constexpr const char* kSettings = R"(
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = FULL;
+PRAGMA journal_size_limit = 16777216;
+PRAGMA secure_delete = OFF;
+PRAGMA temp_store = MEMORY;
+)";
+
+/// Kept at the end of the file for the next checkpoints, beyond a quarter of its size.
+constexpr int64_t kSparePages = 4096;
+
+/// Whether the checkpoint of that number is still worth its space: the last three are, and then two
+/// for each doubling of age.
+bool is_kept(int64_t number, int64_t newest) {
+  const auto age = static_cast<uint64_t>(newest - number);
+  return number % std::bit_floor(std::max<uint64_t>(age / 2, 1)) == 0;
+}
+
+}  // namespace
+
+Store::Store(const Options& options)
+    : folder_(options.folder),
+      database_(folder_.file(), options.vfs),
+      history_bytes_(options.history_bytes) {
+  const int64_t version = database_.integer("PRAGMA user_version");
+  folder_.check_format(database_.integer("PRAGMA application_id"), version);
+  if (version == 0) database_.script("PRAGMA auto_vacuum = INCREMENTAL");
+  database_.script(kSettings);
+  if (version == 0) {
+    transact(true, [this] {
+      database_.script(kTables);
+      touch();
+    });
+  }
+  // Of a checkpoint that was being written when the last daemon ended.
+  if (database_.integer(
+          "SELECT 1 FROM pieces WHERE checkpoint NOT IN (SELECT id FROM checkpoints)") != 0)
+    database_.run("DELETE FROM pieces WHERE checkpoint NOT IN (SELECT id FROM checkpoints)");
+}
+
+std::vector<Store::Universe> Store::universes() {
+  std::vector<Universe> all;
+  auto rows = database_.query(
+      "SELECT id, name FROM universes ORDER BY (SELECT max(bytes) FROM checkpoints"
+      " WHERE universe = universes.id)");
+  while (rows.next()) all.push_back({rows.integer(0), rows.bytes(1)});
+  return all;
+}
+
+Id Store::unused_id() {
+  return 1 + std::max(database_.integer("SELECT max(id) FROM universes"),
+                      database_.integer("SELECT max(id) FROM checkpoints"));
+}
+
+size_t Store::bytes_in_use() {
+  return (database_.integer("PRAGMA page_count") - database_.integer("PRAGMA freelist_count")) *
+         database_.integer("PRAGMA page_size");
+}
+
+void Store::transact(bool sync, const std::function<void()>& work) {
+  if (sync != syncing_)
+    database_.script(sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+  syncing_ = sync;
+  try {
+    database_.run("BEGIN IMMEDIATE");
+    work();
+    database_.run("COMMIT");
+  } catch (...) {
+    database_.roll_back();
+    throw;
+  }
+}
+
+bool Store::has(Id universe) {
+  return database_.integer("SELECT 1 FROM universes WHERE id = ?", universe) != 0;
+}
+
+void Store::add(Id universe, const std::string& name, const Head& head) {
+  database_.run("INSERT INTO universes VALUES (?, ?, ?, ?)", universe, name, head.moment.revision,
+                Blob{pack(head)});
+}
+
+void Store::remove(Id universe) {
+  database_.run(
+      "DELETE FROM pieces WHERE checkpoint IN (SELECT id FROM checkpoints WHERE universe = ?)",
+      universe);
+  database_.run("DELETE FROM checkpoints WHERE universe = ?", universe);
+  database_.run("DELETE FROM journal WHERE universe = ?", universe);
+  database_.run("DELETE FROM universes WHERE id = ?", universe);
+  database_.script("PRAGMA incremental_vacuum");
+}
+
+void Store::set_head(Id universe, const Head& head) {
+  database_.run("UPDATE universes SET revision = ?2, head = ?3 WHERE id = ?1 AND revision <= ?2",
+                universe, head.moment.revision, Blob{pack(head)});
+}
+
+void Store::append(Id universe, const Entry& entry) {
+  if (!has(universe)) return;
+  database_.run("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?)", universe, entry.before.revision,
+                entry.before.generation.str(), entry.revisions, entry.kind, Blob{entry.packed});
+}
+
+void Store::add_piece(Id checkpoint, int64_t number, std::string_view piece) {
+  database_.run("INSERT INTO pieces VALUES (?, ?, ?)", checkpoint, number, Blob{piece});
+}
+
+void Store::seal(Id universe, const Checkpoint& checkpoint) {
+  if (!has(universe)) return discard(checkpoint.id);
+  const int64_t last = database_.integer(
+      "SELECT number FROM checkpoints WHERE universe = ? ORDER BY revision DESC, id DESC",
+      universe);
+  database_.run("INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?)", checkpoint.id, universe,
+                checkpoint.moment.revision, checkpoint.moment.generation.str(), last + 1,
+                checkpoint.loaded ? 1 : 0, checkpoint.bytes, Blob{checkpoint.header});
+}
+
+void Store::discard(Id checkpoint) {
+  database_.run(
+      "DELETE FROM pieces WHERE checkpoint = ?1 AND ?1 NOT IN (SELECT id FROM checkpoints)",
+      checkpoint);
+}
+
+void Store::remove_checkpoint(Id checkpoint) {
+  database_.run("DELETE FROM checkpoints WHERE id = ?", checkpoint);
+  discard(checkpoint);
+}
+
+void Store::thin(Id universe) {
+  std::vector<std::pair<Id, int64_t>> numbered;
+  for (auto rows = database_.query("SELECT id, iif(loaded, -1, number) FROM checkpoints"
+                                   " WHERE universe = ? ORDER BY revision, id",
+                                   universe);
+       rows.next();) {
+    numbered.emplace_back(rows.integer(0), rows.integer(1));
+  }
+  // The oldest is where history starts, and the newest two always stay.
+  for (size_t i = 1; i + 2 < numbered.size(); ++i) {
+    const auto [id, number] = numbered[i];
+    const int64_t newest = numbered.back().second;
+    if (number >= 0 && number < newest && !is_kept(number, newest)) remove_checkpoint(id);
+  }
+
+  if (bytes_in_use() > history_bytes_) {
+    const size_t needed = database_.integer(
+        "SELECT sum(bytes) FROM (SELECT bytes, row_number() OVER (PARTITION BY universe"
+        " ORDER BY revision DESC, id DESC) AS age FROM checkpoints) WHERE age <= 2");
+    while (bytes_in_use() > needed + history_bytes_ && drop_oldest()) {
+    }
+  }
+  if (database_.integer("PRAGMA freelist_count") >
+      database_.integer("PRAGMA page_count") / 4 + kSparePages)
+    database_.script("PRAGMA incremental_vacuum");
+}
+
+/// Removes the first checkpoint of some universe that has over two, and its journal up to the next.
+bool Store::drop_oldest() {
+  const Id universe = database_.integer(
+      "SELECT universe FROM checkpoints AS c WHERE EXISTS (SELECT 1 FROM checkpoints"
+      " WHERE universe = c.universe LIMIT 1 OFFSET 2) ORDER BY id");
+  if (universe == 0) return false;
+  remove_checkpoint(database_.integer(
+      "SELECT id FROM checkpoints WHERE universe = ? ORDER BY revision, id", universe));
+  database_.run(
+      "DELETE FROM journal WHERE universe = ?1 AND revision < (SELECT min(revision)"
+      " FROM checkpoints WHERE universe = ?1)",
+      universe);
+  return true;
+}
+
+void Store::touch() {
+  database_.script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                               kApplicationId, kFormatVersion)
+                       .c_str());
+}
+
+}  // namespace lifed::store
