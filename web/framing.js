@@ -1,0 +1,71 @@
+// Where the camera is put: fitted to the pattern, or where the page's address says.
+
+import { button, reporting, tell } from "./page.js";
+
+/** @typedef {import("./camera.js").Camera} Camera */
+/** @typedef {import("./universe.js").Universe} Universe */
+
+const address = () => new URLSearchParams(location.hash.slice(1));
+
+export const universeInAddress = () => address().get("universe") ?? "main";
+
+export class Framing {
+  #universe;
+  #camera;
+  #fitNext = false;
+
+  /**
+   * @param {Universe} universe
+   * @param {Camera} camera
+   */
+  constructor(universe, camera) {
+    this.#universe = universe;
+    this.#camera = camera;
+    this.#readAddress();
+    addEventListener("hashchange", async () => {
+      await universe.switchTo(universeInAddress());
+      this.#readAddress();
+    });
+    universe.addEventListener("switch", () => (this.#fitNext = true));
+    universe.addEventListener("frame", () => this.#fitNext && this.fit(universe.frame?.box ?? null));
+
+    let settling = 0;
+    camera.addEventListener("move", () => {
+      clearTimeout(settling);
+      settling = setTimeout(() => this.#fitNext || this.#writeAddress(), 400);
+    });
+    button("fit").onclick = () => this.fit(universe.frame?.box ?? null);
+    button("zoom-in").onclick = () => camera.zoomBy(1);
+    button("zoom-out").onclick = () => camera.zoomBy(-1);
+    button("share").onclick = reporting(async () => {
+      this.#writeAddress();
+      // There is no clipboard over plain HTTP from another machine.
+      await navigator.clipboard?.writeText(location.href);
+      tell(navigator.clipboard ? "Copied a link to this view." : "The address bar links to this view.");
+    });
+  }
+
+  /**
+   * Shows all of a bounded grid, or else a pattern's box.
+   * @param {import("./camera.js").Box | null} box
+   */
+  fit(box, grid = this.#universe.frame?.grid) {
+    this.#fitNext = false;
+    if (grid?.bounded) this.#camera.fit(grid.box, Infinity);
+    else if (box) this.#camera.fit(box, 4.5);
+    else this.#camera.lookAt(0n, 0n, 4);
+  }
+
+  #readAddress() {
+    const [x, y, zoom] = ["x", "y", "zoom"].map((key) => address().get(key) ?? "");
+    this.#fitNext = !/^-?\d+ -?\d+ -?\d+(\.\d+)?$/.test(`${x} ${y} ${zoom}`);
+    if (!this.#fitNext) this.#camera.lookAt(BigInt(x), BigInt(y), Number(zoom));
+  }
+
+  #writeAddress() {
+    const camera = this.#camera;
+    const [x, y] = camera.cellAt(camera.width / 2, camera.height / 2).map(String);
+    const view = { universe: this.#universe.name, x, y, zoom: camera.zoom.toFixed(2) };
+    history.replaceState(null, "", `#${new URLSearchParams(view)}`);
+  }
+}

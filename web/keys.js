@@ -1,0 +1,35 @@
+import { element } from "./page.js";
+
+/** The control that each key works. */
+const CONTROLS = new Map(Object.entries({
+  " ": "play", n: "step", f: "fit", h: "hand", s: "soup", c: "by-age", r: "regions", m: "menu",
+  "+": "zoom-in", "=": "zoom-in", "-": "zoom-out",
+}));
+const ARROWS = new Map(Object.entries({
+  arrowleft: [1, 0], arrowright: [-1, 0], arrowup: [0, 1], arrowdown: [0, -1],
+}));
+const PAN_PIXELS = 60;
+
+/**
+ * @param {import("./camera.js").Camera} camera
+ * @param {import("./playback.js").Playback} playback
+ */
+export function startKeys(camera, playback) {
+  // So that Space plays after a click, and still presses a button that Tab has reached.
+  addEventListener("click", ({ detail, target }) => {
+    const clicked = detail > 0 && target instanceof Element && target.closest("button, summary");
+    if (clicked instanceof HTMLElement) clicked.blur();
+  });
+  addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    const busy = key === " " ? "input, select, button, summary, dialog"
+      : ARROWS.has(key) ? "input, select, dialog" : "input:not([type]), select, dialog";
+    if (event.ctrlKey || event.metaKey || event.altKey || document.activeElement?.closest(busy)) return;
+    const [control, arrow] = [CONTROLS.get(key), ARROWS.get(key)];
+    if (control) element(control, HTMLElement).click();
+    else if (arrow) camera.pan(arrow[0] * PAN_PIXELS, arrow[1] * PAN_PIXELS);
+    else if (key === "[" || key === "]") playback.hurry(key === "]" ? 1 : -1);
+    else return;
+    event.preventDefault();
+  });
+}

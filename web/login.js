@@ -1,0 +1,28 @@
+// The token is kept for this tab alone, and is never put in an address.
+
+import { Refusal } from "./link.js";
+import { element, input, sentence, show } from "./page.js";
+
+const KEY = "lifed-token";
+const dialog = element("login", HTMLDialogElement);
+
+dialog.addEventListener("submit", () => sessionStorage.setItem(KEY, input("token").value.trim()));
+
+/**
+ * Throws if the daemon wants a token that the user has yet to give.
+ * @param {import("./link.js").Line} line
+ */
+export async function logIn(line) {
+  const token = sessionStorage.getItem(KEY);
+  try {
+    await (token === null ? line.ask("ping") : line.ask("auth", token));
+  } catch (error) {
+    if (error instanceof Refusal && !dialog.open && token === sessionStorage.getItem(KEY)) {
+      sessionStorage.removeItem(KEY);
+      show("login-error", token === null ? "" : sentence(error));
+      input("token").value = "";
+      dialog.showModal();
+    }
+    throw error;
+  }
+}
