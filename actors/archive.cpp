@@ -85,8 +85,13 @@ void Archive::write(bool sync, Work work, Written written) {
   enqueue({std::move(work), sync, std::move(written)});
 }
 
-void Archive::note(std::shared_ptr<Ledger> ledger, CommitPtr commit, bool sync, Written written) {
-  enqueue({nullptr, sync, std::move(written), std::move(ledger), std::move(commit)});
+void Archive::note(std::shared_ptr<Ledger> ledger, CommitPtr commit, Manner manner,
+                   Written written) {
+  Task task{nullptr, manner == Manner::synced, std::move(written), std::move(ledger),
+            std::move(commit)};
+  std::unique_lock writing(store_mutex_, std::defer_lock);
+  if (manner == Manner::prompt && !closed_ && writing.try_lock()) return write_all({&task, 1});
+  enqueue(std::move(task));
 }
 
 Archive::StagedPtr Archive::stage(const Commit& commit, bool loaded, const Budget& budget) {
@@ -136,7 +141,10 @@ void Archive::write_waiting() {
   std::unique_lock lock(mutex_);
   const std::vector<Task> tasks = std::exchange(waiting_, {});
   lock.unlock();
-  if (tasks.empty()) return;
+  if (!tasks.empty()) write_all(tasks);
+}
+
+void Archive::write_all(std::span<const Task> tasks) {
   const std::optional<Refusal> failure = attempt(tasks);
   if (failure) {
     // A commit whose sync failed may yet be found in the log after a crash, unless it is written
@@ -159,14 +167,14 @@ std::optional<Refusal> Archive::attempt(std::span<const Task> tasks) {
     const CommitPtr& newest = last->last ? task.commit : last;
     if (!head || head->serial < newest->serial) head = newest;
   }
-  const auto write_all = [&] {
+  const auto work = [&] {
     for (const auto& [ledger, commit] : heads) store_.set_head(ledger->filing.id, head_of(*commit));
     for (const Task& task : tasks) {
       if (task.work) task.work(store_);
     }
   };
   const bool sync = std::ranges::any_of(tasks, &Task::sync);
-  if (auto failure = refusal_of([&] { store_.transact(sync, write_all); })) return failure;
+  if (auto failure = refusal_of([&] { store_.transact(sync, work); })) return failure;
   for (const auto& [ledger, commit] : heads) ledger->filing.noted = commit->serial;
   ++commits_;
   return std::nullopt;

@@ -18,6 +18,13 @@ class Archive : public std::enable_shared_from_this<Archive> {
   /// Called once, with the reason if nothing was written.
   using Written = std::function<void(std::optional<Refusal>)>;
 
+  enum class Manner {
+    grouped,  ///< With whatever else is waiting.
+    synced,   ///< The same, and safe from a power cut.
+    /// On this thread if the store is idle, since waking its actor takes longer than the write.
+    prompt,
+  };
+
   /// A checkpoint that is ready to be sealed. Dropped before that, it leaves nothing behind.
   class Staged;
   using StagedPtr = std::shared_ptr<const Staged>;
@@ -39,7 +46,7 @@ class Archive : public std::enable_shared_from_this<Archive> {
 
   void write(bool sync, Work work, Written written);
   /// Writes how far a universe has got: at least to `commit`.
-  void note(std::shared_ptr<Ledger> ledger, CommitPtr commit, bool sync, Written written);
+  void note(std::shared_ptr<Ledger> ledger, CommitPtr commit, Manner manner, Written written);
   /// Writes a commit's cells, between other writes. It blocks if there are over a mebibyte.
   StagedPtr stage(const Commit& commit, bool loaded, const Budget& budget);
   static void seal(store::Store& store, store::Id universe, const Staged& staged);
@@ -65,11 +72,13 @@ class Archive : public std::enable_shared_from_this<Archive> {
   };
 
   void enqueue(Task task);
+  /// Both need `store_mutex_`.
+  void write_all(std::span<const Task> tasks);
   std::optional<Refusal> attempt(std::span<const Task> tasks);
   void set_failure(const std::optional<Refusal>& failure);
 
   const store::Options options_;
-  std::mutex store_mutex_;  ///< An actor may outlive its crashed supervisor by a moment.
+  std::mutex store_mutex_;
   store::Store store_;
   const std::vector<store::Store::Universe> found_;
   std::atomic<store::Id> next_id_;
@@ -80,7 +89,7 @@ class Archive : public std::enable_shared_from_this<Archive> {
   std::vector<Task> waiting_;
   std::function<void()> wake_;
   std::optional<Refusal> failure_;
-  bool closed_ = false;
+  std::atomic<bool> closed_ = false;
 };
 
 store::Head head_of(const Commit& commit);

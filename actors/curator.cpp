@@ -94,7 +94,7 @@ void Curator::upkeep(const std::vector<LedgerPtr>& ledgers) {
     const CommitPtr last = ledger->last();
     if (!ledger->is_stored() || last->last) continue;
     Ledger::Filing& filing = ledger->filing;
-    if (last->serial != filing.noted) archive_->note(ledger, last, false, {});
+    if (last->serial != filing.noted) archive_->note(ledger, last, Archive::Manner::grouped, {});
     const double due =
         std::max(archive_->options().checkpoint_work, kWorkForEachCost * filing.cost);
     if (last->work - filing.checkpointed < due || filing.checkpointing.exchange(true)) continue;
@@ -112,7 +112,7 @@ void Curator::checkpoint(const LedgerPtr& ledger, CommitPtr commit, const Budget
   ledger->filing.checkpointed = commit->work;
   const auto failure = refusal_of([&] {
     const Archive::StagedPtr staged = archive_->stage(*commit, false, budget);
-    archive_->note(ledger, std::move(commit), false, {});
+    archive_->note(ledger, std::move(commit), Archive::Manner::grouped, {});
     const auto seal = [&](store::Store& store) {
       Archive::seal(store, ledger->filing.id, *staged);
       store.thin(ledger->filing.id);

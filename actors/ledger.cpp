@@ -160,12 +160,12 @@ Ledger::News Ledger::news(Claim claim) {
   return {last_, writing_, std::exchange(replies_, {})};
 }
 
-Done Ledger::after_noting(bool sync, Done done) {
+Done Ledger::after_noting(Archive::Manner manner, Done done) {
   if (!is_stored()) return done;
-  return [self = shared_from_this(), sync, done = std::move(done)](Outcome outcome) mutable {
+  return [self = shared_from_this(), manner, done = std::move(done)](Outcome outcome) mutable {
     const CommitPtr commit = outcome.after;
     self->commons_->archive->note(
-        self, commit, sync,
+        self, commit, manner,
         [done = std::move(done), outcome = std::move(outcome)](const auto& failure) mutable {
           if (failure)
             outcome.refusal = {failure->code(), std::string("it is done, but ") + failure->what()};

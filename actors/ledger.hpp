@@ -106,7 +106,7 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   void propose(Claim claim, Proposal proposal, std::vector<Done> dones);
   News news(Claim claim);
   /// Calls `done` once the store knows how far the universe has got.
-  Done after_noting(bool sync, Done done);
+  Done after_noting(Archive::Manner manner, Done done);
   /// Why ticks are refused for now.
   std::optional<Refusal> storage_failure() const;
 

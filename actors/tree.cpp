@@ -195,7 +195,8 @@ void Tree::stop_storing() {
     const bool is_stored = ledger->is_stored();
     CommitPtr last = ledger->close(shutting_down());
     if (!is_stored || last->last) continue;
-    if (last->serial != ledger->filing.noted) archive.note(ledger, last, false, {});
+    if (last->serial != ledger->filing.noted)
+      archive.note(ledger, last, Archive::Manner::grouped, {});
     stored.emplace_back(ledger, std::move(last));
   }
   curator_->stop();

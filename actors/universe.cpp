@@ -211,7 +211,7 @@ class Universe {
 
   void confirm(Done& done) {
     if (superseded_) return done({ledger_->why_interrupted()});
-    ledger_->after_noting(true, std::move(done))({.after = last_});
+    ledger_->after_noting(Archive::Manner::synced, std::move(done))({.after = last_});
   }
 
   void halt(const Refusal& why) {
@@ -236,7 +236,9 @@ class Universe {
   void proceed() {
     while (!open_ && editing_.empty() && !writing_ && !superseded_) {
       while (auto tick = agenda_.take_finished(last_)) {
-        reply(ledger_->after_noting(false, std::move(tick->done)),
+        const auto manner =
+            agenda_.has_ticks() ? Archive::Manner::grouped : Archive::Manner::prompt;
+        reply(ledger_->after_noting(manner, std::move(tick->done)),
               {.after = last_, .before = std::move(tick->before)});
       }
       const Count wanted = edits_due_ > 0 ? 0 : agenda_.wanted(last_, self_.clock().now());

@@ -10,8 +10,8 @@ from typing import Iterator
 from harness import BUILD, CORES, LIFED, Daemon, Row, daemon, output_of, redis, seconds
 
 
-def torus_soup(client: Daemon, side: int) -> None:
-    client.ask(f"rule B3/S23:T{side},{side}")
+def torus_soup(client: Daemon, side: int, rule: str = "B3/S23") -> None:
+    client.ask(f"rule {rule}:T{side},{side}")
     client.ask(f"soup 0 0 {side} {side} seed=1")
 
 

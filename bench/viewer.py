@@ -16,9 +16,12 @@ def frame(client: Daemon, shift: int) -> int:
 
 
 def watch(client: Daemon, shift: int, interval: float | None) -> tuple[float, float]:
-    """Frames and generations a second, for two seconds of a fresh soup. None does not watch."""
-    torus_soup(client, 4096)
-    first = int(client.ask("run step=224")["generation"])
+    """Frames and generations a second, for two seconds of a soup that never settles.
+
+    With no interval it does not watch.
+    """
+    torus_soup(client, 4096, "B34/S34")
+    first = int(client.ask("run")["generation"])
     start = time.perf_counter()
     frames = 0
     while (elapsed := time.perf_counter() - start) < 2:

@@ -17,7 +17,7 @@ after(() => browser.close());
 
 /** A test with a daemon of its own. Any error in a page fails it. */
 function scenario(name, body) {
-  test(name, { timeout: 90_000 }, async (t) => {
+  test(name, { timeout: 40_000 }, async (t) => {
     const daemon = await startDaemon();
     const pages = [];
     const errors = [];
@@ -88,6 +88,8 @@ scenario("the run holds while a cell is drawn, and cells age", async ({ daemon, 
   await until(() => daemon.ask("status"), /population=6 .*running=0/);
   await page.mouse.up();
   await until(() => daemon.ask("view 0 0 1 1"), /population=4 .*running=1 .*interval=20 step=2/);
+  await until(() => page.textContent("#population"), "4");
+  await page.getByLabel("Pause").waitFor();
   await page.keyboard.press(" ");
   await until(() => daemon.ask("status"), /running=0/);
 });
@@ -124,7 +126,7 @@ scenario("patterns go in and out, and their words stay words", async ({ daemon, 
   await until(() => page.textContent("#notes"), "<b>bold</b>");
   await paste("<html>404</html>");
   await until(() => page.textContent("#toast"), /^Line 1/);
-  await page.setInputFiles("#file", "/usr/share/golly/Patterns/HashLife/Metacell/metapixel-galaxy.mc.gz");
+  await page.setInputFiles("#file", "/usr/share/golly/Patterns/HashLife/metapixel-galaxy.mc.gz");
   await until(() => page.textContent("#scale"), /cells a px/);
   await page.selectOption("#builtin", "glider");
   await until(() => page.textContent("#population"), "5");
