@@ -28,7 +28,7 @@ export function startBoards(daemon, universe, framing) {
 
   const size = () => SIZES[input("size").valueAsNumber];
   const label = () => show("size-text", (input("size").ariaValueText = `${size()} × ${size()}`));
-  const start = reporting(async () => {
+  const create = reporting(async () => {
     const edges = element("edges", HTMLSelectElement).value;
     const rule = (universe.frame?.status.rule ?? "B3/S23").split(":")[0];
     const taken = new Set(await list());
@@ -39,6 +39,11 @@ export function startBoards(daemon, universe, framing) {
     const half = BigInt(size() >> 1);
     if (!edges) framing.fit([-half, -half, half, half]);
   });
+  const start = async () => {
+    button("start").disabled = true;
+    await create();
+    button("start").disabled = false;
+  };
   let settling = 0;
   input("size").max = String(SIZES.length - 1);
   input("size").oninput = label;

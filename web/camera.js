@@ -46,14 +46,19 @@ export class Camera extends EventTarget {
     this.pan(x - this.width / 2, y - this.height / 2);
   }
 
+  /** The middle of the screen, in hundredths of a cell. */
+  centre() {
+    return [this.#x, this.#y].map((position) => (position * 100n + (1n << BigInt(FRACTION - 1))) >> BigInt(FRACTION));
+  }
+
   /**
-   * @param {bigint} x
+   * @param {bigint} x In hundredths of a cell.
    * @param {bigint} y
    * @param {number} zoom
    */
   lookAt(x, y, zoom) {
-    this.#x = x << BigInt(FRACTION);
-    this.#y = y << BigInt(FRACTION);
+    this.#x = (x << BigInt(FRACTION)) / 100n;
+    this.#y = (y << BigInt(FRACTION)) / 100n;
     this.zoom = zoom;
     this.zoomBy(0);
   }

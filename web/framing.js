@@ -7,6 +7,19 @@ import { button, reporting, tell } from "./page.js";
 
 const address = () => new URLSearchParams(location.hash.slice(1));
 
+/** @param {string} decimal */
+function toHundredths(decimal) {
+  const [whole, fraction = ""] = decimal.split(".");
+  return BigInt(whole + fraction.padEnd(2, "0").slice(0, 2));
+}
+
+/** @param {bigint} hundredths */
+function toDecimal(hundredths) {
+  const size = hundredths < 0n ? -hundredths : hundredths;
+  const fraction = `.${String(size % 100n).padStart(2, "0")}`.replace(/\.?0+$/, "");
+  return `${hundredths < 0n ? "-" : ""}${size / 100n}${fraction}`;
+}
+
 export const universeInAddress = () => address().get("universe") ?? "main";
 
 export class Framing {
@@ -58,13 +71,13 @@ export class Framing {
 
   #readAddress() {
     const [x, y, zoom] = ["x", "y", "zoom"].map((key) => address().get(key) ?? "");
-    this.#fitNext = !/^-?\d+ -?\d+ -?\d+(\.\d+)?$/.test(`${x} ${y} ${zoom}`);
-    if (!this.#fitNext) this.#camera.lookAt(BigInt(x), BigInt(y), Number(zoom));
+    this.#fitNext = ![x, y, zoom].every((number) => /^-?\d+(\.\d+)?$/.test(number));
+    if (!this.#fitNext) this.#camera.lookAt(toHundredths(x), toHundredths(y), Number(zoom));
   }
 
   #writeAddress() {
     const camera = this.#camera;
-    const [x, y] = camera.cellAt(camera.width / 2, camera.height / 2).map(String);
+    const [x, y] = camera.centre().map(toDecimal);
     const view = { universe: this.#universe.name, x, y, zoom: camera.zoom.toFixed(2) };
     history.replaceState(null, "", `#${new URLSearchParams(view)}`);
   }

@@ -15,14 +15,20 @@ const PAN_PIXELS = 60;
  * @param {import("./playback.js").Playback} playback
  */
 export function startKeys(camera, playback) {
-  // So that Space plays after a click, and still presses a button that Tab has reached.
-  addEventListener("click", ({ detail, target }) => {
-    const clicked = detail > 0 && target instanceof Element && target.closest("button, summary");
-    if (clicked instanceof HTMLElement) clicked.blur();
-  });
+  // So that Space plays after a click, and still works a control that Tab has reached.
+  let byPointer = false;
+  /** @param {string} controls */
+  const release = (controls) => () => {
+    const focused = document.activeElement;
+    if (byPointer && focused instanceof HTMLElement && focused.matches(controls)) focused.blur();
+  };
+  addEventListener("pointerdown", () => (byPointer = true));
+  addEventListener("click", release("button, summary, [type=checkbox]"));
+  addEventListener("change", release("select"));
   addEventListener("keydown", (event) => {
+    byPointer = false;
     const key = event.key.toLowerCase();
-    const busy = key === " " ? "input, select, button, summary, dialog"
+    const busy = key === " " ? "input:not([type=range]), select, button, summary, dialog"
       : ARROWS.has(key) ? "input, select, dialog" : "input:not([type]), select, dialog";
     if (event.ctrlKey || event.metaKey || event.altKey || document.activeElement?.closest(busy)) return;
     const [control, arrow] = [CONTROLS.get(key), ARROWS.get(key)];

@@ -20,6 +20,8 @@ function cellsBetween([x, y], to) {
 
 /** One press of the pen. It flips its first cell, and makes the others the same as that. */
 export class Stroke {
+  /** What a stroke does depends on its first cell, so it waits for those before it. */
+  static #earlier = Promise.resolve();
   #last;
   /** @type {Cell[]} */
   #unsent;
@@ -35,10 +37,8 @@ export class Stroke {
     this.#last = first;
     this.#unsent = [first];
 
-    reporting(async () => {
-      const resume = await playback.hold();
-      await this.#send(universe).finally(resume);
-    })();
+    const earlier = Stroke.#earlier;
+    Stroke.#earlier = reporting(() => playback.hold(() => earlier.then(() => this.#send(universe))))();
   }
 
   /** @param {Cell} cell */

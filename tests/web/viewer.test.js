@@ -94,6 +94,39 @@ scenario("the run holds while a cell is drawn, and cells age", async ({ daemon, 
   await until(() => daemon.ask("status"), /running=0/);
 });
 
+scenario("clicks that come faster than frames all count", async ({ daemon, open, until }) => {
+  await daemon.ask("run interval=60000");
+  const page = await open();
+  await page.getByLabel("Pause").waitFor();
+  const { x, y } = await middleOf(page, 0, 0);
+  await page.evaluate(() => [1, 2, 3].forEach(() => document.getElementById("play").click()));
+  await page.mouse.click(x, y, { clickCount: 3 });
+  await until(() => daemon.ask("status"), /population=1 .*running=0 revision=3/);
+  await page.evaluate(() => [1, 2].forEach(() => document.getElementById("play").click()));
+  await page.mouse.click(x, y);
+  await until(() => daemon.ask("status"), /running=0 revision=4/);
+});
+
+scenario("Pause ends a long step", async ({ daemon, open, until }) => {
+  await daemon.ask("rule B3/S23:T64,64\nengine tiles\npaste glider 0 0");
+  const page = await open();
+  await page.fill("#stride", "1e15");
+  await page.dblclick("#step");
+  await page.getByLabel("Pause").click();
+  await page.getByLabel("Play").waitFor();
+  await page.click("#wipe");
+  await until(() => page.textContent("#population"), "0");
+});
+
+scenario("the address keeps a view that is centred within a cell", async ({ daemon, open, until }) => {
+  await daemon.ask("sow -1 0");
+  const page = await open(daemon.url);
+  await until(() => page.url(), /x=-0\.5&y=0\.5&/);
+  await page.reload();
+  await page.click("#zoom-in");
+  await until(() => page.url(), /x=-0\.5&y=0\.5&zoom=5\.5/);
+});
+
 scenario("two pages see each other's edits, and a new board spares the old", async ({ daemon, open, until }) => {
   const [one, other] = [await open(), await open()];
   await drag(one, [0, 0], [0, 0]).then(() => one.mouse.up());
