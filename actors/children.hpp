@@ -3,6 +3,8 @@
 #include "actors/gpu.hpp"
 #include "actors/ledger.hpp"
 #include "actors/messages.hpp"
+#include "actors/node.hpp"
+#include "cluster/cluster.hpp"
 #include "supervisor/supervisor.hpp"
 
 // How each actor is started.
@@ -12,6 +14,20 @@ namespace lifed {
 /// Writes what is waiting in the archive, and calls `upkeep` a few times a second.
 caf::actor spawn_store(const otp::Family& family, std::shared_ptr<Archive> archive,
                        std::function<void()> upkeep);
+
+/// What outlives each workers actor.
+struct WorkersRecord {
+  NodeOptions options;  ///< With the real port, once it has listened.
+  std::shared_ptr<cluster::Cluster> cluster;
+  otp::Listener on_report;
+  std::function<void()> on_change;
+  bool listened = false;
+  std::string why_not_listening{};
+  uint64_t joinings = 0;
+};
+
+/// Takes workers in, carries their answers, and notices when they have gone.
+caf::actor spawn_workers(const otp::Family& family, std::shared_ptr<WorkersRecord> record);
 
 /// Owns the GPU, for all universes.
 caf::actor spawn_gpu(const otp::Family& family, std::shared_ptr<GpuRecord> record);

@@ -11,8 +11,8 @@
 namespace lifed {
 namespace {
 
-/// Checkpoints take at most about a twelfth of one thread's time.
-constexpr double kWorkForEachCost = 12;
+/// Checkpoints take at most about an eighth of one thread's time.
+constexpr double kWorkForEachCost = 8;
 /// At shutdown, the seconds of work that are not worth a checkpoint.
 constexpr double kQuickReplay = 0.1;
 
@@ -24,33 +24,52 @@ Budget Curator::reading() const {
   }};
 }
 
+void Curator::load(Ledger& ledger) {
+  reading().spend(0);
+  const store::Head head = archive_->history(ledger.filing.id).head();
+  store::Route route = archive_->history(ledger.filing.id)
+                           .route(head.moment, building(ledger), assembler_for(ledger.commons()));
+  if (route.damage) {
+    spdlog::warn("{} is replayed from an earlier checkpoint: {}", ledger.name(),
+                 route.damage->what());
+    ledger.filing.checkpointed = -std::numeric_limits<double>::infinity();
+  }
+  replay(std::move(route), head.run, ledger, stopping_);
+  const size_t bytes = ledger.last()->bytes();
+  const size_t allowed = ledger.commons().all_boards();
+  if ((recovered_bytes_ += bytes) > allowed && ledger.filing.replays_alone) {
+    recovered_bytes_ -= bytes;
+    refuse_for_memory(allowed);
+  }
+  spdlog::info("{} is back at revision {}, generation {}{}", ledger.name(), head.moment.revision,
+               head.moment.generation.str(), head.run ? ", running" : "");
+}
+
 void Curator::recover(const LedgerPtr& ledger) {
   post(loaders_, [this, ledger] {
-    const auto failure = refusal_of([&] {
-      reading().spend(0);
-      const store::Head head = archive_->history(ledger->filing.id).head();
-      store::Route route =
-          archive_->history(ledger->filing.id).route(head.moment, building(*ledger));
-      if (route.damage) {
-        spdlog::warn("{} is replayed from an earlier checkpoint: {}", ledger->name(),
-                     route.damage->what());
-        ledger->filing.checkpointed = -std::numeric_limits<double>::infinity();
-      }
-      replay(std::move(route), head.run, *ledger, stopping_);
-      spdlog::info("{} is back at revision {}, generation {}{}", ledger->name(),
-                   head.moment.revision, head.moment.generation.str(), head.run ? ", running" : "");
-    });
+    auto failure = refusal_of([&] { load(*ledger); });
+    if (failure && failure->code() == Code::limit) {
+      // On its way it may have been larger than there is room for beside the others now.
+      const std::scoped_lock lock(replaying_alone_);
+      ledger->filing.replays_alone = true;
+      failure = refusal_of([&] { load(*ledger); });
+      ledger->filing.replays_alone = false;
+    }
     if (!failure) return ledger->open({});
+    // A worker was lost meanwhile.
+    if (failure->code() == Code::restarted && !*stopping_ && !ledger->last()->last)
+      return recover(ledger);
     const Refusal why(failure->code(),
                       fmt::format("{} could not be loaded: {}", ledger->name(), failure->what()));
     if (!ledger->last()->last) spdlog::error("{}", why.what());
+    archive_->write(false, [id = ledger->filing.id](store::Store& store) { store.spare(id); }, {});
     ledger->open(why);
   });
 }
 
 void Curator::file(const LedgerPtr& ledger, Archive::Written filed) {
   if (ledger->last()->world.population() == 0) return add(ledger, filed);
-  post(loaders_, [this, ledger, filed = std::move(filed)] { add(ledger, filed); });
+  post(writers_, [this, ledger, filed = std::move(filed)] { add(ledger, filed); });
 }
 
 void Curator::file_past(const LedgerPtr& ledger, const LedgerPtr& source, store::When when,
@@ -61,8 +80,8 @@ void Curator::file_past(const LedgerPtr& ledger, const LedgerPtr& source, store:
        [=, this, id = source->filing.id, when = std::move(when), filed = std::move(filed)] {
          const auto find_route = [&] {
            store::History history = archive_->history(id);
-           return history.route(history.find(when, now ? *now : history.head().moment),
-                                building(*ledger));
+           return history.route(history.find(when, now ? *now : history.last_known()),
+                                building(*ledger), assembler_for(ledger->commons()));
          };
          const auto failure = refusal_of([&] { replay(find_route(), {}, *ledger, stopping_); });
          failure ? filed(failure) : add(ledger, filed);
@@ -90,6 +109,9 @@ void Curator::upkeep(const std::vector<LedgerPtr>& ledgers) {
     archive_->write(true, [](store::Store& store) { store.touch(); }, {});
     return;
   }
+  const size_t bytes = archive_->bytes();
+  if (bytes > archive_->options().history_bytes && trimmed_at_.exchange(bytes) != bytes)
+    archive_->write(false, [](store::Store& store) { store.trim(); }, {});
   for (const LedgerPtr& ledger : ledgers) {
     const CommitPtr last = ledger->last();
     if (!ledger->is_stored() || last->last) continue;

@@ -13,7 +13,7 @@ class Curator {
 
   /// Brings a loading universe back as it was stored, and opens it.
   void recover(const LedgerPtr& ledger);
-  /// Adds a loading universe to the store, as it is now or, with a `source`, as that was.
+  /// Adds a loading universe to the store, as it is now, or as `source` was.
   void file(const LedgerPtr& ledger, Archive::Written filed);
   void file_past(const LedgerPtr& ledger, const LedgerPtr& source, store::When when,
                  Archive::Written filed);
@@ -27,6 +27,7 @@ class Curator {
   void put_away(const LedgerPtr& ledger, const CommitPtr& last);
 
  private:
+  void load(Ledger& ledger);
   void add(const LedgerPtr& ledger, const Archive::Written& filed);
   void checkpoint(const LedgerPtr& ledger, CommitPtr commit, const Budget& budget);
   /// For reading a board, and for building one. They run out when the curator stops.
@@ -35,6 +36,9 @@ class Curator {
 
   std::shared_ptr<Archive> archive_;
   std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>(false);
+  std::mutex replaying_alone_;
+  std::atomic<size_t> recovered_bytes_ = 0;
+  std::atomic<size_t> trimmed_at_ = 0;  ///< The size of the store.
   boost::asio::thread_pool loaders_{4};
   boost::asio::thread_pool writers_{2};
 };

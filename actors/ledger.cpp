@@ -1,18 +1,20 @@
 #include "actors/ledger.hpp"
 
+#include "actors/replay.hpp"
+
 namespace lifed {
 
 size_t Commons::allowance(size_t own_bytes) const {
   const size_t all = board_bytes;
   const size_t others = all - std::min(all, own_bytes);
-  const size_t share = memory / (archive ? 3 : 2);
-  return share - std::min(share, others);
+  return all_boards() - std::min(all_boards(), others);
 }
 
-Ledger::Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons)
+Ledger::Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons, store::Id id)
     : name_(std::move(name)),
       commons_(std::move(commons)),
       state_(commons_->archive ? State::loading : State::open) {
+  filing.id = id;
   install(std::move(first));
 }
 
@@ -21,7 +23,11 @@ CommitPtr Ledger::last() const {
   return last_;
 }
 
-size_t Ledger::allowance() const { return commons_->allowance(last()->bytes()); }
+size_t Ledger::allowance() const { return allowance(last()->bytes()); }
+
+size_t Ledger::allowance(size_t own_bytes) const {
+  return filing.replays_alone ? commons_->all_boards() : commons_->allowance(own_bytes);
+}
 
 Budget Ledger::budget(std::shared_ptr<const std::atomic<bool>> stop) const {
   struct Reservation {
@@ -32,14 +38,15 @@ Budget Ledger::budget(std::shared_ptr<const std::atomic<bool>> stop) const {
   const size_t own = last()->bytes();
   const auto held = std::make_shared<Reservation>();
   held->commons = commons_;
-  const auto on_use = [held, own, stop = std::move(stop)](size_t used) {
+  const auto on_use = [held, own, ledger = shared_from_this(),
+                       stop = std::move(stop)](size_t used) {
     if (*stop) throw Refusal(Code::restarted, "the edit was abandoned");
     const size_t extra = used - std::min(used, own);
     held->commons->board_bytes += extra - std::exchange(held->extra, extra);
-    const size_t allowed = held->commons->allowance(used);
+    const size_t allowed = ledger->allowance(used);
     if (extra > 0 && used > allowed) refuse_for_memory(allowed);
   };
-  return {commons_->allowance(own), on_use};
+  return {allowance(own), on_use};
 }
 
 void Ledger::open(const std::optional<Refusal>& failure) {
@@ -92,6 +99,13 @@ void Ledger::release(Claim claim) {
   if (claim == claim_) std::swap(wake_, dropped_after_the_lock);
 }
 
+void Ledger::wake() const {
+  std::unique_lock lock(mutex_);
+  const auto wake = wake_;
+  lock.unlock();
+  if (wake) wake();
+}
+
 std::vector<Job> Ledger::take(Claim claim) {
   const std::scoped_lock lock(mutex_);
   return claim == claim_ ? std::exchange(jobs_, {}) : std::vector<Job>{};
@@ -127,10 +141,7 @@ void Ledger::propose(Claim claim, Proposal proposal, std::vector<Done> dones) {
                             dones = std::move(dones)](std::optional<Refusal> failure) mutable {
                              held->refusal = std::move(failure);
                              self->settle(std::move(*held), std::move(dones));
-                             std::unique_lock waking(self->mutex_);
-                             const auto wake = self->wake_;
-                             waking.unlock();
-                             if (wake) wake();
+                             self->wake();
                            });
 }
 
@@ -192,6 +203,7 @@ CommitPtr Ledger::close(const Refusal& why) {
   lock.unlock();
   for (auto& [done, outcome] : replies) done(std::move(outcome));
   for (const Job& job : jobs) job.done({why, replaced});
+  wake();
   return replaced;
 }
 
@@ -201,6 +213,7 @@ Refusal Ledger::why_interrupted() const {
 }
 
 CommitPtr Ledger::install(Commit next) {
+  if (commons_->cluster) file_if_spread(next, commons_, filing.id);
   next.serial = ++commons_->serial;
   commons_->board_bytes += next.bytes() - (last_ ? last_->bytes() : 0);
   CommitPtr replaced = std::exchange(last_, std::make_shared<const Commit>(std::move(next)));

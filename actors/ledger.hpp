@@ -9,6 +9,10 @@
 
 namespace lifed {
 
+namespace cluster {
+class Cluster;
+}
+
 /// What all universes share.
 struct Commons {
   /// Hears of every commit, in order for each universe, on the thread that made it.
@@ -18,7 +22,8 @@ struct Commons {
   Listener on_commit;
   /// Throws an `unknown` refusal that lists the names.
   std::function<EnginePtr(std::string_view name)> make_engine;
-  std::shared_ptr<Archive> archive;  ///< Null if nothing is stored.
+  std::shared_ptr<Archive> archive;           ///< Null if nothing is stored.
+  std::shared_ptr<cluster::Cluster> cluster;  ///< Null if it takes no workers.
   std::atomic<size_t> board_bytes = 0;
   std::atomic<uint64_t> serial = 0;
   std::atomic<double> generations = 0;  ///< Stepped by all universes together.
@@ -26,6 +31,7 @@ struct Commons {
   /// How large one board may be, given that it now takes `own_bytes`. A board is held twice while
   /// it steps, and once more while a checkpoint is written.
   size_t allowance(size_t own_bytes) const;
+  size_t all_boards() const { return memory / (archive ? 3 : 2); }
 };
 
 /// Edits that have been worked out, and not yet stored or committed.
@@ -54,6 +60,8 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
     std::atomic<double> cost = 0;          ///< and the seconds that it took.
     std::atomic<bool> checkpointing = false;
     std::atomic<bool> removed = false;
+    /// Its replay may take all that boards are allowed, as it could the first time.
+    std::atomic<bool> replays_alone = false;
   };
 
   /// What has happened to the ledger without its actor.
@@ -64,7 +72,7 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   };
 
   /// If there is an archive, it is loading until `open`.
-  Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons);
+  Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons, store::Id id);
 
   const std::string& name() const { return name_; }
   Commons& commons() const { return *commons_; }
@@ -97,6 +105,8 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   /// `wake` is called when there is news, or a job arrives and none was waiting.
   Claim claim(std::function<void()> wake);
   void release(Claim claim);
+  /// Has the actor look whether there is anything to do.
+  void wake() const;
   std::vector<Job> take(Claim claim);
   /// Returns null, and changes nothing, if the claim has lapsed.
   CommitPtr commit(Claim claim, Commit next);
@@ -120,6 +130,7 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
  private:
   enum class State { loading, open, failed };
 
+  size_t allowance(size_t own_bytes) const;
   void settle(Proposal proposal, std::vector<Done> dones);
   /// Returns the commit replaced, for the caller to drop outside the lock.
   CommitPtr install(Commit next);

@@ -12,6 +12,9 @@
 
 namespace lifed {
 
+inline const std::string kUniversesName = "universes";
+inline const std::string kWorkersName = "workers";
+
 /// The names of a universe's three actors under its supervisor.
 inline const std::string kUniverseName = "universe";
 inline const std::string kRegistryName = "registry";

@@ -1,5 +1,6 @@
 #include "actors/revision.hpp"
 
+#include "cluster/cluster_engine.hpp"
 #include "life/stopwatch.hpp"
 
 namespace lifed {
@@ -91,7 +92,10 @@ Revision revise(const Commit& last, const Effect& effect, const Commons& commons
   Commit next = last;
   if (const auto* engine = std::get_if<SetEngine>(&effect))
     next.engine = commons.make_engine(engine->name);
-  Revised revised = apply_effect(effect, last.world, budget);
+  Revised revised =
+      commons.cluster
+          ? commons.cluster->apply(effect, last.world, cluster::may_spread(*last.engine), budget)
+          : apply_effect(effect, last.world, budget);
   next.world = next.engine->adopt(revised.world, budget);
   admit(*next.engine, next.world, last, budget.bytes);
   next.revision += revisions_in(effect);
@@ -131,11 +135,8 @@ Proposal propose(std::vector<Edit> batch, const Commit& last, const Ledger& ledg
     if (!ledger.is_stored() || revisions_in(effect) == 0) return;
     proposal.entry = store::make_entry(head_of(last).moment, effect, proposal.budget);
     proposal.next.work += replay_time(*proposal.entry);
-    if (!std::holds_alternative<Load>(effect)) return;
-    const Stopwatch watch;
-    proposal.cells = commons.archive->stage(proposal.next, true, proposal.budget);
-    // No replay does this again, but it is checkpoints that thin history out.
-    proposal.next.work += watch.seconds();
+    if (std::holds_alternative<Load>(effect))
+      proposal.cells = commons.archive->stage(proposal.next, true, proposal.budget);
   });
   return proposal;
 }

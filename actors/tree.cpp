@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <boost/asio/post.hpp>
 #include <caf/actor_system.hpp>
 
-#include "actors/children.hpp"
 #include "actors/curator.hpp"
+#include "actors/network.hpp"
+#include "actors/root.hpp"
+#include "cluster/cluster_engine.hpp"
 #include "hybrid/hybrid_engine.hpp"
 #include "life/hashlife_engine.hpp"
 #include "life/limits.hpp"
@@ -14,67 +17,6 @@
 
 namespace lifed {
 namespace {
-
-using namespace std::chrono_literals;
-
-const std::string kUniversesName = "universes";
-
-constexpr otp::Intensity kIntensity{10, 5s};
-/// A universe may have very many cell actors, and restarting one costs its clients nothing.
-constexpr otp::Intensity kCellsIntensity{100, 5s};
-
-otp::ChildSpec supervisor(std::string name, otp::SupervisorSpec spec) {
-  return {.name = std::move(name),
-          .supervisor = std::make_shared<const otp::SupervisorSpec>(std::move(spec))};
-}
-
-void announce(const otp::Family& family, const caf::actor& /*child*/, uint64_t /*restarts*/,
-              const otp::Receipt& receipt) {
-  tell(family.supervisor, *family.siblings, kUniverseName, SiblingStarted{receipt});
-}
-
-otp::ChildSpec universe_subtree(const LedgerPtr& ledger) {
-  const auto children = [ledger] {
-    otp::ChildSpec universe{
-        .name = kUniverseName,
-        .start = [ledger](const otp::Family& family) { return spawn_universe(family, ledger); },
-        .confirms_start = true};
-    otp::ChildSpec registry{.name = kRegistryName, .start = spawn_registry, .on_started = announce};
-    otp::ChildSpec cells = supervisor(kCellsName, {.dynamic = true, .intensity = kCellsIntensity});
-    cells.on_started = announce;
-    return std::vector{universe, registry, cells};
-  };
-  return supervisor(ledger->name(), {.children = children, .intensity = kIntensity});
-}
-
-otp::SupervisorSpec root_spec(const Tree& tree, Curator* curator,
-                              const std::shared_ptr<GpuRecord>& gpu) {
-  // A restarted dynamic supervisor has forgotten its children, so it asks the ledgers.
-  const auto subtrees = [&tree] {
-    std::vector<otp::ChildSpec> specs;
-    for (const LedgerPtr& ledger : tree.universes()) specs.push_back(universe_subtree(ledger));
-    return specs;
-  };
-  const otp::ChildSpec universes = supervisor(
-      kUniversesName,
-      {.children = subtrees, .dynamic = true, .intensity = kIntensity, .backs_off = true});
-  std::vector<otp::ChildSpec> children;
-  if (curator != nullptr) {
-    const auto start = [&tree, curator](const otp::Family& family) {
-      return spawn_store(family, tree.commons().archive,
-                         [&tree, curator] { curator->upkeep(tree.universes()); });
-    };
-    children.push_back({.name = "store", .start = start, .confirms_start = true});
-  }
-  if (gpu->accelerator) {
-    children.push_back(
-        {.name = "gpu",
-         .start = [gpu](const otp::Family& family) { return spawn_gpu(family, gpu); },
-         .confirms_start = true});
-  }
-  children.push_back(universes);
-  return {.children = [children] { return children; }, .intensity = kIntensity, .backs_off = true};
-}
 
 void check_name(const std::string& name) {
   if (name.size() > limits::kNameLength) {
@@ -96,24 +38,36 @@ void check_name(const std::string& name) {
 }
 
 void list_actors(const otp::Roster& roster, const std::string& prefix, const std::string& universe,
-                 size_t most, std::vector<Tree::Actor>& all) {
+                 size_t most, std::string& lines) {
   for (size_t listed = 0; const auto& [name, entry] : roster.list()) {
     if (!universe.empty() && prefix == kUniversesName + '/' && name != universe) continue;
     if (listed++ == most) break;
-    all.push_back({prefix + name, entry.restarts, {}, entry.actor != nullptr});
-    if (!entry.children) continue;
-    all.back().children = entry.children->size();
-    list_actors(*entry.children, prefix + name + '/', universe, most, all);
+    lines += fmt::format("{}{} restarts={} kind={} running={:d}", prefix, name, entry.restarts,
+                         entry.children ? "supervisor" : "worker", entry.actor != nullptr);
+    lines += entry.children ? fmt::format(" children={}\n", entry.children->size()) : "\n";
+    if (entry.children) list_actors(*entry.children, prefix + name + '/', universe, most, lines);
   }
+}
+
+/// A worker's own tree, below its name.
+std::string list_actors(const cluster::WorkerPtr& worker) {
+  std::istringstream own(
+      cluster::Errand(worker, cluster::Order::list_actors, nullptr, {}).answer().text());
+  const std::string path = kWorkersName + '/' + worker->name;
+  std::string lines =
+      fmt::format("{} restarts=0 kind=machine running=1 threads={}\n", path, worker->threads);
+  for (std::string line; getline(own, line);) lines += fmt::format("{}/{}\n", path, line);
+  return lines;
 }
 
 }  // namespace
 
 struct Tree::System {
-  explicit System(int threads) : actors(configured(threads)) {}
+  explicit System(const Options& options) : actors(configured(options)) {}
 
-  caf::actor_system_config& configured(int threads) {
-    otp::configure_scheduler(config, threads);
+  caf::actor_system_config& configured(const Options& options) {
+    otp::configure_scheduler(config, options.threads);
+    if (options.cluster) configure_network(config, *options.cluster);
     return config;
   }
 
@@ -127,7 +81,9 @@ struct Tree::System {
   caf::actor_system_config config;
   caf::actor_system actors;
   otp::Root root;
-  bool stopped = false;
+  std::shared_ptr<WorkersRecord> workers;
+  std::optional<boost::asio::thread_pool> movers;
+  std::atomic<bool> stopped = false;
 };
 
 /// A change under way, as a receipt that can carry a refusal.
@@ -147,7 +103,7 @@ class Tree::Pending {
 Tree::Tree(Options options)
     : threads_(options.threads),
       commons_(std::make_shared<Commons>()),
-      system_(std::make_unique<System>(options.threads)) {
+      system_(std::make_unique<System>(options)) {
   tables_ = std::make_shared<TableMemory>(options.memory / 2);
   commons_->memory = options.memory;
   commons_->on_commit = std::move(options.on_commit);
@@ -165,10 +121,17 @@ Tree::Tree(Options options)
     if (report.event == otp::Report::Event::restart) ++restarts_;
     if (listener) listener(report);
   };
+  if (options.cluster) start_cluster(*options.cluster, on_report);
+  const RootChildren children{commons_->archive, [this] { curator_->upkeep(universes()); }, gpu,
+                              system_->workers, [this] { return universes(); }};
   wait_for([&](auto started) {
-    system_->root = otp::start_root(system_->actors, root_spec(*this, curator_.get(), gpu),
-                                    on_report, otp::make_receipt(started));
+    system_->root = otp::start_root(system_->actors, root_spec(children), on_report,
+                                    otp::make_receipt(started));
   });
+  if (system_->workers && !system_->workers->listened) {
+    stop();
+    throw std::runtime_error(system_->workers->why_not_listening);
+  }
   if (forced && !accelerator_->lease()) {
     stop();
     throw std::runtime_error("cannot use the GPU: " + gpu->why_unusable);
@@ -178,10 +141,38 @@ Tree::Tree(Options options)
     curator_->recover(add(name, {Board(), make_engine("auto")}, id, {}));
 }
 
+void Tree::start_cluster(const NodeOptions& options, otp::Listener on_report) {
+  auto& movers = system_->movers.emplace(4);
+  commons_->cluster =
+      std::make_shared<cluster::Cluster>(options.least_bytes, commons_->allowance(0),
+                                         [&movers](auto work) { post(movers, std::move(work)); });
+  system_->workers = std::make_shared<WorkersRecord>(WorkersRecord{
+      options, commons_->cluster, std::move(on_report), [this] { on_workers_changed(); }});
+}
+
+void Tree::on_workers_changed() {
+  for (const LedgerPtr& ledger : universes()) {
+    ledger->wake();
+    const auto failure = ledger->failure();
+    if (!failure || failure->code() != Code::limit || system_->stopped) continue;
+    // It may fit now.
+    const std::scoped_lock lock(mutex_);
+    const auto found = ledgers_.find(ledger->name());
+    if (found == ledgers_.end() || found->second != ledger) continue;
+    found->second = std::make_shared<Ledger>(ledger->name(), Commit{Board(), make_engine("auto")},
+                                             commons_, ledger->filing.id);
+    system_->update_universes(
+        {.stop = {ledger->name()}, .start = {universe_subtree(found->second)}});
+    curator_->recover(found->second);
+  }
+}
+
+uint16_t Tree::cluster_port() const { return system_->workers->options.port; }
+
 Tree::~Tree() { stop(); }
 
 void Tree::stop() {
-  if (std::exchange(system_->stopped, true)) return;
+  if (system_->stopped.exchange(true)) return;
   if (curator_) stop_storing();
   for (const LedgerPtr& ledger : universes()) ledger->close(shutting_down());
   otp::ask_to_stop(system_->root.actor);
@@ -199,8 +190,14 @@ void Tree::stop_storing() {
       archive.note(ledger, last, Archive::Manner::grouped, {});
     stored.emplace_back(ledger, std::move(last));
   }
+  if (commons_->cluster) {
+    commons_->cluster->stop();
+    system_->movers->join();
+  }
   curator_->stop();
-  for (const auto& [ledger, last] : stored) curator_->put_away(ledger, last);
+  for (const auto& [ledger, last] : stored) {
+    if (!last->world.as<cluster::Spread>()) curator_->put_away(ledger, last);
+  }
   wait_for<std::optional<Refusal>>([&](auto written) {
     archive.write(
         true, [](store::Store& store) { store.touch(); }, written);
@@ -215,8 +212,10 @@ EnginePtr Tree::make_engine(std::string_view name) const {
   if (name == "hashlife") return std::make_shared<HashLifeEngine>(tables_, threads_);
   EnginePtr tiles =
       accelerator_ ? make_hybrid_engine(threads_, accelerator_) : make_tiles_engine(threads_);
-  if (name == "tiles") return tiles;
-  if (name == "auto") return make_auto_engine(tiles, tables_, threads_);
+  if (name == "auto" || name == "tiles") {
+    EnginePtr local = name == "auto" ? make_auto_engine(tiles, tables_, threads_) : tiles;
+    return commons_->cluster ? cluster::make_cluster_engine(local, commons_->cluster) : local;
+  }
   throw Refusal(
       Code::unknown,
       fmt::format("the engines are auto, tiles, hashlife and cells, not {}", excerpt(name)));
@@ -276,8 +275,7 @@ LedgerPtr Tree::add(const std::string& name, Commit first, store::Id id,
   if (ledgers_.size() >= limits::kUniverses) {
     throw Refusal(Code::limit, fmt::format("there are already {} universes", limits::kUniverses));
   }
-  auto ledger = std::make_shared<Ledger>(name, std::move(first), commons_);
-  ledger->filing.id = id;
+  auto ledger = std::make_shared<Ledger>(name, std::move(first), commons_, id);
   ledgers_.emplace(name, ledger);
   system_->update_universes({.start = {universe_subtree(ledger)}, .receipt = receipt});
   return ledger;
@@ -310,6 +308,16 @@ void Tree::remove(const LedgerPtr& ledger, const Refusal& why, const otp::Receip
 }
 
 void Tree::crash(std::string_view path, Changed changed) {
+  for (const cluster::WorkerPtr& worker : workers()) {
+    const std::string prefix = kWorkersName + '/' + worker->name + '/';
+    if (!path.starts_with(prefix)) continue;
+    return commons_->cluster->in_background([=, there = std::string(path.substr(prefix.size()))] {
+      changed(refusal_of([&] {
+        cluster::Errand(worker, cluster::Order::crash, nullptr, store::Writer().text(there))
+            .answer();
+      }));
+    });
+  }
   const otp::Root& root = system_->root;
   if (!root.roster->find_path(path).actor) {
     throw Refusal(Code::unknown, fmt::format("no actor is running at {}; see tree", excerpt(path)));
@@ -344,10 +352,16 @@ std::vector<LedgerPtr> Tree::universes() const {
   return all;
 }
 
-std::vector<Tree::Actor> Tree::actors(const std::string& universe, size_t most) const {
-  std::vector<Actor> all;
-  list_actors(*system_->root.roster, "", universe, most, all);
-  return all;
+std::vector<cluster::WorkerPtr> Tree::workers() const {
+  return commons_->cluster ? commons_->cluster->workers() : std::vector<cluster::WorkerPtr>();
+}
+
+std::string Tree::describe(const std::string& universe, size_t most) const {
+  std::string lines;
+  list_actors(*system_->root.roster, "", universe, most, lines);
+  for (const cluster::WorkerPtr& worker : workers())
+    refusal_of([&] { lines += list_actors(worker); });
+  return lines;
 }
 
 }  // namespace lifed

@@ -7,6 +7,8 @@
 
 #include "actors/gpu.hpp"
 #include "actors/ledger.hpp"
+#include "actors/node.hpp"
+#include "cluster/worker.hpp"
 #include "supervisor/receipt.hpp"
 #include "supervisor/report.hpp"
 
@@ -21,6 +23,7 @@ struct TableMemory;
 ///     root                       one_for_one
 ///     ├── store                  writes to disk
 ///     ├── gpu                    owns the device
+///     ├── workers                takes other machines in
 ///     └── universes              dynamic
 ///         └── main               one_for_one
 ///             ├── universe       orders jobs; fans out, reduces, commits
@@ -36,13 +39,7 @@ class Tree {
     Commons::Listener on_commit{};
     GpuOptions gpu{};
     std::optional<store::Options> store{};
-  };
-
-  struct Actor {
-    std::string path;
-    uint64_t restarts;
-    std::optional<size_t> children;  ///< Of a supervisor.
-    bool running;
+    std::optional<NodeOptions> cluster{};  ///< Needs a store.
   };
 
   /// Returns once the tree has started. The universes of its store are then loading.
@@ -83,9 +80,11 @@ class Tree {
   LedgerPtr find_loading(const std::string& name) const;
   /// In order of name.
   std::vector<LedgerPtr> universes() const;
-  /// Every actor below the root, each supervisor before its children.
+  std::vector<cluster::WorkerPtr> workers() const;
+  uint16_t cluster_port() const;
+  /// A line for every actor below the root, each supervisor before its children.
   /// With a `universe`, the others are left out; and so are each one's children past `most`.
-  std::vector<Actor> actors(const std::string& universe, size_t most) const;
+  std::string describe(const std::string& universe, size_t most) const;
 
  private:
   struct System;
@@ -95,6 +94,8 @@ class Tree {
   LedgerPtr add_new(const std::string& name, Commit first, Changed changed,
                     const std::function<void(const LedgerPtr&, Archive::Written)>& file);
   void remove(const LedgerPtr& ledger, const Refusal& why, const otp::Receipt& receipt);
+  void start_cluster(const NodeOptions& options, otp::Listener on_report);
+  void on_workers_changed();
   void stop_storing();
 
   int threads_;

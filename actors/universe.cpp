@@ -30,14 +30,8 @@ class Universe {
   /// However this actor ends, each job that it has taken is answered. None is half done: a job
   /// takes effect only through a commit.
   ~Universe() {
-    *ended_ = true;
     ledger_->release(claim_);
-    abandon_round();
-    const Refusal why = ledger_->why_interrupted();
-    stop_ticks(why);
-    for (const Done& done : editing_) done({why});
-    for (const Job& job : edits_) job.done({why});
-    for (const Job& job : inbox_) job.done({why, last_});
+    give_up();
   }
 
   caf::behavior behavior() {
@@ -165,7 +159,8 @@ class Universe {
   // What to do between rounds.
 
   void take_jobs() {
-    if (writing_) hear_news();
+    hear_news();
+    if (superseded_) return give_up();
     if (writing_) return;
     for (Job& job : ledger_->take(claim_)) inbox_.push_back(std::move(job));
     for (; !inbox_.empty(); inbox_.pop_front()) {
@@ -241,6 +236,7 @@ class Universe {
         reply(ledger_->after_noting(manner, std::move(tick->done)),
               {.after = last_, .before = std::move(tick->before)});
       }
+      if (last_->engine->wants_to_move(last_->world)) return begin_round(0);
       const Count wanted = edits_due_ > 0 ? 0 : agenda_.wanted(last_, self_.clock().now());
       if (wanted > 0) return begin_round(wanted);
       if (edits_.empty()) return set_alarm();
@@ -283,6 +279,7 @@ class Universe {
   }
 
   void finish_edits(Proposal proposal) {
+    if (superseded_) return;
     proposal.next.run = last_->run;
     if (run_is_over(proposal.next)) proposal.next.run.reset();
     ledger_->propose(claim_, std::move(proposal), std::exchange(editing_, {}));
@@ -299,11 +296,20 @@ class Universe {
 
   // Recovery. All of it starts from the last commit.
 
+  void give_up() {
+    *ended_ = true;
+    abandon_round();
+    const Refusal why = ledger_->why_interrupted();
+    stop_ticks(why);
+    for (const Done& done : std::exchange(editing_, {})) done({why});
+    for (const Job& job : std::exchange(edits_, {})) job.done({why});
+    for (const Job& job : std::exchange(inbox_, {})) job.done({why, last_});
+  }
+
   otp::Started on_start(otp::Receipt receipt) {
     claim_ = ledger_->claim([self = caf::actor(&self_)] { caf::anon_send(self, Wake::value); });
     last_ = ledger_->last();
     rebuild_cells(std::move(receipt));
-    hear_news();
     take_jobs();
     return {};
   }

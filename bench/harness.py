@@ -53,10 +53,11 @@ def fields(line: str) -> dict[str, str]:
 class Daemon:
     """A client of a running `lifed serve`."""
 
-    def __init__(self, pid: int, port: int) -> None:
+    def __init__(self, pid: int, log: str) -> None:
         self.pid = pid
-        self.port = port
-        self._stream = socket.create_connection(("127.0.0.1", port)).makefile("rw")
+        self.log = log
+        self.port = int(log.rsplit(":", 1)[1])
+        self._stream = socket.create_connection(("127.0.0.1", self.port)).makefile("rw")
 
     def ask(self, request: str) -> dict[str, str]:
         """Sends a request whose reply is one line, and returns its fields."""
@@ -78,11 +79,18 @@ class Daemon:
 
 @contextmanager
 def running(ready: str, *command: object) -> Iterator[tuple[int, str]]:
-    """Runs a server, and gives its process id and the first line of its log that has `ready`."""
+    """Runs a server, and gives its process id and its log up to a line that has `ready`."""
     with subprocess.Popen([str(word) for word in command], text=True, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT) as process:
         try:
-            yield process.pid, next(line for line in process.stdout or [] if ready in line)
+            log = ""
+            for line in process.stdout or []:
+                log += line
+                if ready in line:
+                    break
+            else:
+                raise RuntimeError(log)
+            yield process.pid, log
         finally:
             process.terminate()
 
@@ -90,8 +98,8 @@ def running(ready: str, *command: object) -> Iterator[tuple[int, str]]:
 @contextmanager
 def daemon(*options: object) -> Iterator[Daemon]:
     with running("listening on", LIFED, "serve", "--port", 0,
-                 *(options or ["--ephemeral", "--device", "cpu"])) as (pid, line):
-        yield Daemon(pid, int(line.rsplit(":", 1)[1]))
+                 *(options or ["--ephemeral", "--device", "cpu"])) as (pid, log):
+        yield Daemon(pid, log)
 
 
 @contextmanager

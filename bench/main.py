@@ -8,6 +8,7 @@ import service
 import storage
 import viewer
 import whole_runs
+import workers
 from harness import Row
 
 GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
@@ -24,6 +25,7 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "stored-wire": storage.wire,
     "stored-run": storage.long_run,
     "viewer": viewer.frames,
+    "workers": workers.spread,
     "footprint": service.footprint,
 }
 

@@ -1,6 +1,6 @@
 add_executable(lifed
   client.cpp files.cpp log.cpp main.cpp memory.cpp prompt.cpp recorder.cpp remote.cpp run.cpp serve.cpp
-  terminal.cpp watch.cpp)
+  terminal.cpp watch.cpp worker.cpp)
 find_library(EDIT_LIBRARY edit REQUIRED)
 target_link_libraries(lifed PRIVATE server CLI11::CLI11 ${EDIT_LIBRARY})
 if(NOT LIFED_SANITIZE)

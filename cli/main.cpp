@@ -66,6 +66,37 @@ void add_resources(CLI::App& app, Resources& resources) {
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
 }
 
+CLI::Option* add_node(CLI::App& app, const std::string& name, NodeOptions& node,
+                      const std::string& help) {
+  add_file(app, "--tls-cert", node.tls_certificate, "Turns TLS on, with this certificate");
+  add_file(app, "--tls-key", node.tls_key, "The certificate's key");
+  add_file(app, "--tls-ca", node.tls_authority,
+           "The authority of the daemon's and the workers' certificates");
+  app.get_option("--tls-cert")->needs("--tls-key");
+  app.get_option("--tls-key")->needs("--tls-cert");
+  const auto set = [&node, name](const std::string& text) {
+    std::smatch parts;
+    if (!std::regex_match(text, parts, std::regex(R"(\[?([^\]]+)\]?:(\d{1,5}))")) ||
+        std::stoi(parts[2]) > 65535)
+      throw CLI::ValidationError(name + " takes HOST:PORT, not " + excerpt(text));
+    node.host = parts[1];
+    node.port = static_cast<uint16_t>(std::stoi(parts[2]));
+  };
+  CLI::Option* address =
+      app.add_option_function<std::string>(name, set, help)->type_name("HOST:PORT");
+  app.get_option("--tls-ca")->needs("--tls-cert")->needs(address);
+  return address;
+}
+
+CLI::App* add_worker(CLI::App& parent, WorkerOptions& options, LogOptions& log) {
+  CLI::App* app = parent.add_subcommand("worker", "Lend this machine to a daemon");
+  add_node(*app, "--join", options.daemon, "The daemon's --cluster address")->required();
+  app->get_option("--tls-cert")->needs("--tls-ca");
+  add_resources(*app, options.resources);
+  add_log(*app, log);
+  return app;
+}
+
 CLI::App* add_serve(CLI::App& parent, ServeOptions& options, LogOptions& log, std::string& config) {
   CLI::App* app = parent.add_subcommand("serve", "Run the daemon");
   app->add_option("--bind", options.bind, "The address to listen on")->capture_default_str();
@@ -75,25 +106,33 @@ CLI::App* add_serve(CLI::App& parent, ServeOptions& options, LogOptions& log, st
   app->add_option("--data", options.data,
                   "Where universes are stored; by default $XDG_STATE_HOME/lifed")
       ->type_name("DIR");
-  app->add_flag("--ephemeral", options.ephemeral, "Store nothing on disk")->excludes("--data");
+  app->add_flag("--ephemeral", options.ephemeral, "Store nothing on disk");
   add_size(*app, "--history", options.history,
            "Disk space for what fork can go back to; by default 1G");
   app->add_option("--checkpoint", options.checkpoint, "The seconds of work between checkpoints")
-      ->check(CLI::NonNegativeNumber)
       ->capture_default_str();
   add_resources(*app, options.resources);
   add_file(*app, "--token-file", options.token_file,
            "Holds the token that clients must give; or set LIFED_TOKEN");
-  add_file(*app, "--tls-cert", options.tls_certificate, "Turns TLS on, with this certificate");
-  add_file(*app, "--tls-key", options.tls_key, "The certificate's key");
-  app->get_option("--tls-cert")->needs("--tls-key");
-  app->get_option("--tls-key")->needs("--tls-cert");
+  add_node(*app, "--cluster", options.node, "Take workers at this address");
+  add_size(*app, "--spread-above", options.node.least_bytes,
+           "The size of board that goes to workers; by default 16M");
   add_log(*app, log);
   app->add_option("--config", config, "A file of these options, as lines such as: port = 2323")
       ->check(CLI::ExistingFile)
       ->configurable(false);
   app->allow_config_extras(CLI::config_extras_mode::error);
   return app;
+}
+
+/// After the command line and the file have both been read.
+void check(const ServeOptions& options) {
+  if (options.ephemeral && !options.data.empty()) throw CLI::ExcludesError("--ephemeral", "--data");
+  if (options.ephemeral && !options.node.host.empty())
+    throw CLI::ValidationError(
+        "--cluster needs the store, to recover from a lost worker; drop --ephemeral");
+  if (std::isnan(options.checkpoint) || options.checkpoint < 0)
+    throw CLI::ValidationError("--checkpoint takes a number of seconds");
 }
 
 CLI::App* add_remote(CLI::App& parent, RemoteOptions& options) {
@@ -156,19 +195,23 @@ int dispatch(int argc, char** argv) {
   ServeOptions serve_options;
   RemoteOptions remote_options;
   RunOptions run_options;
+  WorkerOptions worker_options;
   LogOptions log;
   std::string config;
   CLI::App* serve_app = add_serve(app, serve_options, log, config);
   const CLI::App* remote_app = add_remote(app, remote_options);
   add_run(app, run_options);
+  const CLI::App* worker_app = add_worker(app, worker_options, log);
   try {
     app.parse(argc, argv);
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("A subcommand (serve, cli or run)");
+    if (app.get_subcommands().empty())
+      throw CLI::RequiredError("A subcommand (serve, cli, run or worker)");
     if (!config.empty()) {
       // CLI11 reads a file by itself only for the top command. The command line still wins.
       std::ifstream file(config);
       serve_app->parse_from_stream(file);
     }
+    check(serve_options);
   } catch (const CLI::ConfigError& error) {
     std::cerr << config << ": " << error.what()
               << "; the keys are the options of lifed serve --help\n";
@@ -179,6 +222,7 @@ int dispatch(int argc, char** argv) {
 
   start_log(log);
   if (serve_app->parsed()) return serve(serve_options);
+  if (worker_app->parsed()) return worker(worker_options);
   return remote_app->parsed() ? remote(remote_options) : run(run_options);
 }
 

@@ -62,7 +62,7 @@ std::optional<std::string> Prompt::read(bool continues) const {
   const std::unique_ptr<char, void (*)(void*)> line(readline(continues ? "...> " : "lifed> "),
                                                     std::free);
   if (!line) return std::nullopt;
-  if (!continues && *line != '\0' && strcasestr(line.get(), "auth ") == nullptr) {
+  if (!continues && *line != '\0' && strcasestr(line.get(), "auth") == nullptr) {
     add_history(line.get());
     write_history(history_file_.c_str());
   }

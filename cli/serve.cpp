@@ -20,20 +20,30 @@ void allow_all_descriptors() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-std::filesystem::path default_data() {
+std::filesystem::path data_folder(std::string path) {
   const char* state = std::getenv("XDG_STATE_HOME");
-  if (state != nullptr && *state == '/') return std::filesystem::path(state) / "lifed";
+  if (path.empty())
+    path = (state != nullptr && *state == '/' ? state : "~/.local/state") + std::string("/lifed");
+  // No shell has seen a path that comes from --config.
+  if (!path.starts_with("~/")) return path;
   const char* home = std::getenv("HOME");
   if (home == nullptr || *home == '\0')
     throw std::runtime_error("HOME is not set; give --data DIR");
-  return std::filesystem::path(home) / ".local/state/lifed";
+  return home + path.substr(1);
 }
 
 std::optional<store::Options> store_for(const ServeOptions& options) {
   if (options.ephemeral) return std::nullopt;
-  const auto folder = options.data.empty() ? default_data() : std::filesystem::path(options.data);
+  const auto folder = data_folder(options.data);
   spdlog::info("storing universes in {:?}", folder.string());
   return store::Options{folder, options.history, options.checkpoint};
+}
+
+std::optional<NodeOptions> cluster_for(const NodeOptions& node, const std::string& token) {
+  if (node.host.empty()) return std::nullopt;
+  if (!token.empty() && node.tls_authority.empty())
+    throw std::runtime_error("workers see the cells too, so with a token --cluster needs --tls-ca");
+  return node;
 }
 
 }  // namespace
@@ -45,17 +55,21 @@ int serve(const ServeOptions& options) {
   allow_all_descriptors();
   spdlog::info("lifed {} threads={} simd={}", LIFED_VERSION, options.resources.threads,
                to_string(current_simd()));
+  const std::string token = read_token(options.token_file);
   Server server({.bind = options.bind,
                  .port = options.port,
                  .http_port = options.http_port.value_or(options.port == 0 ? 0 : kDefaultHttpPort),
-                 .token = read_token(options.token_file),
-                 .tls_certificate = options.tls_certificate,
-                 .tls_key = options.tls_key,
+                 .token = token,
+                 .tls_certificate = options.node.tls_certificate,
+                 .tls_key = options.node.tls_key,
                  .threads = options.resources.threads,
                  .memory = options.resources.memory,
                  .gpu = {options.resources.device},
                  .store = store_for(options),
+                 .cluster = cluster_for(options.node, token),
                  .stop_on_signals = true});
+  if (!options.node.host.empty())
+    announce(fmt::format("workers can join at {}:{}", options.node.host, server.cluster_port()));
   announce("the viewer is at " + server.viewer_url());
   announce("listening on " + server.address());
   server.run();

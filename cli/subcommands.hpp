@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "actors/gpu.hpp"
+#include "actors/node.hpp"
 #include "life/count.hpp"
 #include "store/store.hpp"
 
@@ -33,11 +33,16 @@ struct ServeOptions {
   size_t history = limits::kHistoryBytes;
   double checkpoint = store::Options().checkpoint_work;
   std::string token_file;
-  std::string tls_certificate;
-  std::string tls_key;
+  NodeOptions node;  ///< With no host, it takes no workers. Its certificate is for clients too.
   Resources resources;
 };
 int serve(const ServeOptions& options);
+
+struct WorkerOptions {
+  NodeOptions daemon;
+  Resources resources;
+};
+int worker(const WorkerOptions& options);
 
 struct RemoteOptions {
   std::string host = "127.0.0.1";

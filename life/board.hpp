@@ -43,6 +43,11 @@ class Board {
     if (found == nullptr) found = asleep_.find(position);
     return found != nullptr ? found->get() : nullptr;
   }
+  /// The region must be there.
+  RegionPtr share(Point position) const {
+    const RegionPtr* found = restless_.find(position);
+    return *(found != nullptr ? found : asleep_.find(position));
+  }
   /// A region's current cells; blank if the board has no such region.
   const Bitmap& cells(Point position) const;
   /// Visits `(position, cells)` for every region, in no particular order.
@@ -54,6 +59,12 @@ class Board {
   }
   /// The positions of the regions that overlap `area`, in reading order.
   std::vector<Point> regions_in(const Box& area) const;
+
+  /// The rows of regions that it answers for: all, unless it is one machine's share of a board.
+  /// Edits and rounds leave the others alone.
+  const Span& rows() const { return rows_; }
+  void set_rows(const Span& rows) { rows_ = rows; }
+  bool holds(Point position) const { return rows_.contains(position.y); }
 
   /// Replaces a region, or removes it if `region` is null.
   void put(Point position, RegionPtr region);
@@ -67,6 +78,7 @@ class Board {
 
   Rule rule_;
   Count generation_;
+  Span rows_{kMinAddress, kMaxAddress};
   int phase_ = 0;
   PointMap<RegionPtr> restless_;
   PointMap<RegionPtr> asleep_;

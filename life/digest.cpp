@@ -83,7 +83,12 @@ uint64_t digest(const Board& board) {
 
 uint64_t digest(const World& world, const Budget& budget) {
   const QuadtreePtr tree = world.as<Quadtree>();
-  if (!tree) return digest(world.flat(budget));
+  if (!tree) {
+    Sum sum = 0;
+    world.for_each_part(world.grid().box(), budget,
+                        [&](const Board& part) { sum += digest(part); });
+    return reduce(sum);
+  }
   // The weights of a move by 2^k cells.
   const int top = tree->squares().level();
   std::vector<uint64_t> across{kAcross};

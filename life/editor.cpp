@@ -98,13 +98,17 @@ void Editor::wipe(const Box& area) {
   }
 }
 
-void Editor::expect(Wide width, Wide height) const {
+double bytes_when_full(Wide width, Wide height, const Rule& rule) {
   const auto regions = [](Wide cells) {
     return std::floor(static_cast<double>(cells) / kRegionSide) + 1;
   };
-  const double rows = regions(width) * static_cast<double>(height) * planes_;
-  const double bytes = rows * sizeof(Row) + regions(width) * regions(height) * Region::kOverhead;
-  if (bytes > static_cast<double>(budget_.bytes)) refuse_for_memory(budget_.bytes);
+  const double rows = regions(width) * static_cast<double>(height) * rule.planes();
+  return rows * sizeof(Row) + regions(width) * regions(height) * Region::kOverhead;
+}
+
+void Editor::expect(Wide width, Wide height) const {
+  if (bytes_when_full(width, height, before_.rule()) > static_cast<double>(budget_.bytes))
+    refuse_for_memory(budget_.bytes);
 }
 
 Edited Editor::finish() && {
@@ -169,6 +173,7 @@ void Editor::flush() {
 }
 
 void Editor::commit(Point position, Draft& draft) {
+  if (!before_.holds(position)) return;
   RowSet live;
   int count = 0;
   draft.used.for_each([&](int y) {

@@ -15,6 +15,9 @@ struct Edited {
   uint64_t changed = 0;
 };
 
+/// The memory that an area takes if there is life all over it.
+double bytes_when_full(Wide width, Wide height, const Rule& rule);
+
 /// Makes a changed copy of a board. Addresses wrap on a torus. One that is off the grid throws a
 /// `range` refusal, and a board that outgrows its budget a `limit` refusal.
 class Editor {

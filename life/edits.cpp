@@ -68,6 +68,8 @@ Edited draw(const Board& board, std::span<const Stroke> strokes, Count populatio
   for (const Stroke& stroke : strokes) {
     cells.clear();
     for (const Point cell : stroke.cells) cells.push_back(board.grid().resolve(cell.x, cell.y));
+    if (stroke.state < board.rule().states)
+      std::erase_if(cells, [&](Point cell) { return !board.holds(board.grid().region_of(cell)); });
     // In reading order, the editor is done with each band of regions before it opens the next.
     std::ranges::sort(cells);
     int64_t growth = 0;
@@ -93,10 +95,13 @@ Edited fill(const Board& board, const Soup& soup, const Budget& budget) {
   board.grid().require_fit(soup.area);
   const Wide width = soup.area.x.size();
   Editor editor(board, budget);
-  editor.expect(width, soup.area.y.size());
+  // A share of a board was given only as much as it has room for.
+  if (board.rows() == Board().rows()) editor.expect(width, soup.area.y.size());
   editor.wipe(soup.area);
   std::vector<uint64_t> row(static_cast<size_t>((width + 63) / 64));
   for (uint64_t y = 0; y < soup.area.y.size(); ++y) {
+    const Point start = board.grid().resolve(soup.area.x.first, soup.area.y.first + y);
+    if (!board.holds(board.grid().region_of(start))) continue;
     (soup.multiples.empty() ? fill_randomly : fill_multiples)(row, y, soup);
     if (width % 64 != 0) row.back() &= (uint64_t{1} << (width % 64)) - 1;
     editor.sow(soup.area.x.first, soup.area.y.first + y, row);

@@ -18,6 +18,10 @@ class InstantRound final : public Round {
   World next_;
 };
 
+void finish(Step& step) {
+  while (!step.resume()) wait_for([&](auto ready) { step.await(ready); });
+}
+
 }  // namespace
 
 std::unique_ptr<Round> make_instant_round(World next) {
@@ -36,10 +40,17 @@ World advance(const Engine& engine, World world, const Count& generations, const
   while (world.generation() < goal) {
     const auto round = engine.plan(world, goal - world.generation());
     std::vector<std::shared_ptr<Step>> steps;
-    for (size_t i = 0; i < round->patches().size(); ++i) {
-      steps.push_back(round->start(i));
-      while (!steps.back()->resume()) wait_for([&](auto ready) { steps.back()->await(ready); });
+    std::vector<std::future<void>> others;
+    for (size_t i = 0; i < round->patches().size(); ++i) steps.push_back(round->start(i));
+    // Steps that wait for another machine wait together. The others take turns on this thread.
+    for (const auto& step : steps) {
+      if (step->is_remote())
+        others.push_back(std::async(std::launch::async, finish, std::ref(*step)));
     }
+    for (const auto& step : steps) {
+      if (!step->is_remote()) finish(*step);
+    }
+    others.clear();
     world = round->reduce(steps);
     budget.spend(world.bytes());
   }

@@ -19,6 +19,7 @@ class Step {
   virtual ~Step() = default;
   /// Works for about a millisecond at most. Returns true when there is no more to do.
   virtual bool resume() = 0;
+  virtual bool is_remote() const { return false; }
   /// Calls `ready`, on any thread, when `resume` is next worth calling.
   virtual void await(std::function<void()> ready) { std::exchange(ready, nullptr)(); }
 };
@@ -51,6 +52,8 @@ class Engine {
   virtual void admit(const World& /*world*/) const {}
   /// The memory that the world takes, with its patches.
   virtual size_t bytes(const World& world) const { return world.bytes(); }
+  /// Whether it has a round to plan even if no generations are wanted.
+  virtual bool wants_to_move(const World& /*world*/) const { return false; }
   /// Plans a round of at most `wanted` generations. One that only moves cells about has none.
   virtual std::unique_ptr<Round> plan(const World& world, const Count& wanted) const = 0;
   /// The patches that are reaped and sown when one world follows another.

@@ -37,6 +37,10 @@ class Axis {
   std::vector<Piece> cover(const Span& asked) const;
 
   int64_t region_of(int64_t address) const;
+  /// From the first region to the last.
+  Span regions() const {
+    return bounded() ? Span{0, regions_ - 1} : Span{region_of(kMinAddress), region_of(kMaxAddress)};
+  }
   /// A region's addresses. At the ends of an unbounded axis they run past 64 bits.
   Span region_span(int64_t region) const;
   int region_size(int64_t region) const {

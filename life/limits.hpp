@@ -43,6 +43,11 @@ inline constexpr size_t kListedRegions = 100'000;
 inline constexpr size_t kHistoryBytes = 1024 * kMebibyte;
 inline constexpr size_t kListedEdits = 1000;
 
+inline constexpr size_t kWorkers = 1024;
+inline constexpr size_t kSpreadBytes = 16 * kMebibyte;
+inline constexpr int kSilentNodeSeconds = 5;
+inline constexpr int kLeavingSeconds = 60;
+
 inline constexpr size_t kChannelsPerClient = 1024;
 inline constexpr size_t kBacklogMessages = 4096;
 inline constexpr size_t kBacklogBytes = 32 * kMebibyte;

@@ -162,7 +162,7 @@ Sketch sketch(const World& world, int shift, const Bounds& pixels, const Budget&
     }
   } else if (const Box area = cells_under(pixels, shift).within(world.grid().box());
              !area.empty()) {
-    pen.draw(world.flat(area, budget), area);
+    world.for_each_part(area, budget, [&](const Board& part) { pen.draw(part, area); });
   }
   return out;
 }

@@ -71,8 +71,9 @@ Itinerary plan_visits(const Board& board, const Count& wanted, const Box& taken 
   });
   const auto repeats = std::ranges::unique(stops, {}, &Itinerary::Stop::region);
   stops.erase(repeats.begin(), repeats.end());
-  if (!taken.empty())
-    std::erase_if(stops, [&](const auto& stop) { return taken.contains(stop.region); });
+  std::erase_if(stops, [&](const auto& stop) {
+    return taken.contains(stop.region) || !board.holds(stop.region);
+  });
 
   int longest = stops.empty() ? std::numeric_limits<int>::max() : Window::longest_visit(grid);
   for (const auto& stop : stops) {

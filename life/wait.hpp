@@ -15,4 +15,8 @@ Result wait_for(Start start) {
   return future.get();
 }
 
+bool is_ready(const auto& future) {
+  return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
 }  // namespace lifed

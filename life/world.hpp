@@ -23,6 +23,8 @@ struct Bounds {
   Box within(const Box& box) const;
 };
 
+using PartVisitor = std::function<void(const Board& part)>;
+
 /// Cells that an engine holds in a way of its own, and not as regions. Never modified.
 class Form {
  public:
@@ -31,9 +33,14 @@ class Form {
   virtual Bounds bounds() const = 0;
   /// The memory that it takes in this process.
   virtual size_t bytes() const = 0;
+  virtual size_t bytes_anywhere() const { return bytes(); }
   virtual std::string_view device() const { return "cpu"; }
   /// See `World::flat`.
   virtual Board flat(const Box& area, const Budget& budget) const = 0;
+  virtual void for_each_part(const Box& area, const Budget& budget,
+                             const PartVisitor& visit) const {
+    visit(flat(area, budget));
+  }
 };
 
 /// A universe at one generation, wherever its cells are. Like a board, it is a value.
@@ -50,6 +57,8 @@ class World {
   Count population() const { return form_ ? form_->population() : Count(board_.population()); }
   Bounds bounds() const { return form_ ? form_->bounds() : Bounds::of(board_.box()); }
   size_t bytes() const { return form_ ? form_->bytes() : board_.bytes(); }
+  /// With what it takes on other machines.
+  size_t bytes_anywhere() const { return form_ ? form_->bytes_anywhere() : board_.bytes(); }
   std::string_view device() const { return form_ ? form_->device() : "cpu"; }
 
   /// Null unless the cells are held as regions.
@@ -64,6 +73,11 @@ class World {
   /// takes time, and may block.
   Board flat(const Box& area, const Budget& budget = {}) const {
     return form_ ? form_->flat(area, budget) : board_;
+  }
+  /// The same for an area that does not wrap, as boards of whole regions from the top down. They
+  /// need not fit in memory together.
+  void for_each_part(const Box& area, const Budget& budget, const PartVisitor& visit) const {
+    form_ ? form_->for_each_part(area, budget, visit) : visit(board_);
   }
   /// All the cells. Throws a `range` refusal if some have no address.
   Board flat(const Budget& budget = {}) const;

@@ -1,5 +1,3 @@
-find_package(OpenSSL 3 REQUIRED)
-
 file(GLOB web_files CONFIGURE_DEPENDS ../web/*.css ../web/*.html ../web/*.js ../web/*.svg)
 add_custom_command(OUTPUT web_files.cpp
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=web_files.cpp "-DFILES=${web_files}"
@@ -11,5 +9,4 @@ lifed_library(server
   connection_commands.cpp edit_commands.cpp history_commands.cpp http.cpp monitoring.cpp parser.cpp
   read_commands.cpp redis_commands.cpp reply.cpp server.cpp session.cpp stream.cpp time_commands.cpp
   token.cpp tree_commands.cpp view_commands.cpp web_files.cpp)
-target_link_libraries(server PUBLIC actors formats OpenSSL::SSL PRIVATE Boost::json)
-target_compile_definitions(server PUBLIC LIFED_VERSION="${PROJECT_VERSION}")
+target_link_libraries(server PUBLIC actors formats PRIVATE Boost::json)

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <deque>
-#include <future>
 
 #include "life/limits.hpp"
+#include "life/wait.hpp"
 #include "server/cell_text.hpp"
 
 namespace lifed {
@@ -107,20 +107,19 @@ class Differences final : public Subscription {
     newest_ = commit->serial;
     const bool was_empty = backlog_.empty();
     if (!was_empty && (backlog_.size() == limits::kBacklogMessages ||
-                       backlog_bytes_ + commit->world.bytes() > limits::kBacklogBytes)) {
+                       backlog_bytes_ + commit->world.bytes_anywhere() > limits::kBacklogBytes)) {
       backlog_.clear();
       backlog_bytes_ = 0;
       behind_ = true;
     }
     backlog_.push_back(commit);
-    backlog_bytes_ += commit->world.bytes();
+    backlog_bytes_ += commit->world.bytes_anywhere();
     if (was_empty) wake_();
   }
 
   std::optional<Record> next() override {
     if (!current_ && !fetch_next()) return std::nullopt;
-    if (!comparison_ && cells_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-      return std::nullopt;
+    if (!comparison_ && !is_ready(cells_)) return std::nullopt;
     const World& world = current_->world;
     Record message{{"generation", world.generation()},
                    {"population", world.population()},
@@ -144,7 +143,7 @@ class Differences final : public Subscription {
     if (backlog_.empty()) return false;
     current_ = std::move(backlog_.front());
     backlog_.pop_front();
-    backlog_bytes_ -= current_->world.bytes();
+    backlog_bytes_ -= current_->world.bytes_anywhere();
     if (std::exchange(behind_, false)) sent_.reset();
     lock.unlock();
 

@@ -5,6 +5,7 @@
 
 #include <fstream>
 
+#include "cluster/cluster.hpp"
 #include "life/simd.hpp"
 
 namespace lifed {
@@ -51,6 +52,9 @@ std::vector<Measure> measure(const Services& services) {
       {"board_memory", "board_bytes", "Memory that boards take", commons.board_bytes.load()},
       {"table_memory", "table_bytes", "Memory that HashLife's tables take", tree.table_bytes()},
       {"maxmemory", "memory_limit_bytes", "The --memory limit", commons.memory},
+      {"workers", "workers", "Workers that have joined", tree.workers().size()},
+      {"worker_bytes", "worker_bytes_total", "Bytes to and from workers",
+       commons.cluster ? commons.cluster->bytes_exchanged.load() : 0},
       {"store_enabled", "store_enabled", "Whether universes are stored", archive != nullptr},
       {"store_failing", "store_failing", "Whether the last write failed",
        archive != nullptr && archive->failure()},

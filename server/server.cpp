@@ -67,7 +67,7 @@ class Server::State {
         tree_({options.threads, options.memory,
                [this](const otp::Report& report) { channels_.on_report(report); },
                [this](const auto& name, const auto& commit) { channels_.on_commit(name, commit); },
-               options.gpu, options.store}),
+               options.gpu, options.store, options.cluster}),
         services_{tree_, channels_, [this](auto work) { asio::post(io_, std::move(work)); },
                   [this](Effort effort, auto work) {
                     asio::post(effort == Effort::brief ? brief_ : lengthy_, std::move(work));
@@ -89,6 +89,7 @@ class Server::State {
   tcp::endpoint endpoint(Port port) const {
     return (port == Port::http ? http_ : commands_).local_endpoint();
   }
+  uint16_t cluster_port() const { return tree_.cluster_port(); }
   bool has_tls() const { return tls_ != nullptr; }
 
   void run() {
@@ -202,6 +203,7 @@ Server::~Server() = default;
 std::string Server::address() const { return to_string(state_->endpoint(Port::commands)); }
 uint16_t Server::port() const { return state_->endpoint(Port::commands).port(); }
 uint16_t Server::http_port() const { return state_->endpoint(Port::http).port(); }
+uint16_t Server::cluster_port() const { return state_->cluster_port(); }
 
 std::string Server::viewer_url() const {
   tcp::endpoint endpoint = state_->endpoint(Port::http);

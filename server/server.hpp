@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "actors/gpu.hpp"
+#include "actors/node.hpp"
 #include "store/store.hpp"
 
 namespace lifed {
@@ -24,6 +24,7 @@ class Server {
     size_t memory = std::numeric_limits<size_t>::max();
     GpuOptions gpu{};
     std::optional<store::Options> store{};
+    std::optional<NodeOptions> cluster{};
     size_t most_clients = limits::kClients;
     bool stop_on_signals = false;  ///< SIGINT and SIGTERM.
   };
@@ -38,6 +39,7 @@ class Server {
   std::string address() const;
   uint16_t port() const;
   uint16_t http_port() const;
+  uint16_t cluster_port() const;
   std::string viewer_url() const;
 
   /// Serves on this thread until it is stopped; then shuts the tree down, in order, and sends the

@@ -69,13 +69,7 @@ void tree(Call& call) {
   const std::string universe(call.args.option("universe").value_or(""));
   const size_t most = call.args.count_option("most", kAnyNumber).value_or(kAnyNumber);
   call.respond.compute(Effort::brief, [&tree = call.services.tree, universe, most] {
-    List list;
-    for (const Tree::Actor& actor : tree.actors(universe, most)) {
-      list.text += fmt::format("{} restarts={} kind={} running={:d}", actor.path, actor.restarts,
-                               actor.children ? "supervisor" : "worker", actor.running);
-      list.text += actor.children ? fmt::format(" children={}\n", *actor.children) : "\n";
-    }
-    return list;
+    return List{tree.describe(universe, most)};
   });
 }
 

@@ -24,6 +24,8 @@ class Writer {
   }
 
   size_t size() const { return bytes_.size(); }
+  const std::string& bytes() const& { return bytes_; }
+  std::string bytes() && { return std::move(bytes_); }
   /// One zstd frame, with a checksum.
   std::string pack() const;
 
@@ -35,6 +37,12 @@ class Writer {
 class Reader {
  public:
   explicit Reader(std::string_view packed);
+  /// For what was not packed.
+  static Reader of_bytes(std::string bytes) {
+    Reader reader;
+    reader.bytes_ = std::move(bytes);
+    return reader;
+  }
 
   bool done() const { return next_ == bytes_.size(); }
   Wide wide();
@@ -47,6 +55,8 @@ class Reader {
   std::string_view raw(size_t size);
 
  private:
+  Reader() = default;
+
   std::string bytes_;
   size_t next_ = 0;
 };

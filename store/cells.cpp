@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "life/limits.hpp"
-
 namespace lifed::store {
 namespace {
 
@@ -11,7 +9,6 @@ static_assert(std::endian::native == std::endian::little, "cells are copied as b
 
 enum Kind { kRows, kLeaves, kNodes };
 
-constexpr size_t kPieceBytes = limits::kMebibyte;
 constexpr size_t kLongestRun = 64;
 static_assert(sizeof(PlainRow) == kLongestRun);
 
@@ -20,9 +17,9 @@ std::string_view bytes_of(const auto& cells) {
 }
 
 /// Starts a new piece, with the same opening, whenever one is full.
-class Pieces {
+class Cutter {
  public:
-  Pieces(Writer opening, const Budget& budget, const PieceSink& sink)
+  Cutter(Writer opening, const Budget& budget, const PieceSink& sink)
       : opening_(std::move(opening)), out_(opening_), budget_(budget), sink_(sink) {}
 
   bool fresh() const { return out_.size() == opening_.size(); }
@@ -43,10 +40,11 @@ class Pieces {
   const PieceSink& sink_;
 };
 
-void write_rows(const Board& board, Pieces pieces) {
+void write_rows(const World& world, const Budget& budget, const PieceSink& sink) {
+  Cutter pieces(Writer().number(kRows), budget, sink);
   Wide last_x = 0;
   Wide last_y = 0;
-  scan(board, board.grid().box(), [&](const Strip& strip) {
+  const auto write = [&](const Strip& strip) {
     Writer& out = pieces.next();
     if (pieces.fresh()) last_x = last_y = 0;
     const size_t first = bytes_of(strip.bits).find_first_not_of('\0');
@@ -55,17 +53,19 @@ void write_rows(const Board& board, Pieces pieces) {
     out.number(x - std::exchange(last_x, x)).number(strip.y - std::exchange(last_y, strip.y));
     out.text(bytes_of(strip.bits).substr(first, size));
     for (const PlainRow& age : strip.ages) out.raw(bytes_of(age).substr(first, size));
-  });
+  };
+  const Box all = world.grid().box();
+  world.for_each_part(all, budget, [&](const Board& part) { scan(part, all, write); });
   pieces.flush();
 }
 
 void write_tree(const Quadtree::Squares& squares, const Budget& budget, const PieceSink& sink) {
-  Pieces leaves(Writer().number(kLeaves), budget, sink);
+  Cutter leaves(Writer().number(kLeaves), budget, sink);
   for (const Quadtree::Leaf& plane : squares.leaves) leaves.next().raw(bytes_of(plane));
   leaves.flush();
   int level = Quadtree::kLeafLevel;
   for (const auto& all : squares.levels) {
-    Pieces nodes(Writer().number(kNodes).number(++level), budget, sink);
+    Cutter nodes(Writer().number(kNodes).number(++level), budget, sink);
     for (const auto [nw, ne, sw, se] : all)
       nodes.next().number(nw).number(ne).number(sw).number(se);
     nodes.flush();
@@ -77,14 +77,27 @@ void write_tree(const Quadtree::Squares& squares, const Budget& budget, const Pi
 void write_pieces(const World& world, const Budget& budget, const PieceSink& sink) {
   if (const QuadtreePtr tree = world.as<Quadtree>())
     return write_tree(tree->squares(), budget, sink);
-  write_rows(world.flat(budget), {Writer().number(kRows), budget, sink});
+  write_rows(world, budget, sink);
 }
 
-Assembler::Assembler(const Rule& rule, const Count& generation, const Budget& budget)
-    : blank_(rule, generation),
+World assemble(const Pieces& pieces, const Budget& budget) {
+  Assembler cells(pieces.blank, budget);
+  for (int64_t i = 0; i < pieces.count; ++i) cells.add(pieces.get(i));
+  return std::move(cells).finish();
+}
+
+std::optional<int64_t> first_row(std::string_view piece) {
+  Reader in(piece);
+  if (in.number() != kRows) return std::nullopt;
+  in.wide();
+  return in.number();
+}
+
+Assembler::Assembler(const Board& start, const Budget& budget)
+    : start_(start),
       budget_(budget),
-      editor_(blank_, budget),
-      squares_{rule.planes(), {}, {}} {}
+      editor_(start_, budget),
+      squares_{start.rule().planes(), {}, {}} {}
 
 void Assembler::add(std::string_view piece) {
   Reader in(piece);
@@ -136,7 +149,7 @@ void Assembler::add_nodes(Reader& in) {
 World Assembler::finish() && {
   if (squares_.levels.empty()) return std::move(editor_).finish().board;
   return world_of(
-      std::make_shared<Quadtree>(blank_.rule(), blank_.generation(), std::move(squares_)));
+      std::make_shared<Quadtree>(start_.rule(), start_.generation(), std::move(squares_)));
 }
 
 }  // namespace lifed::store

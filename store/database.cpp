@@ -40,6 +40,10 @@ sqlite3_stmt* Database::prepared(const char* sql) {
 
 void Database::check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+  if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB) {
+    throw Refusal(Code::storage,
+                  "lifed.db is damaged; restore a backup, or rebuild it with sqlite3's .recover");
+  }
   throw Refusal(Code::storage,
                 fmt::format("the store has failed: {}", sqlite3_errmsg(connection_.get())));
 }

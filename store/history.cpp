@@ -52,8 +52,17 @@ Moment History::start() {
   auto rows = database_.query(
       "SELECT revision, generation FROM checkpoints WHERE universe = ? ORDER BY revision, id",
       universe_);
-  if (!rows.next()) refuse_damaged("there is no checkpoint");
-  return moment_of(rows);
+  if (rows.next()) return moment_of(rows);
+  head();
+  refuse_damaged("there is no checkpoint");
+}
+
+Moment History::last_known() {
+  Moment moment;
+  if (!refusal_of([&] { moment = head().moment; })) return moment;
+  const std::vector<Entry> last = recent(1);
+  if (last.empty()) return start();
+  return {last.front().before.revision + last.front().revisions, generation_after(last.front())};
 }
 
 std::vector<Entry> History::recent(size_t most) {
@@ -106,7 +115,7 @@ std::vector<Entry> History::entries(uint64_t first, uint64_t last) {
   return found;
 }
 
-Route History::route(const Moment& goal, const Budget& budget) {
+Route History::route(const Moment& goal, const Budget& budget, const Assemble& assemble) {
   std::optional<Refusal> damage;
   auto rows = database_.query(
       "SELECT revision, generation, id, loaded, header FROM checkpoints WHERE universe = ?"
@@ -123,7 +132,7 @@ Route History::route(const Moment& goal, const Budget& budget) {
       const Moment at = moment_of(rows);
       std::vector<Entry> since = entries(at.revision, goal.revision);
       if (at.generation > (since.empty() ? goal : since.front().before).generation) continue;
-      Snapshot start = read_snapshot(rows.bytes(4), piece, budget);
+      Snapshot start = read_snapshot(rows.bytes(4), piece, budget, assemble);
       if (start.revision != at.revision || start.world.generation() != at.generation)
         refuse_damaged("a checkpoint is out of its place");
       return {std::move(start), std::move(since), goal, damage};

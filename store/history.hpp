@@ -29,12 +29,14 @@ class History {
 
   Head head();
   Moment start();
+  /// The head's moment or, if that is damaged, that of the last edit.
+  Moment last_known();
   /// The last entries, oldest first and without their effects.
   std::vector<Entry> recent(size_t most);
 
   /// Throws a `range` refusal if history has no such moment. `now` may be ahead of the head.
   Moment find(const When& when, const Moment& now);
-  Route route(const Moment& goal, const Budget& budget);
+  Route route(const Moment& goal, const Budget& budget, const Assemble& assemble);
 
  private:
   std::vector<Entry> entries(uint64_t first, uint64_t last);

@@ -66,7 +66,7 @@ Soup read_soup(Reader& in) {
 Paste read_paste(Reader& in, const Budget& budget) {
   const Point corner{in.number(), in.number()};
   const Transform transform{in.number<bool>(), in.number<bool>(), in.number<bool>()};
-  Assembler cells(parse_rule(in.text()), 0, budget);
+  Assembler cells(Board(parse_rule(in.text())), budget);
   while (!in.done()) cells.add(in.text());
   return {std::move(cells).finish().flat(budget), corner, transform};
 }
@@ -130,16 +130,15 @@ std::string write_snapshot(const Snapshot& snapshot, const Budget& budget, const
 }
 
 Snapshot read_snapshot(std::string_view header, const std::function<std::string(int64_t)>& piece,
-                       const Budget& budget) {
+                       const Budget& budget, const Assemble& assemble) {
   Reader in(header);
   Snapshot snapshot;
   snapshot.revision = in.number<uint64_t>();
   const Count generation = in.count();
-  Assembler cells(parse_rule(in.text()), generation, budget);
+  const Board blank(parse_rule(in.text()), generation);
   snapshot.engine = in.text();
   const Count population = in.count();
-  for (int64_t i = 0, pieces = in.number(); i < pieces; ++i) cells.add(piece(i));
-  snapshot.world = std::move(cells).finish();
+  snapshot.world = assemble({blank, in.number(), piece}, budget);
   if (snapshot.world.population() != population) refuse_damaged("a checkpoint has other cells");
   if (!in.done()) {
     Notes notes{in.text(), in.text(), {}};

@@ -55,7 +55,7 @@ struct Snapshot {
 /// Gives `sink` the pieces, and returns the packed header.
 std::string write_snapshot(const Snapshot& snapshot, const Budget& budget, const PieceSink& sink);
 Snapshot read_snapshot(std::string_view header, const std::function<std::string(int64_t)>& piece,
-                       const Budget& budget);
+                       const Budget& budget, const Assemble& assemble = store::assemble);
 
 }  // namespace store
 }  // namespace lifed

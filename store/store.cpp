@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "life/refusal.hpp"
+
 namespace lifed::store {
 namespace {
 
@@ -56,10 +58,11 @@ Store::Store(const Options& options)
       touch();
     });
   }
-  // Of a checkpoint that was being written when the last daemon ended.
-  if (database_.integer(
-          "SELECT 1 FROM pieces WHERE checkpoint NOT IN (SELECT id FROM checkpoints)") != 0)
+  // Of a checkpoint that was being written when the last daemon ended. A full disk must not keep
+  // this one from starting.
+  refusal_of([this] {
     database_.run("DELETE FROM pieces WHERE checkpoint NOT IN (SELECT id FROM checkpoints)");
+  });
 }
 
 std::vector<Store::Universe> Store::universes() {
@@ -72,8 +75,9 @@ std::vector<Store::Universe> Store::universes() {
 }
 
 Id Store::unused_id() {
-  return 1 + std::max(database_.integer("SELECT max(id) FROM universes"),
-                      database_.integer("SELECT max(id) FROM checkpoints"));
+  return 1 + database_.integer(
+                 "SELECT max(id) FROM (SELECT id FROM universes UNION ALL"
+                 " SELECT max(id) FROM checkpoints UNION ALL SELECT max(checkpoint) FROM pieces)");
 }
 
 size_t Store::bytes_in_use() {
@@ -164,7 +168,10 @@ void Store::thin(Id universe) {
     const int64_t newest = numbered.back().second;
     if (number >= 0 && number < newest && !is_kept(number, newest)) remove_checkpoint(id);
   }
+  trim();
+}
 
+void Store::trim() {
   if (bytes_in_use() > history_bytes_) {
     const size_t needed = database_.integer(
         "SELECT sum(bytes) FROM (SELECT bytes, row_number() OVER (PARTITION BY universe"
@@ -181,7 +188,9 @@ void Store::thin(Id universe) {
 bool Store::drop_oldest() {
   const Id universe = database_.integer(
       "SELECT universe FROM checkpoints AS c WHERE EXISTS (SELECT 1 FROM checkpoints"
-      " WHERE universe = c.universe LIMIT 1 OFFSET 2) ORDER BY id");
+      " WHERE universe = c.universe LIMIT 1 OFFSET 2)"
+      " AND NOT instr(?, ',' || universe || ',') ORDER BY id",
+      spared_);
   if (universe == 0) return false;
   remove_checkpoint(database_.integer(
       "SELECT id FROM checkpoints WHERE universe = ? ORDER BY revision, id", universe));

@@ -16,7 +16,7 @@ struct Options {
   /// The disk space for all but each universe's two newest checkpoints.
   size_t history_bytes = limits::kHistoryBytes;
   /// The seconds of stepping and editing after which a checkpoint is due.
-  double checkpoint_work = 3;
+  double checkpoint_work = 2;
   std::string vfs{};  ///< SQLite's file layer, which tests replace.
 };
 
@@ -60,9 +60,12 @@ class Store {
   void seal(Id universe, const Checkpoint& checkpoint);
   /// Removes a checkpoint's pieces, unless it has been sealed.
   void discard(Id checkpoint);
-  /// Spaces a universe's checkpoints out, and drops the oldest history of any while there is too
-  /// much.
+  /// Spaces a universe's checkpoints out, and trims.
   void thin(Id universe);
+  /// Drops the oldest history while there is too much.
+  void trim();
+  /// Leaves a universe's history whole from now on.
+  void spare(Id universe) { spared_ += std::to_string(universe) + ','; }
   /// Writes something, to see whether that works.
   void touch();
 
@@ -74,6 +77,7 @@ class Store {
   Folder folder_;
   Database database_;
   size_t history_bytes_;
+  std::string spared_ = ",";
   bool syncing_ = true;
 };
 

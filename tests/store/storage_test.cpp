@@ -168,6 +168,28 @@ TEST_F(Stored, AUniverseThatNoLongerFitsWaitsForMoreMemory) {
   EXPECT_EQ(state(), before);
 }
 
+TEST_F(Stored, AUniverseThatWasOnceLargeLoadsBesideOneThatIsNow) {
+  options_.memory = 12 << 20;
+  start();
+  for (const char* request :
+       {"soup 0 0 300 300 seed=1", "tick 300", "soup 0 0 4000 4000", "wipe 1 1 4000 4000",
+        "create large", "soup 0 0 4000 4000", "use main"})
+    ASSERT_THAT(ask(request), StartsWith("OK"));
+  const std::string before = state();
+  start();
+  EXPECT_EQ(state(), before);
+  EXPECT_THAT(ask("use large"), HasSubstr("revision=1"));
+}
+
+TEST_F(Stored, ADamagedHeadLeavesThePastInReach) {
+  for (const char* request : {"load glider", "tick 4", "sow 9 9"}) ask(request);
+  stop();
+  sql("UPDATE universes SET head = x'00112233'");
+  start();
+  EXPECT_THAT(ask("status"), StartsWith("ERR storage"));
+  EXPECT_THAT(ask("fork saved"), HasSubstr("generation=4 population=6 "));
+}
+
 TEST_F(Stored, OthersAreServedWhileOneLoads) {
   ask("create slow rule=B34/S34:T512,512");
   ask("soup 0 0 512 512 seed=1");

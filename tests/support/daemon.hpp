@@ -18,6 +18,7 @@ class Daemon {
 
   uint16_t port() const { return port_; }
   uint16_t http_port() const { return http_port_; }
+  uint16_t cluster_port() const { return server_.cluster_port(); }
   void stop() {
     server_.stop();
     if (thread_.joinable()) thread_.join();

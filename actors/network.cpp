@@ -1,0 +1,83 @@
+#include "actors/network.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+#include <openssl/ssl.h>
+
+#include <caf/io/middleman.hpp>
+#include <caf/openssl/all.hpp>
+
+namespace lifed {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool has_tls(const NodeOptions& options) { return !options.tls_authority.empty(); }
+
+bool is_loopback(const std::string& host) {
+  in_addr address{};
+  return host == "localhost" || host == "::1" ||
+         (inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
+}
+
+/// CAF reads them only for a connection, and then ends the process if it cannot.
+void check_files(const NodeOptions& options) {
+  const std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> tls(SSL_CTX_new(TLS_method()), SSL_CTX_free);
+  const auto require = [](int status, const std::string& file, std::string_view what) {
+    if (status != 1) throw std::runtime_error(fmt::format("{} is not {}, in PEM", file, what));
+  };
+  require(SSL_CTX_use_certificate_chain_file(tls.get(), options.tls_certificate.c_str()),
+          options.tls_certificate, "a certificate");
+  require(SSL_CTX_use_PrivateKey_file(tls.get(), options.tls_key.c_str(), SSL_FILETYPE_PEM),
+          options.tls_key, "that certificate's key");
+  require(SSL_CTX_load_verify_file(tls.get(), options.tls_authority.c_str()), options.tls_authority,
+          "an authority's certificate");
+}
+
+}  // namespace
+
+void configure_network(caf::actor_system_config& config, const NodeOptions& options) {
+  config.load<caf::io::middleman>();
+  config.set("middleman.workers", 0);
+  // A frozen node is noticed only with both.
+  config.set("middleman.heartbeat-interval", caf::timespan(500ms));
+  config.set("middleman.connection-timeout",
+             caf::timespan(std::chrono::seconds(limits::kSilentNodeSeconds)));
+  if (has_tls(options)) {
+    check_files(options);
+    config.openssl_certificate = options.tls_certificate;
+    config.openssl_key = options.tls_key;
+    config.openssl_cafile = options.tls_authority;
+    config.load<caf::openssl::manager>();
+  } else if (!is_loopback(options.host)) {
+    throw std::runtime_error(
+        fmt::format("{} is beyond loopback, where nodes need --tls-cert, --tls-key and --tls-ca",
+                    options.host));
+  }
+}
+
+uint16_t publish(const caf::actor& actor, const NodeOptions& options) {
+  caf::actor_system& system = actor.home_system();
+  // CAF keeps the port of an actor that has crashed.
+  if (options.port != 0) system.middleman().close(options.port);
+  const char* host = options.host.c_str();
+  const auto port = has_tls(options) ? caf::openssl::publish(actor, options.port, host, true)
+                                     : system.middleman().publish(actor, options.port, host, true);
+  if (port) return *port;
+  throw std::runtime_error(
+      fmt::format("cannot take workers on {}:{}: the port is in use, or the "
+                  "address is not this machine's",
+                  options.host, options.port));
+}
+
+caf::actor connect(caf::actor_system& system, const NodeOptions& options) {
+  auto daemon = has_tls(options) ? caf::openssl::remote_actor(system, options.host, options.port)
+                                 : system.middleman().remote_actor(options.host, options.port);
+  if (daemon) return std::move(*daemon);
+  throw std::runtime_error(
+      daemon.error() == caf::sec::cannot_connect_to_node
+          ? "nothing answers there"
+          : "it closed the connection; both need certificates from one authority, or both none");
+}
+
+}  // namespace lifed

@@ -1,0 +1,205 @@
+#include "cluster/cluster.hpp"
+
+#include <fmt/format.h>
+
+#include "life/limits.hpp"
+
+namespace lifed::cluster {
+namespace {
+
+/// After the daemon starts, or a worker is lost, others may be about to join.
+constexpr std::chrono::seconds kGrace{4};
+
+void add_weight(std::map<int64_t, size_t>& rows, const Soup& soup, const Rule& rule) {
+  const Grid& grid = rule.grid;
+  for (const Grid::Piece& piece : grid.cover(soup.area)) {
+    const auto row_of = [&](Wide y) { return grid.y.region_of(static_cast<int64_t>(y)); };
+    for (int64_t row = row_of(piece.box.y.first); row <= row_of(piece.box.y.last); ++row) {
+      const Wide height = (grid.y.region_span(row) & piece.box.y).size();
+      rows[row] = std::max(rows[row],
+                           static_cast<size_t>(bytes_when_full(soup.area.x.size(), height, rule)));
+    }
+  }
+}
+
+double bytes_of(const Effect& effect, const Rule& rule) {
+  const auto* soup = std::get_if<Soup>(&effect);
+  return soup != nullptr ? bytes_when_full(soup->area.x.size(), soup->area.y.size(), rule) : 0;
+}
+
+/// Whether it can be done to each shard apart.
+bool is_local(const Effect& effect, const Rule& rule) {
+  if (const auto* wipe = std::get_if<Wipe>(&effect)) return wipe->area.has_value();
+  if (const auto* other = std::get_if<Rule>(&effect)) return comparable(*other, rule);
+  return !std::holds_alternative<Load>(effect);
+}
+
+}  // namespace
+
+Cluster::Cluster(size_t least_bytes, size_t own_room, Background background)
+    : least_bytes_(std::min(least_bytes, own_room / 2)),
+      own_room_(own_room),
+      background_(std::move(background)) {}
+
+void Cluster::change(const std::function<void()>& action) {
+  const std::scoped_lock lock(mutex_);
+  action();
+  ++version_;
+  changed_at_ = std::chrono::steady_clock::now();
+  changed_.notify_all();
+}
+
+void Cluster::join(const WorkerPtr& worker) {
+  change([&] { workers_.push_back(worker); });
+  if (stopped_) lose(worker);
+}
+
+void Cluster::begin_leaving(const WorkerPtr& worker) {
+  change([&] { worker->leaving = true; });
+}
+
+void Cluster::lose(const WorkerPtr& worker) {
+  worker->leaving = true;
+  worker->lose();
+  change([&] { std::erase(workers_, worker); });
+}
+
+void Cluster::stop() {
+  std::vector<WorkerPtr> all;
+  change([&] {
+    stopped_ = true;
+    all.swap(workers_);
+  });
+  for (const WorkerPtr& worker : all) worker->lose();
+}
+
+std::vector<WorkerPtr> Cluster::workers() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<WorkerPtr> staying = workers_;
+  std::erase_if(staying, [](const WorkerPtr& worker) { return worker->leaving.load(); });
+  return staying;
+}
+
+std::vector<WorkerPtr> Cluster::await_room(double bytes) const {
+  for (;;) {
+    budget().spend(0);
+    const uint64_t seen = version_;
+    if (std::vector<WorkerPtr> all = workers(); have_room(all, bytes)) return all;
+    std::unique_lock lock(mutex_);
+    if (changed_.wait_until(lock, changed_at_ + kGrace, [&] { return version_ != seen; })) continue;
+    throw Refusal(Code::limit,
+                  fmt::format("the cells take {:.0f} MiB, which is more than --memory leaves the "
+                              "daemon, or its {} workers together",
+                              bytes / limits::kMebibyte, workers_.size()));
+  }
+}
+
+bool Cluster::is_worth_spreading(const Grid& grid, double bytes) const {
+  return bytes >= static_cast<double>(least_bytes_) && !grid.has_seams() &&
+         (bytes > static_cast<double>(own_room_) || have_room(workers(), bytes));
+}
+
+bool Cluster::should_come_home(size_t bytes) const {
+  return bytes < least_bytes_ / 4 ||
+         (bytes <= own_room_ && !have_room(workers(), static_cast<double>(bytes)));
+}
+
+Budget Cluster::budget() const {
+  return {own_room_, [this](size_t /*used*/) {
+            if (stopped_) throw shutting_down();
+          }};
+}
+
+World Cluster::rearrange(const World& world) const {
+  if (should_come_home(world.bytes_anywhere())) return world.flat(budget());
+  const auto all = await_room(static_cast<double>(world.bytes_anywhere()));
+  return world_of(Board(world.rule(), world.generation()),
+                  reshape(world, lay_out(all, weigh(world)), budget()));
+}
+
+Revised Cluster::apply(const Effect& effect, const World& world, bool may_spread,
+                       const Budget& budget) const {
+  const auto spread = world.as<Spread>();
+  if (spread && std::holds_alternative<SetEngine>(effect))
+    return {world, {{world.population(), 0}}};
+  const bool spreads = may_spread && world.board() != nullptr &&
+                       is_worth_spreading(world.grid(), bytes_of(effect, world.rule()));
+  if (!is_local(effect, world.rule()) || (!spread && !spreads))
+    return apply_effect(effect, world, budget);
+  try {
+    return apply_there(effect, world, budget);
+  } catch (const WorkerLost&) {
+    budget.spend(0);
+    return apply(effect, spread && spread->lost() ? spread->healed() : world, may_spread, budget);
+  }
+}
+
+Revised Cluster::apply_there(const Effect& effect, const World& world, const Budget& budget) const {
+  Shards shards;
+  const double more = bytes_of(effect, world.rule());
+  if (world.board() != nullptr || more >= static_cast<double>(least_bytes_)) {
+    const Soup& soup = std::get<Soup>(effect);
+    world.grid().require_fit(soup.area);
+    const auto all = await_room(more);
+    auto rows = weigh(world);
+    add_weight(rows, soup, world.rule());
+    shards = reshape(world, lay_out(all, rows), budget);
+  } else {
+    shards = world.as<Spread>()->shards();
+  }
+
+  Writer details;
+  details.text(store::make_entry({0, 0}, effect, budget).packed);
+  std::vector<Errand> errands;
+  for (const Shard& shard : shards)
+    errands.emplace_back(shard.worker(), Order::edit, shard.holding, details);
+  std::vector<Change> changes(revisions_in(effect));
+  for (size_t i = 0; i < shards.size(); ++i) {
+    Reader answer = errands[i].answer();
+    for (Change& change : changes) {
+      change.population += answer.count();
+      change.changed += answer.count();
+    }
+    shards[i] = shard_from(errands[i].made(), shards[i].rows, answer);
+  }
+  const auto* rule = std::get_if<Rule>(&effect);
+  const Board blank(rule != nullptr ? *rule : world.rule(), world.generation());
+  return {world_of(blank, std::move(shards)), std::move(changes)};
+}
+
+World Cluster::assemble(const store::Pieces& pieces, const Budget& budget) const {
+  const Grid& grid = pieces.blank.grid();
+  if (pieces.count == 0 || grid.has_seams() || !store::first_row(pieces.get(0)))
+    return store::assemble(pieces, budget);
+  try {
+    if (!is_worth_spreading(grid, pieces.least_bytes())) return store::assemble(pieces, budget);
+  } catch (const Refusal& refusal) {
+    if (refusal.code() != Code::limit) throw;
+  }
+  return assemble_there(pieces, budget);
+}
+
+World Cluster::assemble_there(const store::Pieces& pieces, const Budget& budget) const {
+  const Axis& down = pieces.blank.grid().y;
+  // Pieces are in reading order, and are all much the same size.
+  std::vector<int64_t> starts;
+  std::map<int64_t, size_t> rows;
+  for (int64_t i = 0; i < pieces.count; ++i) {
+    starts.push_back(down.region_of(store::first_row(pieces.get(i)).value_or(0)));
+    rows[starts.back()] += store::kPieceBytes;
+  }
+  starts.push_back(kMaxAddress);
+  Shards shards;
+  for (const Place& place : lay_out(await_room(std::max(pieces.least_bytes(), 1.0)), rows)) {
+    HoldingPtr holding = make_blank(place, pieces.blank);
+    for (int64_t i = 0; i < pieces.count; ++i) {
+      budget.spend(0);
+      if ((place.rows & Span{starts[i], starts[i + 1]}).empty()) continue;
+      holding = Errand(place.worker, Order::unpack, holding, Writer().text(pieces.get(i))).finish();
+    }
+    shards.push_back(describe(holding, place.rows));
+  }
+  return world_of(pieces.blank, std::move(shards));
+}
+
+}  // namespace lifed::cluster

@@ -1,0 +1,215 @@
+#include "cluster/cluster_engine.hpp"
+
+#include "life/wait.hpp"
+#include "life/window.hpp"
+
+namespace lifed::cluster {
+namespace {
+
+/// A shard may grow to this many times its share before the board is cut anew.
+constexpr double kImbalance = 1.3;
+constexpr int kRoundsBetweenBalancing = 64;
+
+Point patch_of(size_t shard) { return {1, static_cast<int64_t>(shard)}; }
+
+/// Each worker steps its shard, given the rims of those above and below.
+class SharedRound final : public Round {
+ public:
+  SharedRound(World world, Shards shards, const Count& wanted)
+      : world_(std::move(world)), shards_(std::move(shards)) {
+    const bool restless =
+        std::ranges::any_of(shards_, [](const Shard& shard) { return shard.summary->restless; });
+    generations_ =
+        restless ? std::min<Count>(wanted, Window::longest_visit(world_.grid())) : wanted;
+    for (size_t i = 0; i < shards_.size(); ++i) patches_.push_back(patch_of(i));
+  }
+
+  std::span<const Point> patches() const override { return patches_; }
+
+  std::unique_ptr<Step> start(size_t index) const override {
+    const size_t count = shards_.size();
+    const bool wraps = world_.grid().y.wraps();
+    Writer details;
+    details.count(generations_);
+    if (index > 0 || wraps) details.text(shards_[(index + count - 1) % count].summary->bottom);
+    if (index + 1 < count || wraps) details.text(shards_[(index + 1) % count].summary->top);
+    return std::make_unique<Remote>(shards_[index].holding, std::move(details));
+  }
+
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    Shards next;
+    try {
+      for (size_t i = 0; i < steps.size(); ++i) {
+        Errand& errand = *static_cast<Remote&>(*steps[i]).errand;
+        Reader answer = errand.answer();
+        next.push_back(shard_from(errand.made(), shards_[i].rows, answer));
+      }
+    } catch (const WorkerLost&) {
+      return world_;
+    }
+    return world_of(Board(world_.rule(), world_.generation() + generations_), std::move(next));
+  }
+
+ private:
+  struct Remote final : Step {
+    Remote(HoldingPtr from, Writer details) : from(std::move(from)), details(std::move(details)) {}
+
+    bool is_remote() const override { return true; }
+    bool resume() override { return errand && errand->done(); }
+    void await(std::function<void()> ready) override {
+      errand.emplace(from->worker, Order::step, from, details, std::move(ready));
+    }
+
+    HoldingPtr from;
+    Writer details;
+    std::optional<Errand> errand;
+  };
+
+  World world_;
+  Shards shards_;
+  Count generations_;
+  std::vector<Point> patches_;
+};
+
+/// Moves cells between machines, with no generation passing.
+class MovingRound final : public Round {
+ public:
+  MovingRound(Point patch, const Cluster& cluster, std::function<World()> move)
+      : patch_(patch), cluster_(cluster), move_(std::move(move)) {}
+
+  std::span<const Point> patches() const override { return {&patch_, 1}; }
+  std::unique_ptr<Step> start(size_t /*index*/) const override {
+    return std::make_unique<Move>(*this);
+  }
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    return static_cast<Move&>(*steps.front()).moved.get();
+  }
+
+ private:
+  struct Move final : Step {
+    explicit Move(const MovingRound& round) : round(round) {}
+
+    bool resume() override { return moved.valid() && is_ready(moved); }
+    void await(std::function<void()> ready) override {
+      const auto task = std::make_shared<std::packaged_task<World()>>(round.move_);
+      moved = task->get_future();
+      round.cluster_.in_background([task, ready = std::move(ready)] {
+        (*task)();
+        ready();
+      });
+    }
+
+    const MovingRound& round;
+    std::future<World> moved;
+  };
+
+  Point patch_;
+  const Cluster& cluster_;
+  std::function<World()> move_;
+};
+
+class ClusterEngine final : public Engine {
+ public:
+  ClusterEngine(EnginePtr local, std::shared_ptr<Cluster> cluster)
+      : local_(std::move(local)), cluster_(std::move(cluster)) {}
+
+  std::string_view name(const World& world) const override { return local_->name(world); }
+  std::string_view setting() const override { return local_->setting(); }
+
+  World adopt(const World& world, const Budget& budget) const override {
+    return world.as<Spread>() ? world : local_->adopt(world, budget);
+  }
+
+  bool wants_to_move(const World& world) const override {
+    if (version_tried_ == cluster_->version()) return false;
+    const auto spread = world.as<Spread>();
+    return spread ? is_misplaced(*spread) : is_worth_spreading(world);
+  }
+
+  std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
+    const auto spread = world.as<Spread>();
+    if (spread && spread->lost()) return move(world, [spread] { return spread->healed(); });
+    const bool due = spread && ++rounds_ % kRoundsBetweenBalancing == 0;
+    if (wants_to_move(world) || (due && is_lopsided(*spread)))
+      return move(world, rearranger(world));
+    if (wanted == 0) return make_instant_round(world);
+    if (!spread) return local_->plan(world, wanted);
+    try {
+      return std::make_unique<SharedRound>(world, spread->shards(), wanted);
+    } catch (const WorkerLost&) {
+      return make_instant_round(world);
+    }
+  }
+
+  Turnover turnover(const World& before, const World& after) const override {
+    const auto here = [](const World& world) { return world.as<Spread>() ? World() : world; };
+    const auto shards = [](const World& world) {
+      return world.as<Spread>() ? world.as<Spread>()->shard_count() : 0;
+    };
+    Turnover patches = local_->turnover(here(before), here(after));
+    const Turnover away = turnover_of_bands(shards(before), shards(after));
+    for (const Point band : away.reap) patches.reap.push_back(patch_of(band.y));
+    for (const Point band : away.sow) patches.sow.push_back(patch_of(band.y));
+    return patches;
+  }
+
+ private:
+  bool is_worth_spreading(const World& world) const {
+    return world.board() != nullptr && world.population() > 0 && !cluster_->workers().empty() &&
+           cluster_->is_worth_spreading(world.grid(), static_cast<double>(world.bytes()));
+  }
+
+  static Shards shards_unless_lost(const Spread& spread) {
+    Shards shards;
+    refusal_of([&] { shards = spread.shards(); });
+    return shards;
+  }
+
+  bool is_misplaced(const Spread& spread) const {
+    const Shards shards = shards_unless_lost(spread);
+    return shards.empty() || !std::ranges::equal(shards, cluster_->workers(), {}, &Shard::worker);
+  }
+
+  bool is_lopsided(const Spread& spread) const {
+    const Shards shards = shards_unless_lost(spread);
+    const auto bytes = static_cast<double>(spread.bytes_anywhere());
+    const std::vector<double> shares = shares_of(cluster_->workers(), bytes);
+    for (size_t i = 0; i < std::min(shards.size(), shares.size()); ++i) {
+      if (static_cast<double>(shards[i].summary->bytes()) > kImbalance * shares[i] * bytes)
+        return true;
+    }
+    return cluster_->should_come_home(spread.bytes_anywhere());
+  }
+
+  /// A move that fails leaves the cells where they are, until the workers next change.
+  std::function<World()> rearranger(const World& world) const {
+    return [cluster = cluster_.get(), world] {
+      World moved = world;
+      refusal_of([&] { moved = cluster->rearrange(world); });
+      return moved;
+    };
+  }
+
+  std::unique_ptr<Round> move(const World& world, std::function<World()> how) const {
+    version_tried_ = cluster_->version();
+    return std::make_unique<MovingRound>(world.as<Spread>() ? patch_of(0) : kOnlyPatch, *cluster_,
+                                         std::move(how));
+  }
+
+  EnginePtr local_;
+  std::shared_ptr<Cluster> cluster_;
+  mutable std::atomic<uint64_t> version_tried_ = 0;
+  mutable std::atomic<uint64_t> rounds_ = 0;
+};
+
+}  // namespace
+
+EnginePtr make_cluster_engine(EnginePtr local, std::shared_ptr<Cluster> cluster) {
+  return std::make_shared<ClusterEngine>(std::move(local), std::move(cluster));
+}
+
+bool may_spread(const Engine& engine) {
+  return dynamic_cast<const ClusterEngine*>(&engine) != nullptr;
+}
+
+}  // namespace lifed::cluster

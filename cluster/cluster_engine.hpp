@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cluster/cluster.hpp"
+#include "life/engine.hpp"
+
+namespace lifed::cluster {
+
+/// Spreads a large board over the workers, where patch 1,i is the i-th shard. Any other world is
+/// left to `local`.
+EnginePtr make_cluster_engine(EnginePtr local, std::shared_ptr<Cluster> cluster);
+
+bool may_spread(const Engine& engine);
+
+}  // namespace lifed::cluster

@@ -1,0 +1,228 @@
+// Real processes on loopback, beside a daemon that has no workers.
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <list>
+
+#include "tests/support/process.hpp"
+#include "tests/support/script.hpp"
+#include "tests/support/shell.hpp"
+
+namespace lifed::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class Cluster : public testing::Test {
+ protected:
+  void start(const std::string& options = "--spread-above 100K") {
+    client_.reset();
+    daemon_.reset();
+    daemon_.emplace(
+        fmt::format(
+            "serve --port 0 --data data --device cpu --checkpoint 0.2 --cluster 127.0.0.1:{} {}",
+            cluster_port_, options),
+        "cd " + folder_.path().string());
+    cluster_port_ = daemon_->await_port("workers can join at");
+    client_.emplace(port_ = daemon_->await_port());
+  }
+  Process& launch(const std::string& options = "") {
+    return workers_.emplace_back(
+        fmt::format("worker --join 127.0.0.1:{} --threads 1 {}", cluster_port_, options),
+        "cd " + folder_.path().string());
+  }
+  Process& join(const std::string& options = "") {
+    Process& worker = launch(options);
+    worker.await("joined as");
+    return worker;
+  }
+
+  std::string ask(const std::string& request) { return client_->ask(request); }
+  /// Both daemons must give the same reply.
+  void agree(const std::string& request) {
+    ASSERT_EQ(ask(request), model_.ask(request)) << request;
+  }
+  void both(const std::string& request) {
+    ASSERT_THAT(ask(request), StartsWith("OK")) << request;
+    model_.ask(request);
+  }
+  void await_shards(int count) {
+    const auto last = fmt::format("universes/main/cells/1,{} ", count - 1);
+    const auto next = fmt::format("universes/main/cells/1,{} ", count);
+    for (Socket other(port_);;) {
+      const std::string tree = other.ask("tree");
+      if (tree.find(last) != std::string::npos && tree.find(next) == std::string::npos) return;
+    }
+  }
+  /// Does `mischief` in the middle of a run, which must go on to the model's cells.
+  void during_a_run(const std::function<void()>& mischief) {
+    Socket other(port_);
+    const auto generation = [&] { return std::stoll(field(other.ask("status"), "generation")); };
+    const auto await_progress = [&] {
+      for (const int64_t seen = generation(); generation() < seen + 20;) {
+      }
+    };
+    ask("run interval=2 step=5");
+    await_progress();
+    mischief();
+    await_progress();
+    const int64_t reached = std::stoll(field(ask("pause"), "generation"));
+    model_.ask(
+        fmt::format("tick {}", reached - std::stoll(field(model_.ask("status"), "generation"))));
+    agree("hash");
+  }
+
+  Sandbox folder_;
+  uint16_t cluster_port_ = 0;
+  uint16_t port_ = 0;
+  std::optional<Process> daemon_;
+  std::optional<Socket> client_;
+  std::list<Process> workers_;
+  Daemon alone_;
+  Socket model_{alone_};
+};
+
+TEST_F(Cluster, OneToThreeWorkersGiveTheSameRepliesOnEveryGrid) {
+  start();
+  Dice dice(1);
+  for (int workers = 1; workers <= 3; ++workers) {
+    join();
+    for (const char* rule : {"B3/S23", "B3/S23:T700,1000", "B3/S23:P700,1500", "345/2/4:T0,1400"}) {
+      for (const std::string& request : {std::string("wipe"), std::string("rule ") + rule})
+        both(request);
+      agree(fmt::format("soup -350 -500 700 1000 seed={}", workers));
+      await_shards(workers);
+      for (int i = 0; i < 8; ++i) {
+        const int64_t x = dice.between(-300, 200);
+        const int64_t y = dice.pick({-500, -226, -170, 164, 221, 490});
+        agree(fmt::format("tick {}", dice.between(1, 150)));
+        agree(dice.pick({fmt::format("toggle {0} {1} {0} 0 {0} 9000", x, y),
+                         fmt::format("wipe {} {} 90 9", x, y),
+                         fmt::format("paste gosper-gun {} {}", x, y),
+                         fmt::format("soup {} {} 50 9 seed=1", x, y)}));
+        agree(fmt::format("show {} {} 70 30", x, y - 15));
+      }
+      agree("hash");
+      agree("export");
+      EXPECT_EQ(field(ask("view -400 -600 200 300 shift=2"), "bits"),
+                field(model_.ask("view -400 -600 200 300 shift=2"), "bits"));
+    }
+  }
+}
+
+TEST_F(Cluster, ASmallBoardStaysAtHomeAndASleepingOneSkipsAhead) {
+  start();
+  join();
+  join();
+  both("load acorn");
+  EXPECT_EQ(field(ask("status"), "device"), "cpu");
+  both("wipe");
+  std::string blinkers = "sow";
+  for (int y = -2000; y < 2000; y += 7)
+    blinkers +=
+        fmt::format(" 0 {0} 1 {0} 2 {0} 900 {0} 901 {0} 902 {0} 1800 {0} 1801 {0} 1802 {0}", y);
+  agree(blinkers);
+  await_shards(2);
+  agree("tick 1000000000001");
+  join();
+  await_shards(3);
+  agree("tick 3");
+  agree("hash");
+}
+
+class Upheaval : public Cluster, public testing::WithParamInterface<const char*> {};
+
+TEST_P(Upheaval, ChangesNoCell) {
+  start();
+  Process& first = join();
+  both(fmt::format("rule {}", GetParam()));
+  agree("soup 0 0 500 2000 seed=1");
+  Process* second = nullptr;
+  Process* third = nullptr;
+  during_a_run([&] { second = &join(), third = &join(), await_shards(3); });
+  agree("sow 5 5 5 6 5 7");
+  during_a_run([&] { first.signal(SIGKILL), await_shards(2); });
+  during_a_run([&] { second->signal(SIGSTOP), await_shards(1); });
+  during_a_run([&] { second->signal(SIGCONT), await_shards(2); });
+  during_a_run([&] {
+    third->signal(SIGTERM);
+    ASSERT_EQ(third->wait(), 0);
+  });
+  daemon_->await("it has left");
+  during_a_run([&] { ask("crash workers"); });
+  await_shards(1);
+  const std::string tree = ask("tree");
+  const size_t path = tree.rfind("\nworkers/") + 1;
+  during_a_run([&] {
+    EXPECT_EQ(ask("crash " + tree.substr(path, tree.find("/cells", path) - path) + "/cells"), "OK");
+  });
+  // A read, an edit and a tick each find a worker gone.
+  for (const char* request : {"hash", "toggle 0 0", "tick 50"}) {
+    Process& victim = join();
+    await_shards(2);
+    victim.signal(SIGKILL);
+    agree(request);
+    await_shards(1);
+  }
+  start();
+  second->await("joined as");
+  await_shards(1);
+  agree("hash");
+}
+
+INSTANTIATE_TEST_SUITE_P(PlaneAndTorus, Upheaval, testing::Values("B3/S23", "B3/S23:T500,2000"));
+
+TEST_F(Cluster, ABoardThatFitsNoProcessRunsAcrossThree) {
+  start("--memory 24M");
+  for (int i = 0; i < 3; ++i) join("--memory 24M");
+  both("rule B3/S23:T11000,11000");
+  agree("soup 0 0 11000 11000 seed=1");
+  agree("tick 64");
+  agree("hash");
+  EXPECT_THAT(ask("export"), StartsWith("ERR limit"));
+  EXPECT_THAT(ask("fork copy"), StartsWith("OK"));
+  ask("drop copy");
+
+  workers_.pop_back();
+  EXPECT_THAT(ask("tick"), testing::ContainsRegex("^ERR limit: .*worker.*generation=64"));
+  join("--memory 24M");
+  agree("tick");
+  start("--memory 24M");
+  agree("hash");
+}
+
+TEST_F(Cluster, ANodeNeedsACertificateFromTheSameAuthority) {
+  const auto made = folder_.run("sed -n '/^# The authority/,/^```/p' " LIFED_SOURCE_DIR
+                                "/docs/workers.md | grep -v '^```' > make;"
+                                "bash -e make && mkdir other && cd other && bash -e ../make");
+  ASSERT_EQ(made.status, 0) << made.err;
+  start("--tls-cert daemon.pem --tls-key daemon.key --tls-ca ca.pem");
+  launch("--tls-cert other/worker.pem --tls-key other/worker.key --tls-ca ca.pem")
+      .await("one authority");
+  launch("--tls-cert worker.pem --tls-key worker.key --tls-ca other/ca.pem").await("one authority");
+  launch().await("one authority");
+  join("--tls-cert worker.pem --tls-key worker.key --tls-ca ca.pem");
+  const auto result = folder_.run(fmt::format(
+      "cli() {{ lifed cli --port {} --tls-ca ca.pem \"$@\"; }}; cli info | grep ^workers:;"
+      "cli soup 0 0 12000 12000 seed=1 >/dev/null; cli tick 3 >/dev/null; cli status | grep -o "
+      "device=[a-z]*;"
+      "lifed worker --join 0.0.0.0:1; lifed serve --data more --port 0 --cluster 0.0.0.0:0",
+      port_));
+  EXPECT_EQ(result.out, "workers:1\ndevice=workers\n");
+  EXPECT_THAT(result.err, testing::ContainsRegex("beyond loopback.*beyond loopback"));
+}
+
+TEST_F(Cluster, AnotherVersionIsRefused) {
+  const Daemon old({.store = store::Options{folder_.path() / "old"},
+                    .cluster = NodeOptions{.host = "127.0.0.1", .version = "0.0.1"}});
+  cluster_port_ = old.cluster_port();
+  Process& worker = launch();
+  EXPECT_THAT(worker.await("the daemon refuses: "),
+              HasSubstr("the daemon \"0.0.1\"; they must be the same"));
+  EXPECT_EQ(worker.wait(), 1);
+}
+
+}  // namespace
+}  // namespace lifed::test
