@@ -10,11 +10,13 @@ size_t Commons::allowance(size_t own_bytes) const {
   return all_boards() - std::min(all_boards(), others);
 }
 
-Ledger::Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons, store::Id id)
+Ledger::Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons, store::Id id,
+               store::Id source)
     : name_(std::move(name)),
       commons_(std::move(commons)),
       state_(commons_->archive ? State::loading : State::open) {
   filing.id = id;
+  filing.source = source;
   install(std::move(first));
 }
 
@@ -53,7 +55,8 @@ void Ledger::open(const std::optional<Refusal>& failure) {
   if (failure) close(*failure);
   std::unique_lock lock(mutex_);
   state_ = closed_ ? State::failed : State::open;
-  if (commons_->on_commit) commons_->on_commit(name_, last_);
+  // Now as its own, and for all to hear.
+  install(*last_);
   const auto waiting = std::exchange(waiting_for_load_, {});
   lock.unlock();
   for (const auto& ready : waiting) ready();
@@ -213,7 +216,7 @@ Refusal Ledger::why_interrupted() const {
 }
 
 CommitPtr Ledger::install(Commit next) {
-  if (commons_->cluster) file_if_spread(next, commons_, filing.id);
+  if (commons_->cluster) file_if_spread(next, commons_, is_loading() ? filing.source : filing.id);
   next.serial = ++commons_->serial;
   commons_->board_bytes += next.bytes() - (last_ ? last_->bytes() : 0);
   CommitPtr replaced = std::exchange(last_, std::make_shared<const Commit>(std::move(next)));

@@ -55,6 +55,8 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   /// The store's notes on this universe.
   struct Filing {
     store::Id id = 0;
+    store::Id source =
+        0;  ///< Whose history it has while it is loading: its own, unless it is a fork.
     std::atomic<uint64_t> noted = 0;       ///< The serial of the commit in its head.
     std::atomic<double> checkpointed = 0;  ///< The `work` of its last checkpoint,
     std::atomic<double> cost = 0;          ///< and the seconds that it took.
@@ -72,7 +74,8 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   };
 
   /// If there is an archive, it is loading until `open`.
-  Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons, store::Id id);
+  Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons, store::Id id,
+         store::Id source);
 
   const std::string& name() const { return name_; }
   Commons& commons() const { return *commons_; }

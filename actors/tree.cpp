@@ -138,14 +138,19 @@ Tree::Tree(Options options)
   }
   if (!curator_) return;
   for (const auto& [id, name] : commons_->archive->found())
-    curator_->recover(add(name, {Board(), make_engine("auto")}, id, {}));
+    curator_->recover(add(name, {Board(), make_engine("auto")}, id, id, {}));
 }
 
 void Tree::start_cluster(const NodeOptions& options, otp::Listener on_report) {
   auto& movers = system_->movers.emplace(4);
-  commons_->cluster =
-      std::make_shared<cluster::Cluster>(options.least_bytes, commons_->allowance(0),
-                                         [&movers](auto work) { post(movers, std::move(work)); });
+  commons_->cluster = std::make_shared<cluster::Cluster>(
+      options.least_bytes, commons_->allowance(0),
+      [&movers](auto work) { post(movers, std::move(work)); },
+      [this] {
+        std::vector<World> worlds;
+        for (const LedgerPtr& ledger : universes()) worlds.push_back(ledger->last()->world);
+        return worlds;
+      });
   system_->workers = std::make_shared<WorkersRecord>(WorkersRecord{
       options, commons_->cluster, std::move(on_report), [this] { on_workers_changed(); }});
 }
@@ -160,7 +165,7 @@ void Tree::on_workers_changed() {
     const auto found = ledgers_.find(ledger->name());
     if (found == ledgers_.end() || found->second != ledger) continue;
     found->second = std::make_shared<Ledger>(ledger->name(), Commit{Board(), make_engine("auto")},
-                                             commons_, ledger->filing.id);
+                                             commons_, ledger->filing.id, ledger->filing.id);
     system_->update_universes(
         {.stop = {ledger->name()}, .start = {universe_subtree(found->second)}});
     curator_->recover(found->second);
@@ -224,7 +229,7 @@ EnginePtr Tree::make_engine(std::string_view name) const {
 LedgerPtr Tree::create(const std::string& name, World world, EnginePtr engine, Changed changed) {
   world = engine->adopt(world, {commons_->allowance(0)});
   return add_new(
-      name, {std::move(world), std::move(engine)}, std::move(changed),
+      name, {std::move(world), std::move(engine)}, 0, std::move(changed),
       [this](const auto& ledger, auto filed) { curator_->file(ledger, std::move(filed)); });
 }
 
@@ -237,24 +242,24 @@ LedgerPtr Tree::fork(const std::string& name, const LedgerPtr& source, const sto
   if (present) {
     Commit copy{now->world, make_engine(now->engine->setting()), now->revision, {}, now->notes};
     return add_new(
-        name, std::move(copy), std::move(changed),
+        name, std::move(copy), source->filing.id, std::move(changed),
         [this](const auto& ledger, auto filed) { curator_->file(ledger, std::move(filed)); });
   }
   if (!curator_) throw Refusal(Code::range, "with --ephemeral there is no history");
-  return add_new(name, {Board(), make_engine("auto")}, std::move(changed),
+  return add_new(name, {Board(), make_engine("auto")}, source->filing.id, std::move(changed),
                  [&](const auto& ledger, auto filed) {
                    curator_->file_past(ledger, source, when, std::move(filed));
                  });
 }
 
-LedgerPtr Tree::add_new(const std::string& name, Commit first, Changed changed,
+LedgerPtr Tree::add_new(const std::string& name, Commit first, store::Id source, Changed changed,
                         const std::function<void(const LedgerPtr&, Archive::Written)>& file) {
   check_name(name);
   first.engine->admit(first.world);
   if (first.bytes() > commons_->allowance(0)) refuse_for_memory(commons_->allowance(0));
   const auto pending = std::make_shared<Pending>();
   LedgerPtr ledger =
-      add(name, std::move(first), curator_ ? commons_->archive->new_id() : 0, pending);
+      add(name, std::move(first), curator_ ? commons_->archive->new_id() : 0, source, pending);
   pending->changed = std::move(changed);
   if (!curator_) return ledger;
   file(ledger, [this, ledger, pending](const std::optional<Refusal>& failure) {
@@ -265,7 +270,7 @@ LedgerPtr Tree::add_new(const std::string& name, Commit first, Changed changed,
   return ledger;
 }
 
-LedgerPtr Tree::add(const std::string& name, Commit first, store::Id id,
+LedgerPtr Tree::add(const std::string& name, Commit first, store::Id id, store::Id source,
                     const otp::Receipt& receipt) {
   // Held while the update is sent, so that updates arrive in the order of the changes.
   const std::scoped_lock lock(mutex_);
@@ -275,7 +280,7 @@ LedgerPtr Tree::add(const std::string& name, Commit first, store::Id id,
   if (ledgers_.size() >= limits::kUniverses) {
     throw Refusal(Code::limit, fmt::format("there are already {} universes", limits::kUniverses));
   }
-  auto ledger = std::make_shared<Ledger>(name, std::move(first), commons_, id);
+  auto ledger = std::make_shared<Ledger>(name, std::move(first), commons_, id, source);
   ledgers_.emplace(name, ledger);
   system_->update_universes({.start = {universe_subtree(ledger)}, .receipt = receipt});
   return ledger;

@@ -90,8 +90,9 @@ class Tree {
   struct System;
   class Pending;
 
-  LedgerPtr add(const std::string& name, Commit first, store::Id id, const otp::Receipt& receipt);
-  LedgerPtr add_new(const std::string& name, Commit first, Changed changed,
+  LedgerPtr add(const std::string& name, Commit first, store::Id id, store::Id source,
+                const otp::Receipt& receipt);
+  LedgerPtr add_new(const std::string& name, Commit first, store::Id source, Changed changed,
                     const std::function<void(const LedgerPtr&, Archive::Written)>& file);
   void remove(const LedgerPtr& ledger, const Refusal& why, const otp::Receipt& receipt);
   void start_cluster(const NodeOptions& options, otp::Listener on_report);

@@ -8,26 +8,33 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Sequence
 
 from harness import LIFED, PATTERNS, Row, best_seconds, fields
 from whole_runs import DENSE, REGULAR, SPARSE, Workload
 
 
-def time_of(file: Path, generations: int, engine: str, patience: float) -> float:
-    """Infinite if the engine refuses, or takes longer than `patience`."""
-    command = [str(LIFED), "run", str(file), "-g", str(generations), "--engine", engine,
-               "--device", "cpu"]
+def time_within(command: Sequence[object], patience: float) -> float:
+    """Infinite if the command fails, or takes longer than `patience`."""
     try:
-        return best_seconds(lambda: subprocess.run(command, check=True, capture_output=True,
-                                                   timeout=patience), 0.3)
+        return best_seconds(lambda: subprocess.run([str(word) for word in command], check=True,
+                                                   capture_output=True, timeout=patience), 0.3)
     except subprocess.SubprocessError:
         return math.inf
 
 
-def auto() -> Iterator[Row]:
+def time_of(file: Path, generations: int, engine: str, patience: float) -> float:
+    return time_within([LIFED, "run", file, "-g", generations, "--engine", engine,
+                        "--device", "cpu"], patience)
+
+
+def sample_of_life() -> list[str]:
     names = sorted(file.name for file in (PATTERNS / "Life").rglob("*.rle"))
-    picked = [Workload(name, 2**14, 0) for name in random.Random(1).sample(names, 20)]
+    return random.Random(1).sample(names, 20)
+
+
+def auto() -> Iterator[Row]:
+    picked = [Workload(name, 2**14, 0) for name in sample_of_life()]
     ratios = {}
     for workload in DENSE + SPARSE + REGULAR + picked:
         with tempfile.TemporaryDirectory() as folder:

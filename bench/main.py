@@ -6,6 +6,7 @@ from typing import Callable, Iterator
 import engine_choice
 import service
 import storage
+import unseen
 import viewer
 import whole_runs
 import workers
@@ -18,6 +19,7 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "sparse": whole_runs.sparse,
     "regular": whole_runs.regular,
     "auto": engine_choice.auto,
+    "unseen": unseen.patterns,
     "memory": engine_choice.tight_memory,
     "files": whole_runs.files,
     "actors": service.cell_actors,

@@ -36,10 +36,11 @@ bool is_local(const Effect& effect, const Rule& rule) {
 
 }  // namespace
 
-Cluster::Cluster(size_t least_bytes, size_t own_room, Background background)
+Cluster::Cluster(size_t least_bytes, size_t own_room, Background background, Worlds worlds)
     : least_bytes_(std::min(least_bytes, own_room / 2)),
       own_room_(own_room),
-      background_(std::move(background)) {}
+      background_(std::move(background)),
+      worlds_(std::move(worlds)) {}
 
 void Cluster::change(const std::function<void()>& action) {
   const std::scoped_lock lock(mutex_);
@@ -80,11 +81,30 @@ std::vector<WorkerPtr> Cluster::workers() const {
   return staying;
 }
 
-std::vector<WorkerPtr> Cluster::await_room(double bytes) const {
+Offers Cluster::offers_for(const World& world) const {
+  Offers offers;
+  for (const WorkerPtr& worker : workers())
+    offers.push_back({worker, static_cast<double>(worker->room)});
+  const auto count = [&](const World& held, double sign) {
+    const auto spread = held.as<Spread>();
+    for (const Shard& shard : spread ? spread->shards_left() : Shards()) {
+      const auto offer = std::ranges::find(offers, shard.worker(), &Offer::worker);
+      if (offer != offers.end()) offer->room += sign * static_cast<double>(shard.summary->bytes());
+    }
+  };
+  for (const World& held : worlds_()) count(held, -1);
+  count(world, +1);
+  for (Offer& offer : offers)
+    offer.room = std::min(offer.room, static_cast<double>(offer.worker->room));
+  std::erase_if(offers, [](const Offer& offer) { return offer.room <= 0; });
+  return offers;
+}
+
+Offers Cluster::await_room(const World& world, double bytes) const {
   for (;;) {
     budget().spend(0);
     const uint64_t seen = version_;
-    if (std::vector<WorkerPtr> all = workers(); have_room(all, bytes)) return all;
+    if (Offers all = offers_for(world); have_room(all, bytes)) return all;
     std::unique_lock lock(mutex_);
     if (changed_.wait_until(lock, changed_at_ + kGrace, [&] { return version_ != seen; })) continue;
     throw Refusal(Code::limit,
@@ -94,14 +114,15 @@ std::vector<WorkerPtr> Cluster::await_room(double bytes) const {
   }
 }
 
-bool Cluster::is_worth_spreading(const Grid& grid, double bytes) const {
-  return bytes >= static_cast<double>(least_bytes_) && !grid.has_seams() &&
-         (bytes > static_cast<double>(own_room_) || have_room(workers(), bytes));
+bool Cluster::is_worth_spreading(const World& world, double bytes) const {
+  return bytes > 0 && bytes >= static_cast<double>(least_bytes_) && !world.grid().has_seams() &&
+         (bytes > static_cast<double>(own_room_) || have_room(offers_for(world), bytes));
 }
 
-bool Cluster::should_come_home(size_t bytes) const {
+bool Cluster::should_come_home(const World& world) const {
+  const size_t bytes = world.bytes_anywhere();
   return bytes < least_bytes_ / 4 ||
-         (bytes <= own_room_ && !have_room(workers(), static_cast<double>(bytes)));
+         (bytes <= own_room_ && !have_room(offers_for(world), static_cast<double>(bytes)));
 }
 
 Budget Cluster::budget() const {
@@ -111,8 +132,8 @@ Budget Cluster::budget() const {
 }
 
 World Cluster::rearrange(const World& world) const {
-  if (should_come_home(world.bytes_anywhere())) return world.flat(budget());
-  const auto all = await_room(static_cast<double>(world.bytes_anywhere()));
+  if (should_come_home(world)) return world.flat(budget());
+  const auto all = await_room(world, static_cast<double>(world.bytes_anywhere()));
   return world_of(Board(world.rule(), world.generation()),
                   reshape(world, lay_out(all, weigh(world)), budget()));
 }
@@ -123,7 +144,7 @@ Revised Cluster::apply(const Effect& effect, const World& world, bool may_spread
   if (spread && std::holds_alternative<SetEngine>(effect))
     return {world, {{world.population(), 0}}};
   const bool spreads = may_spread && world.board() != nullptr &&
-                       is_worth_spreading(world.grid(), bytes_of(effect, world.rule()));
+                       is_worth_spreading(world, bytes_of(effect, world.rule()));
   if (!is_local(effect, world.rule()) || (!spread && !spreads))
     return apply_effect(effect, world, budget);
   try {
@@ -137,10 +158,10 @@ Revised Cluster::apply(const Effect& effect, const World& world, bool may_spread
 Revised Cluster::apply_there(const Effect& effect, const World& world, const Budget& budget) const {
   Shards shards;
   const double more = bytes_of(effect, world.rule());
-  if (world.board() != nullptr || more >= static_cast<double>(least_bytes_)) {
+  if (world.board() != nullptr || more > static_cast<double>(least_bytes_)) {
     const Soup& soup = std::get<Soup>(effect);
     world.grid().require_fit(soup.area);
-    const auto all = await_room(more);
+    const auto all = await_room(world, more);
     auto rows = weigh(world);
     add_weight(rows, soup, world.rule());
     shards = reshape(world, lay_out(all, rows), budget);
@@ -172,7 +193,8 @@ World Cluster::assemble(const store::Pieces& pieces, const Budget& budget) const
   if (pieces.count == 0 || grid.has_seams() || !store::first_row(pieces.get(0)))
     return store::assemble(pieces, budget);
   try {
-    if (!is_worth_spreading(grid, pieces.least_bytes())) return store::assemble(pieces, budget);
+    if (!is_worth_spreading(pieces.blank, pieces.least_bytes()))
+      return store::assemble(pieces, budget);
   } catch (const Refusal& refusal) {
     if (refusal.code() != Code::limit) throw;
   }
@@ -190,7 +212,8 @@ World Cluster::assemble_there(const store::Pieces& pieces, const Budget& budget)
   }
   starts.push_back(kMaxAddress);
   Shards shards;
-  for (const Place& place : lay_out(await_room(std::max(pieces.least_bytes(), 1.0)), rows)) {
+  for (const Place& place :
+       lay_out(await_room(World(), std::max(pieces.least_bytes(), 1.0)), rows)) {
     HoldingPtr holding = make_blank(place, pieces.blank);
     for (int64_t i = 0; i < pieces.count; ++i) {
       budget.spend(0);

@@ -12,9 +12,11 @@ namespace lifed::cluster {
 class Cluster {
  public:
   using Background = std::function<void(std::function<void()>)>;
+  /// Those that the universes are now.
+  using Worlds = std::function<std::vector<World>()>;
 
   /// Boards of `least_bytes` are spread. `own_room` is what the daemon could hold itself.
-  Cluster(size_t least_bytes, size_t own_room, Background background);
+  Cluster(size_t least_bytes, size_t own_room, Background background, Worlds worlds);
 
   void join(const WorkerPtr& worker);
   void begin_leaving(const WorkerPtr& worker);
@@ -24,12 +26,14 @@ class Cluster {
 
   /// Those that can be given shards, in order of joining.
   std::vector<WorkerPtr> workers() const;
+  /// Those that have room, beside what they hold of other worlds than this.
+  Offers offers_for(const World& world) const;
   /// Rises whenever they change.
   uint64_t version() const { return version_; }
 
-  bool is_worth_spreading(const Grid& grid, double bytes) const;
+  bool is_worth_spreading(const World& world, double bytes) const;
   /// Whether a world that is spread belongs in the daemon again.
-  bool should_come_home(size_t bytes) const;
+  bool should_come_home(const World& world) const;
 
   /// Runs work that blocks.
   void in_background(std::function<void()> work) const { background_(std::move(work)); }
@@ -51,13 +55,14 @@ class Cluster {
  private:
   void change(const std::function<void()>& action);
   /// Throws a `limit` refusal if they cannot hold so much, after a short wait for more to join.
-  std::vector<WorkerPtr> await_room(double bytes) const;
+  Offers await_room(const World& world, double bytes) const;
   Revised apply_there(const Effect& effect, const World& world, const Budget& budget) const;
   World assemble_there(const store::Pieces& pieces, const Budget& budget) const;
 
   size_t least_bytes_;
   size_t own_room_;
   Background background_;
+  Worlds worlds_;
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   std::vector<WorkerPtr> workers_;

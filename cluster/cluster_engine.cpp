@@ -74,14 +74,16 @@ class SharedRound final : public Round {
 /// Moves cells between machines, with no generation passing.
 class MovingRound final : public Round {
  public:
-  MovingRound(Point patch, const Cluster& cluster, std::function<World()> move)
-      : patch_(patch), cluster_(cluster), move_(std::move(move)) {}
+  MovingRound(Point patch, const Cluster& cluster, std::function<World()> move,
+              std::function<void()> on_end)
+      : patch_(patch), cluster_(cluster), move_(std::move(move)), on_end_(std::move(on_end)) {}
 
   std::span<const Point> patches() const override { return {&patch_, 1}; }
   std::unique_ptr<Step> start(size_t /*index*/) const override {
     return std::make_unique<Move>(*this);
   }
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    on_end_();
     return static_cast<Move&>(*steps.front()).moved.get();
   }
 
@@ -106,6 +108,7 @@ class MovingRound final : public Round {
   Point patch_;
   const Cluster& cluster_;
   std::function<World()> move_;
+  std::function<void()> on_end_;
 };
 
 class ClusterEngine final : public Engine {
@@ -121,17 +124,17 @@ class ClusterEngine final : public Engine {
   }
 
   bool wants_to_move(const World& world) const override {
-    if (version_tried_ == cluster_->version()) return false;
-    const auto spread = world.as<Spread>();
-    return spread ? is_misplaced(*spread) : is_worth_spreading(world);
+    const uint64_t version = cluster_->version();
+    if (const auto spread = world.as<Spread>())
+      return tried_->arranging != version && is_misplaced(*spread);
+    return tried_->spreading != version && is_worth_spreading(world);
   }
 
   std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
     const auto spread = world.as<Spread>();
     if (spread && spread->lost()) return move(world, [spread] { return spread->healed(); });
     const bool due = spread && ++rounds_ % kRoundsBetweenBalancing == 0;
-    if (wants_to_move(world) || (due && is_lopsided(*spread)))
-      return move(world, rearranger(world));
+    if (wants_to_move(world) || (due && is_lopsided(world))) return move(world, rearranger(world));
     if (wanted == 0) return make_instant_round(world);
     if (!spread) return local_->plan(world, wanted);
     try {
@@ -156,49 +159,50 @@ class ClusterEngine final : public Engine {
  private:
   bool is_worth_spreading(const World& world) const {
     return world.board() != nullptr && world.population() > 0 && !cluster_->workers().empty() &&
-           cluster_->is_worth_spreading(world.grid(), static_cast<double>(world.bytes()));
-  }
-
-  static Shards shards_unless_lost(const Spread& spread) {
-    Shards shards;
-    refusal_of([&] { shards = spread.shards(); });
-    return shards;
+           cluster_->is_worth_spreading(world, static_cast<double>(world.bytes()));
   }
 
   bool is_misplaced(const Spread& spread) const {
-    const Shards shards = shards_unless_lost(spread);
-    return shards.empty() || !std::ranges::equal(shards, cluster_->workers(), {}, &Shard::worker);
+    return !std::ranges::equal(spread.shards_left(), cluster_->workers(), {}, &Shard::worker) ||
+           spread.lost();
   }
 
-  bool is_lopsided(const Spread& spread) const {
-    const Shards shards = shards_unless_lost(spread);
-    const auto bytes = static_cast<double>(spread.bytes_anywhere());
-    const std::vector<double> shares = shares_of(cluster_->workers(), bytes);
-    for (size_t i = 0; i < std::min(shards.size(), shares.size()); ++i) {
-      if (static_cast<double>(shards[i].summary->bytes()) > kImbalance * shares[i] * bytes)
-        return true;
+  bool is_lopsided(const World& world) const {
+    const auto bytes = static_cast<double>(world.bytes_anywhere());
+    const Offers offers = cluster_->offers_for(world);
+    const std::vector<double> shares = shares_of(offers, bytes);
+    for (const Shard& shard : world.as<Spread>()->shards_left()) {
+      const auto offer = std::ranges::find(offers, shard.worker(), &Offer::worker);
+      const double share = offer != offers.end() ? shares[offer - offers.begin()] : 0;
+      if (static_cast<double>(shard.summary->bytes()) > kImbalance * share * bytes) return true;
     }
-    return cluster_->should_come_home(spread.bytes_anywhere());
+    return cluster_->should_come_home(world);
   }
 
   /// A move that fails leaves the cells where they are, until the workers next change.
   std::function<World()> rearranger(const World& world) const {
-    return [cluster = cluster_.get(), world] {
+    return [cluster = cluster_.get(), world, tried = tried_, version = cluster_->version()] {
       World moved = world;
-      refusal_of([&] { moved = cluster->rearrange(world); });
+      if (refusal_of([&] { moved = cluster->rearrange(world); })) tried->spreading = version;
       return moved;
     };
   }
 
   std::unique_ptr<Round> move(const World& world, std::function<World()> how) const {
-    version_tried_ = cluster_->version();
-    return std::make_unique<MovingRound>(world.as<Spread>() ? patch_of(0) : kOnlyPatch, *cluster_,
-                                         std::move(how));
+    return std::make_unique<MovingRound>(
+        world.as<Spread>() ? patch_of(0) : kOnlyPatch, *cluster_, std::move(how),
+        [tried = tried_, version = cluster_->version()] { tried->arranging = version; });
   }
+
+  /// The versions of the cluster for which there is no use in trying again.
+  struct Tried {
+    std::atomic<uint64_t> arranging = 0;
+    std::atomic<uint64_t> spreading = 0;
+  };
 
   EnginePtr local_;
   std::shared_ptr<Cluster> cluster_;
-  mutable std::atomic<uint64_t> version_tried_ = 0;
+  std::shared_ptr<Tried> tried_ = std::make_shared<Tried>();
   mutable std::atomic<uint64_t> rounds_ = 0;
 };
 

@@ -6,6 +6,13 @@
 
 namespace lifed::cluster {
 
+/// A worker, and the bytes that it has free for one board.
+struct Offer {
+  WorkerPtr worker;
+  double room;
+};
+using Offers = std::vector<Offer>;
+
 struct Place {
   WorkerPtr worker;
   Span rows;
@@ -14,12 +21,12 @@ struct Place {
 using Layout = std::vector<Place>;
 
 /// Whether these workers could hold a board of that size between them.
-bool have_room(const std::vector<WorkerPtr>& workers, double bytes);
+bool have_room(const Offers& offers, double bytes);
 
 /// Each one's part of a board: by their threads, unless their memory forbids.
-std::vector<double> shares_of(const std::vector<WorkerPtr>& workers, double bytes);
+std::vector<double> shares_of(const Offers& offers, double bytes);
 
 /// Cuts a board, given the bytes in each of its rows. Some workers get nothing if there are few.
-Layout lay_out(const std::vector<WorkerPtr>& workers, const std::map<int64_t, size_t>& row_bytes);
+Layout lay_out(const Offers& offers, const std::map<int64_t, size_t>& row_bytes);
 
 }  // namespace lifed::cluster

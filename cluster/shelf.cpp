@@ -86,7 +86,8 @@ Board Shelf::find(uint64_t number) const {
 void Shelf::keep(uint64_t number, Board shard) {
   const std::scoped_lock lock(mutex_);
   // Versions of a shard may share their regions, so this total errs on the high side.
-  if (shard.bytes() > room() || bytes_ > memory_) refuse_for_memory(room());
+  if (shard.bytes() > room()) refuse_for_memory(room());
+  if (bytes_ > memory_) throw Refusal(Code::limit, "the shards of all universes fill --memory");
   bytes_ += shard.bytes();
   shards_.emplace(number, std::move(shard));
 }

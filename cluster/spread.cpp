@@ -87,9 +87,13 @@ bool Spread::lost() const {
 }
 
 Shards Spread::shards() const {
+  Shards all = shards_left();
   if (lost()) throw WorkerLost();
+  return all;
+}
+
+Shards Spread::shards_left() const {
   const std::scoped_lock lock(mutex_);
-  if (shards_.empty()) throw WorkerLost();
   return shards_;
 }
 

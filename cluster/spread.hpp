@@ -38,6 +38,7 @@ class Spread final : public Form {
   size_t shard_count() const { return shard_count_; }
   /// Throws `WorkerLost` unless they are all there.
   Shards shards() const;
+  Shards shards_left() const;
   bool lost() const;
 
   /// The same world, now that it has a place in some universe's history.

@@ -121,8 +121,7 @@ std::optional<std::vector<Object>> find_within(const Board& board, int window,
   std::map<Shape, Object> known;
   for (const Shape& shape : group(shape_of(board), std::move(trail), kReach, board.grid())) {
     const Point corner = shape.front().at;
-    const Shape plain = moved(
-        shape, {static_cast<int64_t>(-Wide{corner.x}), static_cast<int64_t>(-Wide{corner.y})});
+    const Shape plain = at_origin(shape);
     if (!known.contains(plain)) {
       const auto object = object_of(plain, unbounded(board.rule()), window, budget);
       if (!object) return std::nullopt;
@@ -159,9 +158,11 @@ Shape Object::at(int64_t generation) const {
   return moved(phases[phase], {periods * motion.move.x, periods * motion.move.y});
 }
 
-std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget) {
+std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget,
+                                                int64_t longest) {
   for (const int window : kWindows) {
-    if (window != kWindows.front() && board.population() * window * window > kMostWork * 64) break;
+    const bool too_long = window > longest || board.population() * window * window > kMostWork * 64;
+    if (window != kWindows.front() && too_long) break;
     if (auto objects = find_within(board, window, budget)) return objects;
   }
   return std::nullopt;

@@ -16,7 +16,9 @@ struct Object {
 
 /// Cuts a board into objects, if all of it is some. On the unbounded plane it also proves that none
 /// will ever touch another. Objects that lie close together may come as one.
-std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget);
+/// It does not try hard for periods over `longest`.
+std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget,
+                                                int64_t longest = kMaxAddress);
 
 /// The parts of an object that do not need each other, such as a traffic light's four blinkers.
 std::vector<Object> separate(const Object& object, const Rule& rule, const Budget& budget);

@@ -76,6 +76,11 @@ Shape moved(Shape shape, Point by) {
   return shape;
 }
 
+Shape at_origin(const Shape& shape) {
+  const Point first = shape.front().at;
+  return moved(shape, {static_cast<int64_t>(-Wide{first.x}), static_cast<int64_t>(-Wide{first.y})});
+}
+
 Board later(const Board& board, const Count& generations, const Budget& budget) {
   static const EnginePtr engine = make_tiles_engine(1);
   return advance(*engine, board, generations, budget).flat();

@@ -24,6 +24,8 @@ Shape shape_of(const Board& board);
 Board board_of(const Shape& shape, const Rule& rule);
 Box box_of(const Shape& shape);
 Shape moved(Shape shape, Point by);
+/// Moved so that its first cell is at (0, 0).
+Shape at_origin(const Shape& shape);
 
 /// Steps on this thread. Throws what the budget does.
 Board later(const Board& board, const Count& generations, const Budget& budget);

@@ -4,6 +4,7 @@
 
 #include "life/ash.hpp"
 #include "life/cycle.hpp"
+#include "life/hashlife_engine.hpp"
 #include "life/refusal.hpp"
 
 namespace lifed {
@@ -40,17 +41,20 @@ struct Fate {
 std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& budget) {
   const auto last = static_cast<int64_t>(limit + kTimeForProof);
   Fate fate{{}, {{0, board}}};
+  const EnginePtr fastest =
+      make_auto_engine(make_tiles_engine(1), std::make_shared<TableMemory>(budget.bytes / 4), 1);
   for (size_t held = 0;;) {
     const auto [time, now] = fate.checkpoints.back();
     // Lists of cells take some hundred times the memory of their bits.
     budget.spend((held += now.bytes()) + 256 * now.population());
-    if (auto objects = find_objects(now, budget)) {
+    // Long periods are rare and dear to rule out, so they are looked for only after a long wait.
+    if (auto objects = find_objects(now, budget, time == last ? kMaxAddress : time / 64)) {
       fate.objects = std::move(*objects);
       return fate;
     }
     if (time == last) return std::nullopt;
     const int64_t next = std::min(last, time + std::max<int64_t>(128, time / 2));
-    fate.checkpoints.emplace_back(next, later(now, next - time, budget));
+    fate.checkpoints.emplace_back(next, advance(*fastest, now, next - time, budget).flat(budget));
   }
 }
 
@@ -122,9 +126,7 @@ std::vector<std::pair<std::string, uint64_t>> census(const Board& board, const B
   std::map<Shape, std::vector<std::string>> codes;
   std::map<std::string, uint64_t> counts;
   for (const Object& object : *objects) {
-    const Point corner = object.phases.front().front().at;
-    auto& known = codes[moved(object.phases.front(), {static_cast<int64_t>(-Wide{corner.x}),
-                                                      static_cast<int64_t>(-Wide{corner.y})})];
+    auto& known = codes[at_origin(object.phases.front())];
     if (known.empty()) {
       for (const Object& part : separate(object, rule, budget))
         known.push_back(apgcode(board_of(part.phases.front(), rule), part.motion, budget));

@@ -3,6 +3,15 @@
 #include "server/session.hpp"
 
 namespace lifed {
+namespace {
+
+void set_verdict(Record& edit, const Verdict& verdict) {
+  std::get<Count>(edit[1].value) = verdict.change.population;
+  std::get<Count>(edit[2].value) = verdict.change.changed;
+  std::get<Count>(edit[3].value) = verdict.revision;
+}
+
+}  // namespace
 
 Budget Services::budget() const {
   return {tree.commons().memory / 2, [this](size_t /*used*/) {
@@ -77,20 +86,28 @@ Tree::Changed Call::switch_to(std::string name) const {
 }
 
 Record edit_record(const Commit& after, const Verdict& verdict) {
-  return {{"generation", after.world.generation()},
-          {"population", verdict.change.population},
-          {"changed", verdict.change.changed},
-          {"revision", Count(verdict.revision)}};
+  Record record{{"generation", after.world.generation()},
+                {"population", {}},
+                {"changed", {}},
+                {"revision", {}}};
+  set_verdict(record, verdict);
+  return record;
 }
 
 void submit_strokes(Ledger& ledger, Strokes strokes, const Responder& first) {
   const size_t count = strokes.size();
   ledger.submit(Edit{std::move(strokes)}, [first, count](const Outcome& outcome) {
     std::string text;
+    // One record serves for all, since to make each anew takes longer than its edit.
+    Record record = outcome.refusal ? Record() : edit_record(*outcome.after, {});
     for (size_t i = 0; i < count; ++i) {
-      const auto& refusal = outcome.refusal ? outcome.refusal : outcome.verdicts[i].refusal;
-      text += encode(refusal ? Reply(*refusal) : edit_record(*outcome.after, outcome.verdicts[i]),
-                     first.style());
+      if (const auto& refusal = outcome.refusal ? outcome.refusal : outcome.verdicts[i].refusal) {
+        text += encode(*refusal, first.style());
+      } else {
+        set_verdict(record, outcome.verdicts[i]);
+        append_encoded(text, record, first.style());
+      }
+      if (i == 0) text.reserve(count * (text.size() + 8));
     }
     first.send(std::move(text), count);
   });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/json/serialize.hpp>
+#include <charconv>
 
 namespace lifed {
 namespace {
@@ -106,9 +107,9 @@ struct RespWriter {
   bool resp3;
 
   void header(char type, int64_t number) const {
-    out += type;
-    put_digits(out, number);
-    out += "\r\n";
+    std::array<char, 24> line{type};
+    char* end = std::to_chars(&line[1], &line[22], number).ptr;
+    out.append(line.data(), std::copy_n("\r\n", 2, end));
   }
   void bulk(std::string_view text) const {
     header('$', std::ssize(text));
@@ -209,6 +210,11 @@ std::string encode(Reply reply, Style style) {
   std::string out;
   std::visit(RespWriter{out, style == Style::resp3}, reply);
   return out;
+}
+
+void append_encoded(std::string& out, const Record& record, Style style) {
+  if (is_resp(style)) return RespWriter{out, style == Style::resp3}(record);
+  out += LineWriter{style == Style::json}(record);
 }
 
 std::string encode_message(std::string_view channel, const Record& fields, Style style) {

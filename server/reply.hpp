@@ -66,6 +66,9 @@ constexpr bool is_resp(Style style) { return style == Style::resp2 || style == S
 
 std::string encode(Reply reply, Style style);
 
+/// The same for a record with no list, at the end of `out`.
+void append_encoded(std::string& out, const Record& record, Style style);
+
 /// A message from a channel, which no request asked for.
 std::string encode_message(std::string_view channel, const Record& fields, Style style);
 

@@ -193,6 +193,39 @@ TEST_F(Cluster, ABoardThatFitsNoProcessRunsAcrossThree) {
   agree("hash");
 }
 
+TEST_F(Cluster, ASmallWorkerTakesOnlyWhatItHasRoomFor) {
+  start("--spread-above 0");
+  join();
+  for (int i = 0; i < 6; ++i) {
+    both(fmt::format("create u{}", i));
+    agree("soup 0 0 3000 3000 seed=1");
+  }
+  join("--memory 6M");
+  for (int i = 0; i < 6; ++i) {
+    both(fmt::format("use u{}", i));
+    for (const char* request : {"tick 40", "sow -5 -5", "hash"}) agree(request);
+  }
+}
+
+TEST_F(Cluster, AForkOutlastsAWorkerAndALoadIsSpreadAgain) {
+  start();
+  join();
+  Process& victim = join();
+  agree("soup 0 0 2000 2000 seed=1");
+  victim.signal(SIGSTOP);
+  client_->send("fork copy\n");
+  while (Socket(port_).ask("list").find("copy loading=1") == std::string::npos) {
+  }
+  victim.signal(SIGKILL);
+  EXPECT_THAT(client_->reply(), StartsWith("OK"));
+  agree("hash");
+  ask("load "
+      "\"x=0,y=0\\n9000o500$9000o500$9000o500$9000o500$9000o500$9000o500$9000o500$9000o500$"
+      "9000o500$9000o!\"");
+  ask("tick");
+  EXPECT_EQ(field(ask("status"), "device"), "workers");
+}
+
 TEST_F(Cluster, ANodeNeedsACertificateFromTheSameAuthority) {
   const auto made = folder_.run("sed -n '/^# The authority/,/^```/p' " LIFED_SOURCE_DIR
                                 "/docs/workers.md | grep -v '^```' > make;"
