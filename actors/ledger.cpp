@@ -1,13 +1,15 @@
 #include "actors/ledger.hpp"
 
 #include "actors/replay.hpp"
+#include "life/square_table.hpp"
 
 namespace lifed {
 
 size_t Commons::allowance(size_t own_bytes) const {
   const size_t all = board_bytes;
   const size_t others = all - std::min(all, own_bytes);
-  return all_boards() - std::min(all_boards(), others);
+  const size_t share = all_boards() - std::min<size_t>(all_boards(), tables->used / copies());
+  return share - std::min(share, others);
 }
 
 Ledger::Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons, store::Id id,

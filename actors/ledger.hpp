@@ -9,6 +9,7 @@
 
 namespace lifed {
 
+struct TableMemory;
 namespace cluster {
 class Cluster;
 }
@@ -24,14 +25,16 @@ struct Commons {
   std::function<EnginePtr(std::string_view name)> make_engine;
   std::shared_ptr<Archive> archive;           ///< Null if nothing is stored.
   std::shared_ptr<cluster::Cluster> cluster;  ///< Null if it takes no workers.
+  std::shared_ptr<TableMemory> tables;
   std::atomic<size_t> board_bytes = 0;
   std::atomic<uint64_t> serial = 0;
   std::atomic<double> generations = 0;  ///< Stepped by all universes together.
 
-  /// How large one board may be, given that it now takes `own_bytes`. A board is held twice while
-  /// it steps, and once more while a checkpoint is written.
+  /// A board is held twice while it steps, and once more while a checkpoint is written.
+  size_t copies() const { return archive ? 3 : 2; }
+  size_t all_boards() const { return memory / copies(); }
+  /// How large one board may be, given that it now takes `own_bytes`.
   size_t allowance(size_t own_bytes) const;
-  size_t all_boards() const { return memory / (archive ? 3 : 2); }
 };
 
 /// Edits that have been worked out, and not yet stored or committed.

@@ -104,7 +104,10 @@ Tree::Tree(Options options)
     : threads_(options.threads),
       commons_(std::make_shared<Commons>()),
       system_(std::make_unique<System>(options)) {
-  tables_ = std::make_shared<TableMemory>(options.memory / 2);
+  commons_->tables = std::make_shared<TableMemory>(options.memory / 2);
+  commons_->tables->left_by_boards = [&commons = *commons_] {
+    return commons.memory - std::min(commons.memory, commons.copies() * commons.board_bytes);
+  };
   commons_->memory = options.memory;
   commons_->on_commit = std::move(options.on_commit);
   commons_->make_engine = [this](std::string_view name) { return make_engine(name); };
@@ -210,15 +213,15 @@ void Tree::stop_storing() {
   archive.close();
 }
 
-size_t Tree::table_bytes() const { return tables_->used; }
+size_t Tree::table_bytes() const { return commons_->tables->used; }
 
 EnginePtr Tree::make_engine(std::string_view name) const {
   if (name == "cells") return make_cells_engine();
-  if (name == "hashlife") return std::make_shared<HashLifeEngine>(tables_, threads_);
+  if (name == "hashlife") return std::make_shared<HashLifeEngine>(commons_->tables, threads_);
   EnginePtr tiles =
       accelerator_ ? make_hybrid_engine(threads_, accelerator_) : make_tiles_engine(threads_);
   if (name == "auto" || name == "tiles") {
-    EnginePtr local = name == "auto" ? make_auto_engine(tiles, tables_, threads_) : tiles;
+    EnginePtr local = name == "auto" ? make_auto_engine(tiles, commons_->tables, threads_) : tiles;
     return commons_->cluster ? cluster::make_cluster_engine(local, commons_->cluster) : local;
   }
   throw Refusal(

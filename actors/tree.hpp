@@ -15,7 +15,6 @@
 namespace lifed {
 
 class Curator;
-struct TableMemory;
 
 /// The supervision tree with its universes, as the rest of the program sees it. Any thread may
 /// call.
@@ -102,7 +101,6 @@ class Tree {
   int threads_;
   std::shared_ptr<Commons> commons_;
   std::shared_ptr<Accelerator> accelerator_;
-  std::shared_ptr<TableMemory> tables_;
   mutable std::mutex mutex_;
   std::map<std::string, LedgerPtr> ledgers_;
   std::atomic<uint64_t> restarts_ = 0;

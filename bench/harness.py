@@ -7,7 +7,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable, Iterator
+from typing import Callable, Iterator, Sequence
 
 BUILD = Path(__file__).resolve().parent.parent / "build" / "release"
 LIFED = BUILD / "lifed"
@@ -44,6 +44,13 @@ def best_seconds(action: Callable[[], object], budget: float = 2.0) -> float:
     while len(times) < 7 and sum(times) < budget:
         times.append(seconds(action))
     return min(times)
+
+
+def in_turn(ours: Callable[[], float], theirs: Callable[[], float], times: int,
+            pick: Callable[[Sequence[float]], float]) -> tuple[float, float]:
+    """Takes two measures alternately, so that both meet the same machine."""
+    pairs = [(ours(), theirs()) for _ in range(times)]
+    return pick([pair[0] for pair in pairs]), pick([pair[1] for pair in pairs])
 
 
 def fields(line: str) -> dict[str, str]:

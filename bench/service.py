@@ -7,7 +7,7 @@ import sys
 import time
 from typing import Iterator
 
-from harness import BUILD, CORES, LIFED, Daemon, Row, daemon, output_of, redis, seconds
+from harness import BUILD, CORES, LIFED, Daemon, Row, daemon, in_turn, output_of, redis, seconds
 
 
 def torus_soup(client: Daemon, side: int, rule: str = "B3/S23") -> None:
@@ -68,14 +68,17 @@ def microseconds(port: int, *command: str) -> float:
     return 1e6 / float(redis_benchmark(port, "-c", 1, "-n", 20_000, *command)["rps"])
 
 
+def glider_beside_redis(name: str, client: Daemon, redis_port: int) -> Row:
+    client.ask("load glider")
+    ours, theirs = in_turn(lambda: microseconds(client.port, "tick"),
+                           lambda: microseconds(redis_port, "set", "k", "v"), 5, statistics.median)
+    return Row(name, f"{ours:.0f} µs", f"Redis `SET` {theirs:.0f} µs", f"{ours / theirs:.2f}×",
+               "at most 2×", ours <= 2 * theirs)
+
+
 def round_trip() -> Iterator[Row]:
     with daemon() as client, redis() as redis_port:
-        client.ask("load glider")
-        pairs = [(microseconds(client.port, "tick"), microseconds(redis_port, "set", "k", "v"))
-                 for _ in range(5)]
-    ours, theirs = (statistics.median(times) for times in zip(*pairs))
-    yield Row("`tick` on a glider, round trip", f"{ours:.0f} µs", f"Redis `SET` {theirs:.0f} µs",
-              f"{ours / theirs:.2f}×", "at most 2×", ours <= 2 * theirs)
+        yield glider_beside_redis("`tick` on a glider, round trip", client, redis_port)
 
 
 def footprint() -> Iterator[Row]:

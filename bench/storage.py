@@ -10,8 +10,8 @@ import time
 from contextlib import ExitStack, contextmanager
 from typing import Iterator
 
-from harness import BUILD, Daemon, Row, daemon, redis, seconds
-from service import microseconds, torus_soup
+from harness import BUILD, Daemon, Row, daemon, in_turn, redis, seconds
+from service import glider_beside_redis, torus_soup
 
 
 @contextmanager
@@ -65,7 +65,7 @@ def pipelined(port: int, requests: list[bytes], clients: int, depth: int, mark: 
                 else:
                     selector.unregister(client)
                     del awaited[client]
-        return done * depth / (time.perf_counter() - start)
+    return done * depth / (time.perf_counter() - start)
 
 
 def wire() -> Iterator[Row]:
@@ -74,9 +74,9 @@ def wire() -> Iterator[Row]:
     sets = [request("set", x * 1000 + y, 1) for x, y in cells]
     with stored_daemon() as client, stored_redis("always") as port:
         for depth, target in (16, 1), (256, 2):
-            pairs = [(pipelined(client.port, sows, 50, depth, b"*"),
-                      pipelined(port, sets, 50, depth, b"+")) for _ in range(3)]
-            ours, theirs = (statistics.median(rates) for rates in zip(*pairs))
+            ours, theirs = in_turn(lambda: pipelined(client.port, sows, 50, depth, b"*"),
+                                   lambda: pipelined(port, sets, 50, depth, b"+"),
+                                   3, statistics.median)
             yield Row(f"Synced `sow`, 50 clients, depth {depth}", f"{ours:,.0f}/s",
                       f"Redis `SET` {theirs:,.0f}/s", f"{ours / theirs:.2f}×", f"{target}×",
                       ours >= target * theirs)
@@ -85,12 +85,7 @@ def wire() -> Iterator[Row]:
                   "no error", True)
 
     with stored_daemon() as client, stored_redis("everysec") as port:
-        client.ask("load glider")
-        pairs = [(microseconds(client.port, "tick"), microseconds(port, "set", "k", "v"))
-                 for _ in range(5)]
-    ours, theirs = (statistics.median(times) for times in zip(*pairs))
-    yield Row("`tick` on a glider, stored", f"{ours:.0f} µs", f"Redis `SET` {theirs:.0f} µs",
-              f"{ours / theirs:.2f}×", "at most 2×", ours <= 2 * theirs)
+        yield glider_beside_redis("`tick` on a glider, stored", client, port)
 
 
 def long_run() -> Iterator[Row]:
@@ -101,7 +96,7 @@ def long_run() -> Iterator[Row]:
         return seconds(lambda: client.ask(f"tick {generations}"))
 
     with stored_daemon() as stored, daemon() as bare:
-        ours, theirs = map(min, zip(*((timed(stored), timed(bare)) for _ in range(2))))
+        ours, theirs = in_turn(lambda: timed(stored), lambda: timed(bare), 2, min)
     yield Row(f"`tick {generations}`, {side}² torus soup, stored", f"{ours:.1f} s",
               f"not stored {theirs:.1f} s", f"{ours / theirs - 1:+.0%}", "under +10%",
               ours < 1.1 * theirs)

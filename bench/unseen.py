@@ -31,4 +31,3 @@ def patterns() -> Iterator[Row]:
     worst = min(ratios, key=lambda name: ratios[name])
     yield Row(f"The worst of them: {worst}", "", "", f"{ratios[worst]:.1f}×", "1×",
               ratios[worst] >= 1)
-    print(*sorted((round(v, 2), k) for k, v in ratios.items()), sep="\n")

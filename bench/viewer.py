@@ -3,7 +3,7 @@
 import time
 from typing import Iterator
 
-from harness import Daemon, Row, best_seconds, daemon
+from harness import Daemon, Row, best_seconds, daemon, in_turn
 from service import torus_soup
 
 FRAMES_A_SECOND = 60
@@ -38,9 +38,8 @@ def frames() -> Iterator[Row]:
             rate = watch(client, shift, 0)[0]
             yield Row(f"1920×1080 view of a running 4096² soup, {name}", f"{rate:.0f} frames/s",
                       "", "", str(FRAMES_A_SECOND), rate >= FRAMES_A_SECOND)
-            pairs = [(watch(client, shift, 1 / FRAMES_A_SECOND)[1], watch(client, shift, None)[1])
-                     for _ in range(3)]
-            watched, alone = map(max, zip(*pairs))
+            watched, alone = in_turn(lambda: watch(client, shift, 1 / FRAMES_A_SECOND)[1],
+                                     lambda: watch(client, shift, None)[1], 3, max)
             yield Row("Its run, watched at 60 frames/s", f"{watched:,.0f} generations/s",
                       f"alone {alone:,.0f}", f"{watched / alone:.0%}", "85%",
                       watched >= 0.85 * alone)

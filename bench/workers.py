@@ -3,7 +3,7 @@
 import re
 from typing import Iterator
 
-from harness import LIFED, Daemon, Row, daemon, output_of, running, seconds
+from harness import LIFED, Daemon, Row, daemon, in_turn, output_of, running, seconds
 from service import torus_soup
 from storage import folder
 
@@ -31,7 +31,7 @@ def spread() -> Iterator[Row]:
         address = re.findall(r"workers can join at (\S+)", lead.log)[0]
         worker = "joined as", LIFED, "worker", "--join", address, "--threads", 1
         with running(*worker), running(*worker):
-            ours, theirs = map(min, zip(*((timed(lead), timed(alone)) for _ in range(3))))
+            ours, theirs = in_turn(lambda: timed(lead), lambda: timed(alone), 3, min)
             before = bytes_exchanged(lead)
             lead.ask(f"tick {ROUND}")
             sent = bytes_exchanged(lead) - before

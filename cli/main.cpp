@@ -53,7 +53,8 @@ void add_log(CLI::App& app, LogOptions& log) {
 
 void add_resources(CLI::App& app, Resources& resources) {
   resources.threads = usable_cores();
-  resources.memory = usable_memory() / 4 * 3;
+  static const size_t memory = usable_memory();
+  resources.memory = memory / 4 * 3;
   app.add_option("--threads", resources.threads, "Threads that step; by default one for each core")
       ->check(CLI::Range(1, limits::kThreads));
   add_size(app, "--memory", resources.memory,

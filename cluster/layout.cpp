@@ -39,7 +39,11 @@ Layout lay_out(const Offers& offers, const std::map<int64_t, size_t>& row_bytes)
   size_t taker = 0;
   for (const auto& [row, bytes] : row_bytes) {
     const auto size = static_cast<double>(bytes);
-    while (placed + size / 2 > due && taker + 1 < offers.size()) due += shares[++taker] * total;
+    // One whose whole share is under half of this row is passed over.
+    for (bool full = placed + size / 2 > due; full && taker + 1 < offers.size();) {
+      due += shares[++taker] * total;
+      full = shares[taker] * total < size / 2;
+    }
     placed += size;
     if (!layout.empty() && layout.back().worker == offers[taker].worker) continue;
     if (!layout.empty()) layout.back().rows.last = Wide{row} - 1;

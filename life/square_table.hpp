@@ -15,6 +15,8 @@ struct TableMemory {
 
   const size_t total;
   std::atomic<size_t> used = 0;
+  /// What boards leave them just now, which may be less.
+  std::function<size_t()> left_by_boards = [] { return std::numeric_limits<size_t>::max(); };
 };
 
 /// HashLife's squares, each stored once. Threads may find and add squares at the same time; to

@@ -9,7 +9,7 @@ _lifed() {
   else
     help=$("$1" "$subcommand" --help 2>/dev/null)
     if [[ $word == -* ]]; then
-      choices=$(grep -oE -- '--[a-z-]+' <<<"$help")
+      choices=$(grep -oE -- '--[a-z-]+' <<<"$help" | sort -u)
     elif [[ $before == --* ]]; then
       choices=$(sed -n "s/^ *$before TEXT:{\([^}]*\)}.*/\1/p" <<<"$help" | tr , ' ')
     elif [[ $subcommand == cli && $before == cli ]]; then

@@ -6,7 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(lifed_tests ${sources})
 target_link_libraries(lifed_tests PRIVATE server GTest::gmock SQLite::SQLite3)
 target_compile_definitions(lifed_tests PRIVATE
-  LIFED_PROGRAM="$<TARGET_FILE:lifed>" LIFED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  LIFED_PROGRAM="$<TARGET_FILE:lifed>" LIFED_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  LIFED_BUILD_DIR="${PROJECT_BINARY_DIR}")
 # The tests' own code is not what takes their time, and it compiles twice as fast this way.
 target_compile_options(lifed_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(support/emulator.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

@@ -8,15 +8,6 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-/// Starts `lifed serve` with these arguments, and sets `$port` and `$daemon` once it listens.
-std::string serving(const std::string& arguments = "--port 0") {
-  return "touch log; lifed serve --ephemeral " + arguments + R"sh( 2>log & daemon=$!
-    trap 'kill $daemon 2>/dev/null' EXIT
-    until grep -q 'listening on' log; do kill -0 $daemon || exit 99; sleep 0.01; done
-    port=$(sed -n 's/.*listening on 127.0.0.1://p' log)
-  )sh";
-}
-
 TEST(Run, PrintsTheStatus) {
   const Sandbox sandbox;
   EXPECT_THAT(sandbox.run("lifed run r-pentomino -g 1103").out,
@@ -188,7 +179,7 @@ TEST(Serve, ReadsAConfigFileButTheCommandLineWins) {
   const Sandbox sandbox;
   sandbox.write("conf", "# note\r\nport = 0\r\nthreads = 3\r\nmemory = 1G\r\n");
   const auto result =
-      sandbox.run(serving("--config conf --threads 5") + "lifed cli --port $port info");
+      sandbox.run(serving("--ephemeral --config conf --threads 5") + "lifed cli --port $port info");
   EXPECT_THAT(result.out, ContainsRegex("threads:5\n.*maxmemory:1073741824\n")) << result.err;
 }
 

@@ -17,6 +17,14 @@ std::string read_file(const fs::path& path) {
   return (std::ostringstream() << file.rdbuf()).str();
 }
 
+std::string serving(const std::string& arguments) {
+  return "touch log; lifed serve " + arguments + R"sh( 2>log & daemon=$!
+    trap 'kill $daemon 2>/dev/null; wait' EXIT
+    until grep -q 'listening on' log; do kill -0 $daemon || exit 99; sleep 0.01; done
+    port=$(sed -n 's/.*listening on 127.0.0.1://p' log)
+  )sh";
+}
+
 Sandbox::Sandbox() {
   std::string name = fs::temp_directory_path() / "lifed-test-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
