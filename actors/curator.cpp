@@ -37,7 +37,7 @@ void Curator::load(Ledger& ledger) {
   replay(std::move(route), head.run, ledger, stopping_);
   const size_t bytes = ledger.last()->bytes();
   const size_t allowed = ledger.commons().all_boards();
-  if ((recovered_bytes_ += bytes) > allowed && ledger.filing.replays_alone) {
+  if (recovered_bytes_.fetch_add(bytes) + bytes > allowed && ledger.filing.replays_alone) {
     recovered_bytes_ -= bytes;
     refuse_for_memory(allowed);
   }

@@ -28,7 +28,7 @@ const std::string kShardsName = "shards";
 class Bench {
  public:
   Bench(int threads, const GpuOptions& gpu) : tree_({.threads = threads, .gpu = gpu}) {
-    wait_for<std::optional<Refusal>>([this](auto created) {
+    wait_for<std::optional<Refusal>>([this](const auto& created) {
       ledger_ = tree_.create(kShardsName, Board(), tree_.make_engine("tiles"), created);
     });
   }
@@ -38,7 +38,7 @@ class Bench {
         [this](const Board& board, const Count& generations) { return step(board, generations); },
         [this] { return tree_.describe("", std::numeric_limits<size_t>::max()); },
         [this](const std::string& path) {
-          wait_for<std::optional<Refusal>>([&](auto back) { tree_.crash(path, back); });
+          wait_for<std::optional<Refusal>>([&](const auto& back) { tree_.crash(path, back); });
         }};
   }
 

@@ -37,9 +37,9 @@ otp::ChildSpec universe_subtree(const LedgerPtr& ledger) {
 
 otp::SupervisorSpec root_spec(const RootChildren& with) {
   std::vector<otp::ChildSpec> children;
-  const auto add = [&](std::string name, auto spawn, auto... records) {
+  const auto add = [&](const std::string& name, auto spawn, const auto&... records) {
     children.push_back(
-        {.name = std::move(name),
+        {.name = name,
          .start = [=](const otp::Family& family) { return spawn(family, records...); },
          .confirms_start = true});
   };

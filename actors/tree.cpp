@@ -127,7 +127,7 @@ Tree::Tree(Options options)
   if (options.cluster) start_cluster(*options.cluster, on_report);
   const RootChildren children{commons_->archive, [this] { curator_->upkeep(universes()); }, gpu,
                               system_->workers, [this] { return universes(); }};
-  wait_for([&](auto started) {
+  wait_for([&](const auto& started) {
     system_->root = otp::start_root(system_->actors, root_spec(children), on_report,
                                     otp::make_receipt(started));
   });
@@ -206,7 +206,7 @@ void Tree::stop_storing() {
   for (const auto& [ledger, last] : stored) {
     if (!last->world.as<cluster::Spread>()) curator_->put_away(ledger, last);
   }
-  wait_for<std::optional<Refusal>>([&](auto written) {
+  wait_for<std::optional<Refusal>>([&](const auto& written) {
     archive.write(
         true, [](store::Store& store) { store.touch(); }, written);
   });

@@ -4,16 +4,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <system_error>
 
-#include <boost/algorithm/string/trim.hpp>
-#include "life/huge_pages.hpp"
-#include "life/limits.hpp"
-
 #include "formats/source.hpp"
+#include "life/huge_pages.hpp"
 #include "life/limits.hpp"
 
 namespace lifed::cli {

@@ -16,7 +16,8 @@ void for_each_run(const std::map<int64_t, size_t>& row_bytes, const Span& rows,
   for (const auto& [row, size] : row_bytes) {
     if (!rows.contains(row)) continue;
     run = run | Span{row, row};
-    if ((bytes += size) < kPartBytes) continue;
+    bytes += size;
+    if (bytes < kPartBytes) continue;
     visit(std::exchange(run, {}));
     bytes = 0;
   }

@@ -82,6 +82,7 @@ class AutoEngine final : public Engine {
     const std::scoped_lock lock(state_->mutex);
     state_->cycle = {};
     state_->race = {};
+    hashlife_.tidy(world);
     const QuadtreePtr tree = world.as<Quadtree>();
     const bool flatten = tree && (world.grid() != Grid() ||
                                   (tree->flat_bytes() < kSmallBytes && can_flatten(*tree)));

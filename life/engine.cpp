@@ -19,7 +19,7 @@ class InstantRound final : public Round {
 };
 
 void finish(Step& step) {
-  while (!step.resume()) wait_for([&](auto ready) { step.await(ready); });
+  while (!step.resume()) wait_for([&](const auto& ready) { step.await(ready); });
 }
 
 }  // namespace

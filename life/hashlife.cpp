@@ -163,9 +163,9 @@ class HashLife::Walk {
       half = results<9>(
           level, {corner[0], north, corner[1], west, centre, east, corner[2], south, corner[3]});
     } else {
-      const std::array nine{&nw,         &between[0], &ne,         &between[1], &between[2],
-                            &between[3], &sw,         &between[4], &se};
-      for (int i = 0; i < 9; ++i) half[i] = middle(level, *nine[i]);
+      const auto& [north, west, centre, east, south] = between;
+      const std::array nine{nw, north, ne, west, centre, east, sw, south, se};
+      for (int i = 0; i < 9; ++i) half[i] = middle(level, nine[i]);
     }
     if (stopped()) return 0;
     const auto four = [&](int i) {

@@ -215,7 +215,15 @@ World HashLifeEngine::adopt(const World& world, const Budget& budget) const {
                   fmt::format("hashlife needs the unbounded plane, not {}; use engine auto",
                               to_string(world.rule())));
   }
+  tidy(world);
   return world.as<Quadtree>() ? world : world.flat(budget);
+}
+
+void HashLifeEngine::tidy(const World& world) const {
+  if (world.population() != 0) return;
+  const std::scoped_lock lock(workshop_->mutex);
+  workshop_->table = nullptr;
+  workshop_->user = 0;
 }
 
 std::unique_ptr<Round> HashLifeEngine::plan(const World& world, const Count& wanted,

@@ -24,6 +24,9 @@ class HashLifeEngine final : public Engine {
   /// A round that gives up before its first step leaves the world as it was.
   std::unique_ptr<Round> plan(const World& world, const Count& wanted, Deadline deadline) const;
 
+  /// Frees the tables if the world is empty. No round may be under way.
+  void tidy(const World& world) const;
+
   struct Workshop;
 
  private:

@@ -80,7 +80,7 @@ class Server::State {
       signals_.add(SIGTERM);
     }
     if (!refusal_of([this] { tree_.find(kMainUniverse); })) return;
-    const auto failure = wait_for<std::optional<Refusal>>([this](auto created) {
+    const auto failure = wait_for<std::optional<Refusal>>([this](const auto& created) {
       tree_.create(kMainUniverse, Board(), tree_.make_engine("auto"), created);
     });
     if (failure) throw Refusal(*failure);

@@ -11,6 +11,8 @@ target_compile_definitions(lifed_tests PRIVATE
 # The tests' own code is not what takes their time, and it compiles twice as fast this way.
 target_compile_options(lifed_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(support/emulator.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+# Most of a test's time to compile and to lint goes on its headers, so files go in batches.
+set_target_properties(lifed_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 add_dependencies(lifed_tests lifed)
 gtest_discover_tests(lifed_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 

@@ -48,7 +48,7 @@ class Cluster : public testing::Test {
     ASSERT_THAT(ask(request), StartsWith("OK")) << request;
     model_.ask(request);
   }
-  void await_shards(int count) {
+  void await_shards(int count) const {
     const auto last = fmt::format("universes/main/cells/1,{} ", count - 1);
     const auto next = fmt::format("universes/main/cells/1,{} ", count);
     for (Socket other(port_);;) {

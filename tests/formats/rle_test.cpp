@@ -5,7 +5,7 @@
 namespace lifed::test {
 namespace {
 
-const Cells kGlider{{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
+const Cells kRleGlider{{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
 
 TEST(Rle, ReadsAGliderHoweverItWasSaved) {
   for (const char* text : {
@@ -20,7 +20,7 @@ TEST(Rle, ReadsAGliderHoweverItWasSaved) {
            ".A$2.A$3A!",
            "glider\n",
        }) {
-    EXPECT_EQ(cells_of(board_of(text)), kGlider) << text;
+    EXPECT_EQ(cells_of(board_of(text)), kRleGlider) << text;
   }
 }
 
@@ -62,7 +62,7 @@ TEST(Rle, KeepsPositionRuleAndGenerationThroughARoundTrip) {
 TEST(Gzip, IsToldByContentAndMustBeWhole) {
   const Sandbox sandbox;
   const std::string packed = sandbox.run("printf 'bo$2b' | gzip; printf 'o$3o!' | gzip").out;
-  EXPECT_EQ(cells_of(board_of(packed)), kGlider);
+  EXPECT_EQ(cells_of(board_of(packed)), kRleGlider);
   EXPECT_REFUSED(board_of(packed.substr(0, packed.size() - 5)), "^pattern: .*gzip");
 }
 

@@ -78,6 +78,13 @@ TEST(SharedHashLife, TwoPatchesInATightTableGiveTheCellsOfTiles) {
   EXPECT_EQ(hashes.size(), 1);
 }
 
+TEST_F(AnyEngine, AWipeFreesHashLifesTables) {
+  after_loading("gosper-gun", "tick 1e9");
+  EXPECT_THAT(ask("info"), testing::Not(HasSubstr("table_memory:0\n")));
+  ask("wipe");
+  EXPECT_THAT(ask("info"), HasSubstr("table_memory:0\n"));
+}
+
 TEST_F(AnyEngine, ATrillionGenerationsExportAndReload) {
   EXPECT_EQ(after_loading("r-pentomino", "tick 1e12"),
             "OK generation=1000000000000 population=116");

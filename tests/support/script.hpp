@@ -26,7 +26,7 @@ inline std::string random_command(Dice& dice) {
 
 /// All that a client can tell of its universe, apart from what is stepping it.
 inline std::string state_of(Socket& client) {
-  const std::string status = client.ask("status");
+  std::string status = client.ask("status");
   if (!status.starts_with("OK")) return status;
   return fmt::format("revision={} generation={} rule={} {}", field(status, "revision"),
                      field(status, "generation"), field(status, "rule"), client.ask("hash"));
