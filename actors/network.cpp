@@ -1,11 +1,31 @@
 #include "actors/network.hpp"
 
 #include <arpa/inet.h>
+#include <dlfcn.h>
 #include <fmt/format.h>
+#include <openssl/err.h>
 #include <openssl/ssl.h>
 
 #include <caf/io/middleman.hpp>
 #include <caf/openssl/all.hpp>
+
+// OpenSSL needs a thread's queue of errors to be empty before each read or write, and CAF never
+// empties it. One node that was refused or killed would then break the connections of all the
+// others. These two stand in front of OpenSSL's own. NOLINTBEGIN(readability-identifier-naming)
+
+extern "C" int SSL_read(SSL* ssl, void* buf, int num) {
+  static const auto real = reinterpret_cast<decltype(&SSL_read)>(dlsym(RTLD_NEXT, "SSL_read"));
+  ERR_clear_error();
+  return real(ssl, buf, num);
+}
+
+extern "C" int SSL_write(SSL* ssl, const void* buf, int num) {
+  static const auto real = reinterpret_cast<decltype(&SSL_write)>(dlsym(RTLD_NEXT, "SSL_write"));
+  ERR_clear_error();
+  return real(ssl, buf, num);
+}
+
+// NOLINTEND(readability-identifier-naming)
 
 namespace lifed {
 namespace {

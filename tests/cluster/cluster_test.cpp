@@ -232,18 +232,20 @@ TEST_F(Cluster, ANodeNeedsACertificateFromTheSameAuthority) {
                                 "bash -e make && mkdir other && cd other && bash -e ../make");
   ASSERT_EQ(made.status, 0) << made.err;
   start("--tls-cert daemon.pem --tls-key daemon.key --tls-ca ca.pem");
+  // It must not suffer from those that are refused after it.
+  join("--tls-cert worker.pem --tls-key worker.key --tls-ca ca.pem");
   launch("--tls-cert other/worker.pem --tls-key other/worker.key --tls-ca ca.pem")
       .await("one authority");
   launch("--tls-cert worker.pem --tls-key worker.key --tls-ca other/ca.pem").await("one authority");
   launch().await("one authority");
-  join("--tls-cert worker.pem --tls-key worker.key --tls-ca ca.pem");
   const auto result = folder_.run(fmt::format(
       "cli() {{ lifed cli --port {} --tls-ca ca.pem \"$@\"; }}; cli info | grep ^workers:;"
       "cli soup 0 0 12000 12000 seed=1 >/dev/null; cli tick 3 >/dev/null; cli status | grep -o "
       "device=[a-z]*;"
+      "cli tree | grep -o -- '-[0-9]* restarts=0 kind=machine';"
       "lifed worker --join 0.0.0.0:1; lifed serve --data more --port 0 --cluster 0.0.0.0:0",
       port_));
-  EXPECT_EQ(result.out, "workers:1\ndevice=workers\n");
+  EXPECT_EQ(result.out, "workers:1\ndevice=workers\n-1 restarts=0 kind=machine\n");
   EXPECT_THAT(result.err, testing::ContainsRegex("beyond loopback.*beyond loopback"));
 }
 
