@@ -125,6 +125,9 @@ TEST_F(Capped, ClientsThatNeverReadOrNeverFinishDelayNobody) {
 }
 
 TEST(Descriptors, RunningOutDoesNotEndTheAcceptLoop) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer needs descriptors of its own to check a pointer";
+#endif
   Process daemon("serve --ephemeral --port 0", "ulimit -n 40");
   const uint16_t port = daemon.await_port();
   std::deque<Socket> crowd;

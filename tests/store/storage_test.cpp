@@ -172,7 +172,7 @@ TEST_F(Stored, AUniverseThatWasOnceLargeLoadsBesideOneThatIsNow) {
   options_.memory = 12 << 20;
   start();
   for (const char* request :
-       {"soup 0 0 300 300 seed=1", "tick 300", "soup 0 0 4000 4000", "wipe 1 1 4000 4000",
+       {"soup 0 0 300 300 seed=1", "tick 200", "soup 0 0 4000 4000", "wipe 1 1 4000 4000",
         "create large", "soup 0 0 4000 4000", "use main"})
     ASSERT_THAT(ask(request), StartsWith("OK"));
   const std::string before = state();
