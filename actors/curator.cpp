@@ -26,9 +26,12 @@ Budget Curator::reading() const {
 
 void Curator::load(Ledger& ledger) {
   reading().spend(0);
-  const store::Head head = archive_->history(ledger.filing.id).head();
-  store::Route route = archive_->history(ledger.filing.id)
-                           .route(head.moment, building(ledger), assembler_for(ledger.commons()));
+  store::Head head;
+  store::Route route = [&] {
+    store::History history = archive_->history(ledger.filing.id);
+    head = history.head();
+    return history.route(head.moment, building(ledger), assembler_for(ledger.commons()));
+  }();
   if (route.damage) {
     spdlog::warn("{} is replayed from an earlier checkpoint: {}", ledger.name(),
                  route.damage->what());

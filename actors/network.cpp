@@ -11,7 +11,9 @@
 
 // OpenSSL needs a thread's queue of errors to be empty before each read or write, and CAF never
 // empties it. One node that was refused or killed would then break the connections of all the
-// others. These two stand in front of OpenSSL's own. NOLINTBEGIN(readability-identifier-naming)
+// others. These two stand in front of OpenSSL's own.
+
+// NOLINTBEGIN(readability-identifier-naming)
 
 extern "C" int SSL_read(SSL* ssl, void* buf, int num) {
   static const auto real = reinterpret_cast<decltype(&SSL_read)>(dlsym(RTLD_NEXT, "SSL_read"));
