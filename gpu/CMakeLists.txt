@@ -4,7 +4,7 @@ project(lifed_gpu LANGUAGES CXX)
 
 option(LIFED_CUDA "Build the CUDA kernel, if nvcc is found" ON)
 
-add_library(gpu STATIC device.cpp trial.cpp)
+add_library(gpu STATIC device.cpp no_cuda.cpp trial.cpp)
 target_include_directories(gpu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_compile_features(gpu PUBLIC cxx_std_17)
 
@@ -25,8 +25,7 @@ if(LIFED_CUDA AND CMAKE_CUDA_COMPILER)
   target_compile_options(gpu PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills,--warn-on-local-memory-usage>")
   target_link_libraries(gpu PRIVATE CUDA::cudart_static)
-else()
-  target_sources(gpu PRIVATE no_cuda.cpp)
+  target_compile_definitions(gpu PRIVATE LIFED_HAS_CUDA)
 endif()
 
 add_executable(lifed_gpu_check check.cpp)
