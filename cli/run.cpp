@@ -132,7 +132,8 @@ int run(const RunOptions& options) {
   }
   print(options.json ? to_json(record) + '\n' : to_text(record) + '\n' + lines);
   if (outcome.refusal) throw stopped_early(outcome);
-  return 0;
+  // All has been written. To stop the actors and free the cells would only take time.
+  std::quick_exit(0);
 }
 
 }  // namespace lifed::cli

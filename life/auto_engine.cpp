@@ -4,7 +4,6 @@
 #include "life/followed_round.hpp"
 #include "life/hashlife_engine.hpp"
 #include "life/race.hpp"
-#include "life/refusal.hpp"
 #include "life/stopwatch.hpp"
 
 namespace lifed {
@@ -110,8 +109,9 @@ class AutoEngine final : public Engine {
                  [state = state_, from = world.generation(), cells = as_double(world.population())](
                      double seconds, const World& next) {
                    const std::scoped_lock recording(state->mutex);
-                   state->race.add_tiles(seconds, as_double(next.generation() - from), cells,
-                                         as_double(next.population()));
+                   state->race.add_tiles(
+                       seconds, as_double(next.generation() - from), cells,
+                       {as_double(next.population()), static_cast<double>(next.bytes_anywhere())});
                  });
   }
 

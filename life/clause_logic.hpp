@@ -1,104 +1,95 @@
 // The logic for rules that need more than a count, and for dying cells. Like rule_logic.hpp, which
 // must come first, it is included in a namespace of its user's.
 
+/// Four cells, as two that are opposite and the two others, added up.
+template <class Word>
+struct Cross {
+  Word ones;
+  Word twos;
+  Word four;
+  Word opposite;
+};
+
+template <class Word>
+LIFED_LOGIC Cross<Word> sum_cross(Word a, Word opposite_a, Word b, Word opposite_b) {
+  const Word one_a = a ^ opposite_a;
+  const Word one_b = b ^ opposite_b;
+  const Word both_a = a & opposite_a;
+  const Word both_b = b & opposite_b;
+  return {one_a ^ one_b, (one_a & one_b) | (both_a ^ both_b), both_a & both_b, both_a | both_b};
+}
+
+/// Calls `put(feature, word)` for at least those that `rule` uses. `cell(i)` gives the word for bit
+/// i of a `Block`.
+template <class Cell, class Put>
+LIFED_LOGIC void describe(const Transitions& rule, const Cell& cell, const Put& put) {
+  using Word = decltype(cell(0));
+  const auto if_neighbour = [&](int i) LIFED_LAMBDA {
+    return (rule.neighbours >> i & 1) != 0 ? cell(i) : Word{};
+  };
+  // clang-format off
+  const Word nw = if_neighbour(8), n = cell(7), ne = if_neighbour(6),
+             w  = cell(5),                      e  = cell(3),
+             sw = if_neighbour(2), s = cell(1), se = if_neighbour(0);
+  // clang-format on
+  put(kAlive, cell(4));
+  if (rule.uses_any(kNorthWest, kSouthEast)) {
+    int feature = kNorthWest;
+    for (const Word& word : {nw, n, ne, w, e, sw, s, se}) put(feature++, word);
+  }
+
+  if (rule.uses_any(kLoneCorner, kNoFlatSide)) {
+    // Where the ring of neighbours goes from dead to alive, or back.
+    const Word n_ne = n ^ ne, ne_e = ne ^ e, e_se = e ^ se, se_s = se ^ s;
+    const Word s_sw = s ^ sw, sw_w = sw ^ w, w_nw = w ^ nw, nw_n = nw ^ n;
+    put(kLoneCorner, (n_ne & ne_e) | (e_se & se_s) | (s_sw & sw_w) | (w_nw & nw_n));
+    put(kNoFlatCorner, (n_ne | ne_e) & (e_se | se_s) & (s_sw | sw_w) & (w_nw | nw_n));
+    put(kNoFlatSide, (nw_n | n_ne) & (ne_e | e_se) & (se_s | s_sw) & (sw_w | w_nw));
+  }
+
+  const Cross<Word> sides = sum_cross(n, s, w, e);
+  const Cross<Word> corners = sum_cross(nw, se, ne, sw);
+  put(kOddSides, sides.ones);
+  put(kTwoOrThreeSides, sides.twos);
+  put(kOppositeSides, sides.opposite);
+  put(kTwoOrThreeCorners, corners.twos);
+  put(kOppositeCorners, corners.opposite);
+
+  const RowSum<Word> twos = sum_row(sides.twos, corners.twos, sides.ones & corners.ones);
+  put(kOnes, sides.ones ^ corners.ones);
+  put(kTwos, twos.ones);
+  put(kFours, parity(sides.four, corners.four, twos.twos));
+}
+
 /// Follows the clauses of a `Transitions`.
 class ClauseLogic {
  public:
-  LIFED_LOGIC explicit ClauseLogic(const Transitions& rule) : rule_(rule) {}
+  LIFED_LOGIC explicit ClauseLogic(const Transitions& rule) : rule(rule) {}
 
-  /// `cell(i)` gives the word for bit i of a `Block`.
-  template <class Cell, class Word = std::invoke_result_t<Cell, size_t>>
-  LIFED_LOGIC Word next(const Cell& cell) const {
-    const Neighbours<Word> count = count_neighbours<Word>(cell);
-    const Word alive = cell(4);
-    const Word none{};
-    Word lives = none;
-    for (const Transitions::Clause& clause : rule_.clauses) {
-      Word fits = clause.shapes.empty() ? none : has_shape<Word>(clause, cell);
-      if (clause.except) fits = ~fits;
-      if (clause.other_state_lives) {
-        fits = clause.if_alive ? fits | ~alive : fits | alive;
-      } else if (clause.if_alive != clause.if_dead) {
-        fits = clause.if_alive ? fits & alive : fits & ~alive;
-      }
-      lives = lives | (fits & count.is(clause.count));
+  /// `features` has a word for each that the rule uses.
+  template <class Word>
+  LIFED_LOGIC Word next(const Word* features) const {
+    Word lives{};
+    for (const Transitions::Clause& clause : rule.clauses) {
+      Word fits{};
+      for (const Transitions::Term& term : clause.shapes)
+        fits = fits | narrow(~Word{}, term, features);
+      lives = lives | narrow(fits, clause.count, features);
     }
     return lives;
   }
 
+  const Transitions& rule;
+
  private:
-  /// The bits of a number of neighbours.
   template <class Word>
-  struct Neighbours {
-    Word ones;
-    Word twos;
-    Word fours;
-    Word eight;
-
-    LIFED_LOGIC Word is(unsigned count) const {
-      switch (count) {
-        case 0: return ~(ones | twos | fours | eight);
-        case 1: return ones & ~(twos | fours);
-        case 2: return twos & ~(ones | fours);
-        case 3: return ones & twos & ~fours;
-        case 4: return fours & ~(ones | twos);
-        case 5: return ones & fours & ~twos;
-        case 6: return twos & fours & ~ones;
-        case 7: return ones & twos & fours;
-        default: return eight;
-      }
-    }
-  };
-
-  template <class Word, class Cell>
-  LIFED_LOGIC Neighbours<Word> count_neighbours(const Cell& cell) const {
-    const RowSum<Word> sides{cell(3) ^ cell(5), cell(3) & cell(5)};
-    if (rule_.neighbours == kMoore)
-      return add(sides, sum_row(cell(0), cell(1), cell(2)), sum_row(cell(6), cell(7), cell(8)));
-    const Word none{};
-    const bool hexagonal = rule_.neighbours == kHexagonal;
-    return add(sides, sum_row(cell(1), hexagonal ? cell(0) : none, none),
-               sum_row(cell(7), hexagonal ? cell(8) : none, none));
+  LIFED_LOGIC static Word narrow(Word cells, const Transitions::Term& term, const Word* features) {
+    for (FeatureSet set = term.with; set != 0; set &= set - 1)
+      cells = cells & features[std::countr_zero(set)];
+    for (FeatureSet set = term.without; set != 0; set &= set - 1)
+      cells = cells & ~features[std::countr_zero(set)];
+    return cells;
   }
-
-  template <class Word>
-  LIFED_LOGIC static Neighbours<Word> add(RowSum<Word> a, RowSum<Word> b, RowSum<Word> c) {
-    const RowSum<Word> low = sum_row(a.ones, b.ones, c.ones);
-    const RowSum<Word> high = sum_row(a.twos, b.twos, c.twos);
-    const Word carry = high.ones & low.twos;
-    return {low.ones, high.ones ^ low.twos, high.twos ^ carry, high.twos & carry};
-  }
-
-  template <class Word, class Cell>
-  LIFED_LOGIC static Word has_shape(const Transitions::Clause& clause, const Cell& cell) {
-    switch (clause.shape_size) {
-      case 1: return has_shape<Word, 1>(clause, cell);
-      case 2: return has_shape<Word, 2>(clause, cell);
-      case 3: return has_shape<Word, 3>(clause, cell);
-      default: return has_shape<Word, 4>(clause, cell);
-    }
-  }
-
-  template <class Word, int kSize, class Cell>
-  LIFED_LOGIC static Word has_shape(const Transitions::Clause& clause, const Cell& cell) {
-    Word found{};
-    if (clause.by_dead_cells) {
-      for (const auto& shape : clause.shapes) {
-        Word some = cell(shape[0]);
-        for (int i = 1; i < kSize; ++i) some = some | cell(shape[i]);
-        found = found | ~some;
-      }
-    } else {
-      for (const auto& shape : clause.shapes) {
-        Word all = cell(shape[0]);
-        for (int i = 1; i < kSize; ++i) all = all & cell(shape[i]);
-        found = found | all;
-      }
-    }
-    return found;
-  }
-
-  const Transitions& rule_;
 };
 
 /// One generation of a Generations rule, given which cells its two-state rule `would` have alive.

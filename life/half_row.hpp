@@ -17,6 +17,13 @@ struct WholeRow {
   HalfRow odd;
 };
 
+/// Work that needs many registers goes a half at a time.
+template <class Do>
+HWY_INLINE void for_each_part_of_a_row(Do action) {
+  action(&WholeRow::even);
+  action(&WholeRow::odd);
+}
+
 template <class Make>
 HWY_INLINE HalfRow each_part(Make make) {
   HalfRow half;

@@ -103,13 +103,14 @@ class HashLife::Walk {
   template <size_t kCount>
   [[gnu::always_inline]] std::array<Id, kCount> join_all(
       int level, const std::array<Quarters, kCount>& squares) {
-    std::array<uint32_t, kCount> ids;
+    std::array<uint64_t, kCount> hashes;
     for (size_t i = 0; i < kCount; ++i) {
-      ids[i] = SquareTable::hash_of(level, squares[i]);
-      table_.prefetch_slot(ids[i]);
+      hashes[i] = SquareTable::hash_of(level, squares[i]);
+      table_.prefetch_slot(hashes[i]);
     }
-    for (const uint32_t hash : ids) table_.prefetch_node(hash);
-    for (size_t i = 0; i < kCount; ++i) ids[i] = table_.join(level, squares[i], ids[i], stock_);
+    for (const uint64_t hash : hashes) table_.prefetch_node(hash);
+    std::array<Id, kCount> ids;
+    for (size_t i = 0; i < kCount; ++i) ids[i] = table_.join(level, squares[i], hashes[i], stock_);
     return ids;
   }
 
@@ -302,8 +303,8 @@ bool HashLife::try_load(const Quadtree::Squares& squares) {
   return !stock_.ran_out;
 }
 
-void HashLife::load(const QuadtreePtr& tree) {
-  if (tree == saved_) return;
+bool HashLife::load(const QuadtreePtr& tree) {
+  if (tree == saved_) return false;
   dismiss_help();
   saved_ = nullptr;
   for (bool forgotten = false; !try_load(tree->squares());) {
@@ -313,6 +314,7 @@ void HashLife::load(const QuadtreePtr& tree) {
   }
   generation_ = tree->generation();
   saved_ = tree;
+  return true;
 }
 
 QuadtreePtr HashLife::save() {

@@ -18,7 +18,8 @@ class HashLife {
   const Rule& rule() const { return rule_; }
 
   // `load` and `step` throw a `limit` refusal if the pattern alone outgrows the memory.
-  void load(const QuadtreePtr& tree);
+  /// Returns false if the tree is what it last saved.
+  bool load(const QuadtreePtr& tree);
   QuadtreePtr save();
 
   enum class Progress {

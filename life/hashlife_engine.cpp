@@ -29,6 +29,7 @@ namespace {
 using Workshop = HashLifeEngine::Workshop;
 
 constexpr int kFirstPower = 5;
+constexpr int kMostFirstPower = 10;
 constexpr int kHighestPower = limits::kTreeLevels - 8;
 constexpr double kSliceTime = 1e-3;
 /// Saving walks the whole pattern, so a round lasts at least this, and well over the time to save.
@@ -125,23 +126,26 @@ class HashStep final : public Step {
     shop_->user = number_ = ++shop_->steps;
     if (!shop_->table || shop_->table->rule() != world_.rule())
       shop_->table = std::make_shared<HashLife>(world_.rule(), shop_->memory);
-    if (world_.board() != nullptr || shop_->power == 0)
-      shop_->power = std::min(std::max(shop_->power, kFirstPower), 10);
     const QuadtreePtr tree = as_tree(world_, {shop_->memory->total});
     round_time_ = kRoundTime + kRoundTimeForEachByte * static_cast<double>(tree->bytes());
-    shop_->table->load(tree);
+    const bool fresh = shop_->table->load(tree);
+    if (fresh) shop_->power = std::clamp(shop_->power, kFirstPower, kMostFirstPower);
+    leaping_ = fresh && !deadline_;
     gone_ = 0;
   }
 
   /// Returns false when the round is over.
   bool work() {
+    leaping_ = leaping_ && round_.seconds() < round_time_;
     // The odd generations go first, while steps are short anyway.
-    const int power = std::min(shop_->power, static_cast<int>(lsb(wanted_ - gone_)));
+    const int power =
+        std::min(leaping_ ? kHighestPower : shop_->power, static_cast<int>(lsb(wanted_ - gone_)));
     const Count after = gone_ + (Count(1) << power);
     if (deadline_ && deadline_(round_.seconds(), after)) return false;
     switch (shop_->table->step(power)) {
       case HashLife::Progress::unfinished: call_.announce(shop_->table); return true;
       case HashLife::Progress::collected:
+        if (std::exchange(leaping_, false)) return true;
         // A step that fills the table from empty will never fit.
         if (std::exchange(collected_, true)) {
           if (power == 0) refuse_for_memory(shop_->memory->total);
@@ -159,7 +163,7 @@ class HashStep final : public Step {
   void finish_step(int power) {
     const double time = std::exchange(step_, {}).seconds();
     const bool cheap = time < kLongStepTime || time < 1.3 * shop_->last_step_time;
-    if (power == shop_->power && cheap && !shortened_) ++shop_->power;
+    if (power >= shop_->power && cheap && !shortened_) shop_->power = power + 1;
     if (power == shop_->power && time > 8 * kLongStepTime && power > 0) --shop_->power;
     shop_->last_step_time = time < kLongStepTime ? time : 0;
     collected_ = false;
@@ -176,6 +180,9 @@ class HashStep final : public Step {
   Stopwatch round_;
   Stopwatch step_;
   double round_time_ = 0;
+  /// A new pattern first tries the longest steps, since each step goes over all of the tree. If
+  /// they take too long, shorter ones find most of their work done.
+  bool leaping_ = false;
   bool collected_ = false;
   bool shortened_ = false;
 };

@@ -5,11 +5,6 @@
 // other buffer and need not be computed. The same loop therefore serves a soup, where every row is
 // stepped, and a glider among still lifes and blinkers, where a handful are.
 
-// Ordering instructions before registers are allocated makes the inner loop a tenth faster.
-#ifndef __clang__
-#pragma GCC optimize("schedule-insns", "sched-pressure")
-#endif
-
 #include "life/kernel.hpp"
 
 #include <bit>
@@ -33,7 +28,9 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 #undef LIFED_LOGIC
+#undef LIFED_LAMBDA
 #define LIFED_LOGIC HWY_INLINE
+#define LIFED_LAMBDA HWY_ATTR __attribute__((always_inline))
 #include "life/rule_logic.hpp"
 #if HWY_TARGET <= HWY_AVX3 || HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 #include "life/wide_row.hpp"
@@ -86,7 +83,7 @@ class Visit {
   using Fleet = boost::container::static_vector<ShipRow, kShipRows>;
 
   /// The rows and columns that are still right at a generation, and still needed.
-  Run valid_rows(int generation) const {
+  RowRun valid_rows(int generation) const {
     const int rim = last_ - generation;
     return {kRim - rim, kRim + window_.height + window_.height % 2 + rim};
   }
@@ -97,7 +94,7 @@ class Visit {
 
   int planes() const { return kAges ? planes_ : 1; }
 
-  void touch(Run run) {
+  void touch(RowRun run) {
     touched_ |= (uint64_t{2} << ((run.end - 1) / 8)) - (uint64_t{1} << (run.begin / 8));
   }
   template <class Do>
@@ -106,7 +103,7 @@ class Visit {
   }
 
   HWY_NOINLINE void gather() {
-    const Run wanted = valid_rows(0);
+    const RowRun wanted = valid_rows(0);
     const Row wanted_columns = valid_columns(0);
     Row* rows = scratch_.buffer(0);
     for (const Window::Source& source : window_.sources) {
@@ -139,20 +136,18 @@ class Visit {
     }
   }
 
-  /// Steps the valid part of `run` to `generation`, and hands each pair of rows to `emit`, with
-  /// the cells whose ages have changed.
+  /// Steps the valid part of `run` to `generation`, and hands each row to `emit`, with the cells
+  /// whose ages have changed.
   template <class Emit>
-  HWY_INLINE void advance(int generation, Run run, Emit emit) {
-    const Run valid = valid_rows(generation);
+  HWY_INLINE void advance(int generation, RowRun run, Emit emit) {
+    const RowRun valid = valid_rows(generation);
     run = {std::max(run.begin, valid.begin), std::min(run.end, valid.end)};
     if (run.begin >= run.end) return;
     touch(run);
     work_ += run.end - run.begin;
     step_run(logic_, scratch_.buffer(generation - 1), run,
-             [&](int y, WholeRow upper, WholeRow lower) HWY_ATTR {
-               emit(y, aged(generation, y, confined(y, upper)),
-                    aged(generation, y + 1, confined(y + 1, lower)));
-             });
+             [&](int y, WholeRow row, bool ends_pair)
+                 LIFED_LAMBDA { emit(y, aged(generation, y, confined(y, row)), ends_pair); });
   }
 
   struct Stepped {
@@ -187,54 +182,48 @@ class Visit {
     return y >= window_.top && y < window_.bottom ? row & on_grid_ : load(Row{});
   }
 
-  HWY_NOINLINE void step_blindly(int generation, Run run) {
+  HWY_NOINLINE void step_blindly(int generation, RowRun run) {
     Row* out = scratch_.buffer(generation);
     const auto fetched = upcoming_.first(std::min<size_t>(upcoming_.size(), 16));
     for (const Row& row : fetched) __builtin_prefetch(&row, 0, 2);
     upcoming_ = upcoming_.subspan(fetched.size());
-    advance(generation, run, [out](int y, Stepped upper, Stepped lower) HWY_ATTR {
-      store(upper.alive, out[y]);
-      store(lower.alive, out[y + 1]);
-    });
+    advance(generation, run,
+            [out](int y, Stepped row, bool) LIFED_LAMBDA { store(row.alive, out[y]); });
   }
 
   /// Steps `runs`, and lists in `next` the rows beside those that changed. Pairs of rows start one
   /// higher or lower each generation, so a pair that changed touches just two pairs of the next.
-  HWY_INLINE void step_comparing(int generation, const Runs& runs, Runs& next) {
+  HWY_INLINE void step_comparing(int generation, const RowRuns& runs, RowRuns& next) {
     Row* out = scratch_.buffer(generation);
     const WholeRow valid = load(valid_columns(generation));
     next.clear();
-    for (const Run run : runs) {
-      if (run.end - run.begin >= kLongRun && generation % kComparePeriod != 2) {
+    for (const RowRun run : runs) {
+      if (run.end - run.begin >= kLongRun && generation % kComparePeriod != 0) {
         step_blindly(generation, run);
         next.add(run.begin - 1, run.end + 1);
         continue;
       }
-      advance(generation, run, [&](int y, Stepped upper, Stepped lower) HWY_ATTR {
-        const WholeRow differs = upper.replace(out[y]) | lower.replace(out[y + 1]);
-        if (any(differs & valid)) next.add(y - 1, y + 3);
+      WholeRow differs;
+      advance(generation, run, [&](int y, Stepped row, bool ends_pair) LIFED_LAMBDA {
+        differs = ends_pair ? differs | row.replace(out[y]) : row.replace(out[y]);
+        if (ends_pair && any(differs & valid)) next.add(y - 2, y + 2);
       });
     }
   }
 
   /// Steps the last generation, and reports exactly what changed within the region.
-  HWY_NOINLINE Changes step_last(const Runs& runs) {
+  HWY_NOINLINE Changes step_last(const RowRuns& runs) {
     Row* out = scratch_.buffer(last_);
     const WholeRow valid = load(valid_columns(last_));
     Changes changes;
     WholeRow columns = load(Row{});
-    const auto replace = [&](int y, Stepped row) HWY_ATTR {
+    const auto replace = [&](int y, Stepped row, bool) LIFED_LAMBDA {
       const WholeRow differs = row.replace(out[y]) & valid;
       if (y >= kRim + window_.height || !any(differs)) return;
       changes.rows.insert(y);
       columns = columns | differs;
     };
-    for (const Run run : runs) {
-      advance(last_, run, [&](int y, Stepped upper, Stepped lower) HWY_ATTR {
-        replace(y, upper);
-        replace(y + 1, lower);
-      });
-    }
+    for (const RowRun run : runs) advance(last_, run, replace);
     Row all;
     store(columns, all);
     changes.add_columns(all, window_.width);
@@ -245,7 +234,7 @@ class Visit {
   /// one is needed wherever there is life; after it, only near the changes.
   void begin(int generation) {
     runs_->cover(live_, 1, 1);
-    for (const Run run : *runs_) {
+    for (const RowRun run : *runs_) {
       touch({std::max(run.begin, 0), std::min(run.end, kWindowSide)});
       step_blindly(generation + 1, run);
     }
@@ -286,7 +275,7 @@ class Visit {
     if (!move) return;
 
     const int periods = last_ / kShipPeriod - 1;
-    const Run valid = valid_rows(periods * kShipPeriod);
+    const RowRun valid = valid_rows(periods * kShipPeriod);
     clean();
     live_ = {};
     for (const auto& [y, row] : fleet) {
@@ -377,8 +366,8 @@ class Visit {
   const WholeRow on_grid_;
   std::span<const Row> upcoming_ = window_.upcoming;
   int generation_ = 0;
-  Runs* runs_ = scratch_.runs.data();  ///< What the next generation has to step.
-  Runs* next_ = runs_ + 1;
+  RowRuns* runs_ = scratch_.runs.data();  ///< What the next generation has to step.
+  RowRuns* next_ = runs_ + 1;
   RowSet live_;
   RowSet changed_;
   uint64_t touched_ = 0;  ///< A bit for each eight rows that may no longer be blank.

@@ -16,7 +16,9 @@ namespace lifed::HWY_NAMESPACE {
 namespace {
 
 #undef LIFED_LOGIC
+#undef LIFED_LAMBDA
 #define LIFED_LOGIC HWY_INLINE
+#define LIFED_LAMBDA HWY_ATTR __attribute__((always_inline))
 #include "life/rule_logic.hpp"
 // After the gates that it uses.
 #include "life/clause_logic.hpp"
@@ -29,6 +31,18 @@ using Words [[gnu::vector_size(32)]] = uint64_t;
 struct Square {
   Rows rows[4];
 };
+
+HWY_INLINE Square operator&(const Square& a, const Square& b) {
+  return {a.rows[0] & b.rows[0], a.rows[1] & b.rows[1], a.rows[2] & b.rows[2],
+          a.rows[3] & b.rows[3]};
+}
+HWY_INLINE Square operator|(const Square& a, const Square& b) {
+  return {a.rows[0] | b.rows[0], a.rows[1] | b.rows[1], a.rows[2] | b.rows[2],
+          a.rows[3] | b.rows[3]};
+}
+HWY_INLINE Square operator~(const Square& a) {
+  return {~a.rows[0], ~a.rows[1], ~a.rows[2], ~a.rows[3]};
+}
 
 HWY_INLINE Square join(const std::array<const HashLeaf*, 4>& quarters, int plane) {
   Square square;
@@ -82,18 +96,16 @@ HWY_INLINE Square step(const ClauseLogic& logic, const Square& square) {
   const auto& rows = square.rows;
   const Rows upwards[] = {from_below(rows[0]), rows[3], rows[2], rows[1], rows[0],
                           from_above(rows[3])};
-  Rows cells[18];
-  for (int i = 0; i < 6; ++i) {
-    cells[3 * i] = upwards[i] >> 1;
-    cells[3 * i + 1] = upwards[i];
-    cells[3 * i + 2] = upwards[i] << 1;
-  }
-  Square next;
+  Square features[kFeatures];
   for (int j = 0; j < 4; ++j) {
-    const Rows* block = &cells[3 * (3 - j)];
-    next.rows[j] = logic.next([block](size_t bit) HWY_ATTR { return block[bit]; });
+    const auto cell = [&](int bit) LIFED_LAMBDA {
+      const Rows row = upwards[3 - j + bit / 3];
+      return bit % 3 == 0 ? row >> 1 : bit % 3 == 1 ? row : row << 1;
+    };
+    describe(logic.rule, cell,
+             [&](int feature, Rows word) LIFED_LAMBDA { features[feature].rows[j] = word; });
   }
-  return next;
+  return logic.next(features);
 }
 
 template <class Logic>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 namespace lifed {
 
@@ -10,11 +11,22 @@ namespace lifed {
 /// small share of the time that tiles have taken, and of the time that they would still need.
 class Race {
  public:
-  void add_tiles(double seconds, double generations, double cells_before, double cells_after) {
+  struct Size {
+    double cells;
+    double bytes;
+  };
+
+  void add_tiles(double seconds, double generations, double cells_before, Size after) {
+    if (generations_ == 0) milestone_.cells = cells_before;
     tiles_time_ += seconds;
     generations_ += generations;
-    growth_ += cells_after - cells_before;
-    cells_ = std::max(cells_after, 1.0);
+    growth_ += after.cells - cells_before;
+    cells_ = std::max(after.cells, 1.0);
+    if (generations_ >= 2 * milestone_.generations) {
+      calm_ = std::abs(cells_ - milestone_.cells) < kCalmChange * cells_ &&
+              cells_ < kSparseCellsForAByte * after.bytes;
+      milestone_ = {generations_, cells_};
+    }
     // The last few milliseconds count most.
     const double kept = 1 / (1 + seconds / kWarmUp);
     recent_time_ = recent_time_ * kept + seconds;
@@ -40,21 +52,32 @@ class Race {
 
   /// What HashLife may still lose, if tiles would need `remaining` to finish.
   double credit(double remaining) const {
-    // A large pattern that it has not mastered early is most likely chaos.
-    const double share = remaining / (cells_ < kLargePopulation ? 3 : 25);
+    const double share = remaining / (cells_ < kLargePopulation || calm_ ? 4 : 25);
     const double stake = tiles_time_ > 0 ? std::min(share, 16 * tiles_time_) : share;
     return stake + tiles_time_ / 16 - loss_;
   }
 
-  /// Each trial is longer than those before, and well over the time to convert the board and back.
+  /// Each trial is longer than those before, and long enough to tell: well over the time to convert
+  /// the board and back, and to get through the first few hundred generations.
   bool worth_a_trial(double remaining, double conversion) const {
-    return measured() && credit(remaining) > std::max({2 * conversion, loss_ / 2, kWarmUp / 4});
+    const double telling = 2 * conversion + kTellingGenerations * tiles_generation();
+    return measured() && credit(remaining) > std::max({telling, loss_ / 2, kWarmUp / 2});
   }
 
  private:
+  // A large pattern is most likely chaos, unless it is *calm*, like a machine or like ash: sparse,
+  // and with much the same population as when it had gone half as far.
   static constexpr double kLargePopulation = 20'000;
-  static constexpr double kWarmUp = 2e-3;
+  static constexpr double kCalmChange = 0.08;
+  static constexpr double kSparseCellsForAByte = 0.5;
+  static constexpr double kTellingGenerations = 1000;
+  static constexpr double kWarmUp = 1e-3;
 
+  struct {
+    double generations = 0;
+    double cells = 0;
+  } milestone_;
+  bool calm_ = false;
   double tiles_time_ = 0;
   double generations_ = 0;
   double growth_ = 0;

@@ -71,7 +71,7 @@ template <class Word>
 struct ConwayLogic {
   /// What the cells of two adjacent rows have in common.
   struct Shared {
-    Word upper_ones;
+    Word lower_ones;
     Word ones_differ;
     Word twos_differ;
     Word both_twos;
@@ -79,7 +79,7 @@ struct ConwayLogic {
   };
 
   LIFED_LOGIC Shared share(RowSum<Word> upper, RowSum<Word> lower) const {
-    return {upper.ones, upper.ones ^ lower.ones, upper.twos ^ lower.twos, upper.twos & lower.twos,
+    return {lower.ones, upper.ones ^ lower.ones, upper.twos ^ lower.twos, upper.twos & lower.twos,
             parity(upper.twos, lower.twos, lower.ones)};
   }
 
@@ -90,7 +90,7 @@ struct ConwayLogic {
   ///     3          0
   ///     0          2
   LIFED_LOGIC Word next(const Shared& pair, RowSum<Word> outer, Word alive) const {
-    const Word mixed = differ_or(outer.ones, pair.upper_ones, pair.ones_differ);
+    const Word mixed = differ_or(outer.ones, pair.lower_ones, pair.ones_differ);
     const Word wrong_parity = parity(outer.twos, pair.twos_differ, mixed);
     // Given the parity, the shared rows tell one two from three, and none from two.
     const Word right_twos = either_xor(mixed, pair.key, pair.both_twos);
@@ -117,6 +117,7 @@ class TableLogic {
       const unsigned alive = if_alive >> (2 * i);
       pairs_[i] = {spread(dead, full), spread(alive, full), spread(dead ^ (dead >> 1), full),
                    spread(alive ^ (alive >> 1), full)};
+      if (((dead | alive) & 3) != 0) used_ |= 1U << i;
     }
   }
 
@@ -133,8 +134,10 @@ class TableLogic {
     const Word overflow = majority(pair.twos, outer.twos, carry);
     const Word below_4 = choose(twos, outcome(0, ones, alive), outcome(1, ones, alive));
     const Word below_8 = choose(twos, outcome(2, ones, alive), outcome(3, ones, alive));
-    return choose(pair.fours & overflow, choose(pair.fours ^ overflow, below_4, below_8),
-                  outcome(4, ones, alive));
+    const Word unless_8 = choose(pair.fours ^ overflow, below_4, below_8);
+    // There the totals 8 and 9 pass for 0 and 1.
+    if (!uses(0) && !uses(4)) return unless_8;
+    return choose(pair.fours & overflow, unless_8, outcome(4, ones, alive));
   }
 
  private:
@@ -148,11 +151,21 @@ class TableLogic {
   static constexpr unsigned kPairs = 5;
 
   LIFED_LOGIC static Word spread(unsigned bit, Word full) { return (bit & 1) != 0 ? full : ~full; }
+  /// Whether any cell lives with a total of pair i. A CPU skips the others; a GPU goes straight on.
+  LIFED_LOGIC bool uses([[maybe_unused]] unsigned i) const {
+#ifdef __CUDA_ARCH__
+    return true;
+#else
+    return (used_ >> i & 1) != 0;
+#endif
+  }
   LIFED_LOGIC Word outcome(unsigned i, Word odd, Word alive) const {
     const Pair& pair = pairs_[i];
+    if (!uses(i)) return pair.always;
     return xor_both(xor_both(pair.always, alive, pair.if_alive), odd,
                     xor_both(pair.if_odd, alive, pair.if_both));
   }
 
   Pair pairs_[kPairs];  // std::array is not for device code.
+  unsigned used_ = 0;
 };

@@ -7,18 +7,18 @@
 namespace lifed {
 
 /// Rows to step: an even number of them, from `begin` up to but not including `end`.
-struct Run {
+struct RowRun {
   int begin;
   int end;
 };
 
 /// The runs of one generation, in order.
-class Runs {
+class RowRuns {
  public:
   void clear() { last_ = runs_.data(); }
   bool empty() const { return last_ == runs_.data(); }
-  const Run* begin() const { return runs_.data() + 1; }
-  const Run* end() const { return last_ + 1; }
+  const RowRun* begin() const { return runs_.data() + 1; }
+  const RowRun* end() const { return last_ + 1; }
 
   /// Adds rows that start no higher than any before. Their bounds keep one parity in a generation.
   [[gnu::always_inline]] void add(int begin, int end) {
@@ -37,8 +37,8 @@ class Runs {
   }
 
  private:
-  std::array<Run, kWindowSide / 2> runs_{{{-kWindowSide, -kWindowSide}}};  // With a sentinel.
-  Run* last_ = runs_.data();
+  std::array<RowRun, kWindowSide / 2> runs_{{{-kWindowSide, -kWindowSide}}};  // With a sentinel.
+  RowRun* last_ = runs_.data();
 };
 
 /// A thread's working memory. Every row of the planes in use is blank between visits.
@@ -52,7 +52,7 @@ struct Scratch {
 
   alignas(
       64) std::array<std::array<std::array<Row, kWindowSide + 2 * kMargin>, 2>, kMostPlanes> planes;
-  std::array<Runs, 2> runs;
+  std::array<RowRuns, 2> runs;
 
   void use_planes(int count) {
     for (; planes_in_use < count; ++planes_in_use) planes[planes_in_use] = {};

@@ -31,6 +31,8 @@ bool take_run(std::atomic<size_t>& taken, size_t room, SquareTable::Stock::Run& 
   return true;
 }
 
+bool is_blank(const HashLeaf& leaf) { return (leaf[0] | leaf[1] | leaf[2] | leaf[3]) == 0; }
+
 /// Turns marks into new numbers, and returns how many there are.
 Id renumber(std::vector<Id>& ids) {
   Id next = 0;
@@ -44,23 +46,21 @@ SquareTable::SquareTable(int planes, std::shared_ptr<TableMemory> memory)
     : planes_(planes), memory_(std::move(memory)) {
   enlarge(nodes_, kFirstRoom);
   enlarge(leaves_, kFirstRoom * planes_);
-  node_index_.resize(2 * kFirstRoom);
-  leaf_index_.resize(2 * kFirstRoom);
   memory_->used += bytes_for(kFirstRoom, kFirstRoom);
   forget();
 }
 
 SquareTable::~SquareTable() { memory_->used -= bytes_for(nodes_.size(), leaf_room()); }
 
-uint32_t SquareTable::hash_of(const HashLeaf* planes) const {
+uint64_t SquareTable::hash_of(const HashLeaf* planes) const {
   uint64_t mixed = 0;
   for (int i = 0; i < planes_; ++i)
     mixed = mix(mix(planes[i][0], planes[i][1]) + mixed, mix(planes[i][2], planes[i][3]));
-  return static_cast<uint32_t>(mixed >> 32);
+  return mixed;
 }
 
 Id SquareTable::intern(const HashLeaf* planes, Stock& stock) {
-  if ((planes[0][0] | planes[0][1] | planes[0][2] | planes[0][3]) == 0) return 0;
+  if (is_blank(planes[0])) return 0;
   const auto matches = [&](Id id) {
     uint64_t differing = 0;
     for (int i = 0; i < planes_; ++i) {
@@ -68,29 +68,46 @@ Id SquareTable::intern(const HashLeaf* planes, Stock& stock) {
     }
     return differing == 0;
   };
-  return leaf_index_.find_or_add(hash_of(planes), matches, [&]() -> Id {
-    Stock::Run& run = stock.leaves;
-    if (run.next == run.end && !take_run(leaves_taken_, leaf_room(), run)) {
-      stock.ran_out = true;
-      return 0;
-    }
+  Stock::Run& run = stock.leaves;
+  const auto make = [&]() -> Id {
+    if (run.next == run.end && !restock_leaves(stock)) return 0;
     for (int i = 0; i < planes_; ++i) leaves_[size_t{run.next} * planes_ + i] = planes[i];
     return run.next++;
-  });
+  };
+  return leaf_index_.find_or_add(hash_of(planes), matches, make,
+                                 [&] { leaves_[size_t{--run.next} * planes_] = {}; });
 }
 
 bool SquareTable::restock_nodes(Stock& stock) {
-  if (!take_run(nodes_taken_, nodes_.size(), stock.nodes)) {
-    stock.ran_out = true;
-    return false;
-  }
-  // Collecting looks at those that stay free, too.
-  std::fill_n(&nodes_[stock.nodes.next], kRunLength, Node{});
-  return true;
+  const bool taken = take_run(nodes_taken_, nodes_.size(), stock.nodes);
+  if (taken) std::fill_n(&nodes_[stock.nodes.next], kRunLength, Node{});
+  stock.ran_out |= !taken;
+  return taken;
+}
+
+bool SquareTable::restock_leaves(Stock& stock) {
+  const bool taken = take_run(leaves_taken_, leaf_room(), stock.leaves);
+  if (taken)
+    std::fill_n(&leaves_[size_t{stock.leaves.next} * planes_], kRunLength * planes_, HashLeaf{});
+  stock.ran_out |= !taken;
+  return taken;
+}
+
+void SquareTable::index_nodes() {
+  node_index_.rebuild(nodes_.size(), nodes_taken_, [this](Id id) {
+    const Node& node = nodes_[id];
+    return node.level == 0 ? std::nullopt : std::optional(hash_of(node.level, node.quarters));
+  });
+}
+
+void SquareTable::index_leaves() {
+  leaf_index_.rebuild(leaf_room(), leaves_taken_, [this](Id id) {
+    return is_blank(*leaf(id)) ? std::nullopt : std::optional(hash_of(leaf(id)));
+  });
 }
 
 size_t SquareTable::bytes_for(size_t nodes, size_t leaves) const {
-  constexpr size_t kIndex = 2 * sizeof(HashIndex::Slot);
+  constexpr size_t kIndex = HashIndex::kSlotsForANumber * sizeof(HashIndex::Slot);
   return nodes * (sizeof(Node) + kIndex) + leaves * (planes_ * sizeof(HashLeaf) + kIndex);
 }
 
@@ -102,7 +119,7 @@ bool SquareTable::grow() {
       memory_->used + more > std::min(memory_->total, memory_->left_by_boards()))
     return false;
   nodes ? enlarge(nodes_, 2 * room) : enlarge(leaves_, 2 * room * planes_);
-  (nodes ? node_index_ : leaf_index_).resize(4 * room);
+  nodes ? index_nodes() : index_leaves();
   memory_->used += more;
   ticks_ += kTicksToFill;
   return true;
@@ -140,13 +157,10 @@ bool SquareTable::collect(Id& root) {
   const size_t leaves = renumber(leaf_ids);
   if (nodes > nodes_.size() / 4 * 3 || leaves > leaf_room() / 4 * 3) return false;
 
-  leaf_index_.clear();
   for (Id id = 1; id < leaf_ids.size(); ++id) {
     if (leaf_ids[id] == kUnknown) continue;
     for (int i = 0; i < planes_; ++i) leaves_[size_t{leaf_ids[id]} * planes_ + i] = leaf(id)[i];
-    leaf_index_.add(hash_of(leaf(leaf_ids[id])), leaf_ids[id]);
   }
-  node_index_.clear();
   for (Id id = 1; id < node_ids.size(); ++id) {
     if (node_ids[id] == kUnknown) continue;
     Node& node = nodes_[node_ids[id]] = nodes_[id];
@@ -154,11 +168,12 @@ bool SquareTable::collect(Id& root) {
     for (Id& quarter : node.quarters) quarter = below[quarter];
     for (Id* known : {&node.result, &node.short_result})
       *known = *known == kUnknown ? kUnknown : below[*known];
-    node_index_.add(hash_of(node.level, node.quarters), node_ids[id]);
   }
   ticks_ += kTicksToFill;
   nodes_taken_ = nodes;
   leaves_taken_ = leaves;
+  index_nodes();
+  index_leaves();
   root = node_ids[root];
   return true;
 }
@@ -168,8 +183,8 @@ void SquareTable::forget() {
   nodes_[0] = {};
   std::fill_n(leaves_.begin(), planes_, HashLeaf{});
   nodes_taken_ = leaves_taken_ = 1;
-  node_index_.clear();
-  leaf_index_.clear();
+  index_nodes();
+  index_leaves();
 }
 
 }  // namespace lifed

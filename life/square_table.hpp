@@ -62,15 +62,15 @@ class SquareTable {
   /// squares that they share.
   uint32_t now() const { return ticks_ + nodes_taken_ * kTicksToFill / nodes_.size(); }
 
-  static uint32_t hash_of(int level, const Quarters& quarters) {
+  static uint64_t hash_of(int level, const Quarters& quarters) {
     const uint64_t mixed = mix(quarters[0] | uint64_t{quarters[1]} << 32,
                                (quarters[2] | uint64_t{quarters[3]} << 32) + level);
-    return static_cast<uint32_t>(mixed * 0x94d049bb133111eb >> 32);
+    return mixed * 0x94d049bb133111eb;
   }
-  void prefetch_slot(uint32_t hash) const { node_index_.prefetch(hash); }
-  void prefetch_node(uint32_t hash) { __builtin_prefetch(&nodes_[node_index_.guess(hash)]); }
+  void prefetch_slot(uint64_t hash) const { node_index_.prefetch(hash); }
+  void prefetch_node(uint64_t hash) { __builtin_prefetch(&nodes_[node_index_.guess(hash)]); }
 
-  [[gnu::always_inline]] Id join(int level, const Quarters& quarters, uint32_t hash, Stock& stock) {
+  [[gnu::always_inline]] Id join(int level, const Quarters& quarters, uint64_t hash, Stock& stock) {
     if ((quarters[0] | quarters[1] | quarters[2] | quarters[3]) == 0) return 0;
     const auto matches = [&](Id id) {
       const Node& node = nodes_[id];
@@ -78,11 +78,15 @@ class SquareTable {
              node.quarters[2] == quarters[2] && node.quarters[3] == quarters[3] &&
              node.level == level;
     };
-    return node_index_.find_or_add(hash, matches, [&]() -> Id {
-      if (stock.nodes.next == stock.nodes.end && !restock_nodes(stock)) return 0;
-      nodes_[stock.nodes.next] = {quarters, static_cast<int16_t>(level), -1, 0, kUnknown, kUnknown};
-      return stock.nodes.next++;
-    });
+    return node_index_.find_or_add(
+        hash, matches,
+        [&]() -> Id {
+          if (stock.nodes.next == stock.nodes.end && !restock_nodes(stock)) return 0;
+          nodes_[stock.nodes.next] = {quarters, static_cast<int16_t>(level), -1, 0, kUnknown,
+                                      kUnknown};
+          return stock.nodes.next++;
+        },
+        [&] { nodes_[--stock.nodes.next] = {}; });
   }
   Id join(int level, const Quarters& quarters, Stock& stock) {
     return join(level, quarters, hash_of(level, quarters), stock);
@@ -105,8 +109,11 @@ class SquareTable {
     return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
   }
 
-  uint32_t hash_of(const HashLeaf* planes) const;
+  uint64_t hash_of(const HashLeaf* planes) const;
   bool restock_nodes(Stock& stock);
+  bool restock_leaves(Stock& stock);
+  void index_nodes();
+  void index_leaves();
   size_t leaf_room() const { return leaves_.size() / planes_; }
   size_t bytes_for(size_t nodes, size_t leaves) const;
   void mark(Id root, std::vector<Id>& nodes, std::vector<Id>& leaves) const;
@@ -114,7 +121,8 @@ class SquareTable {
   int planes_;
   uint32_t ticks_ = 0;
   std::shared_ptr<TableMemory> memory_;
-  // As long as there is room for. Only what has been taken into some stock is initialised.
+  // As long as there is room for. What is in some stock is blank, and what comes after is not
+  // initialised.
   boost::container::vector<Node> nodes_;
   boost::container::vector<HashLeaf> leaves_;
   HashIndex node_index_;

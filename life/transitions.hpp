@@ -20,20 +20,45 @@ constexpr Block bit_at(int dx, int dy) { return 1U << (4 - 3 * dy - dx); }
 /// For each `Block`, whether its centre lives.
 using Table = std::bitset<512>;
 
+/// Facts about a `Block`, each true or false. All but the single neighbours stay the same when it
+/// is turned or mirrored, and together they tell every letter of Hensel's notation from the others.
+enum Feature {
+  kAlive,
+  // The bits of the number of neighbours, in which eight is the same as none.
+  kOnes,
+  kTwos,
+  kFours,
+  // Of the four neighbours at the sides, and the four at the corners.
+  kOddSides,
+  kTwoOrThreeSides,
+  kOppositeSides,
+  kTwoOrThreeCorners,
+  kOppositeCorners,
+  // A neighbour is *lone* if it differs from both that touch it, and *flat* if it equals both.
+  kLoneCorner,
+  kNoFlatCorner,
+  kNoFlatSide,
+  // The eight neighbours, in reading order.
+  kNorthWest,
+  kSouthEast = kNorthWest + 7,
+  kFeatures
+};
+
+/// A bit for each `Feature`.
+using FeatureSet = uint32_t;
+
 /// A rule that is any table, and the same as clauses that bit-sliced code can follow.
 struct Transitions {
-  /// Some of the ways to live with a given number of neighbours. Knowing the number, a shape is
-  /// told by its live cells alone, or by its dead ones if they are fewer: never more than four.
+  /// The blocks that have all of some features and none of some others.
+  struct Term {
+    FeatureSet with = 0;
+    FeatureSet without = 0;
+  };
+
+  /// A cell lives if it has a clause's number of neighbours, in any of its shapes.
   struct Clause {
-    unsigned count;
-    bool if_dead;
-    bool if_alive;
-    bool except;  ///< It lives with any shape but these.
-    bool by_dead_cells;
-    int shape_size;
-    std::vector<std::array<uint8_t, 4>> shapes;  ///< Numbers of bits in a `Block`.
-    bool other_state_lives =
-        false;  ///< A cell in the state that it is not for lives with any shape.
+    Term count;
+    std::vector<Term> shapes;
   };
 
   /// How the rule is written: a MAP, or else birth, survival and a letter for the neighbourhood.
@@ -48,10 +73,16 @@ struct Transitions {
   /// and the centre.
   Transitions(const Table& table, Block neighbours, Spelling spelling);
 
+  /// Whether the clauses mention a feature from `first` to `last`.
+  bool uses_any(Feature first, Feature last) const {
+    return (used & ((2U << last) - (1U << first))) != 0;
+  }
+
   Table table;
   Block neighbours;
   Spelling spelling;
   std::vector<Clause> clauses;
+  FeatureSet used = 0;
 };
 
 }  // namespace lifed

@@ -8,6 +8,11 @@ struct WholeRow {
   Word all;
 };
 
+template <class Do>
+HWY_INLINE void for_each_part_of_a_row(Do action) {
+  action(&WholeRow::all);
+}
+
 HWY_INLINE WholeRow operator&(WholeRow a, WholeRow b) { return {a.all & b.all}; }
 HWY_INLINE WholeRow operator|(WholeRow a, WholeRow b) { return {a.all | b.all}; }
 HWY_INLINE WholeRow operator^(WholeRow a, WholeRow b) { return {a.all ^ b.all}; }
