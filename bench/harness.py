@@ -27,8 +27,8 @@ class Row:
     met: bool
 
 
-def output_of(*command: object) -> str:
-    return subprocess.run([str(word) for word in command], check=True, text=True,
+def output_of(*command: object, check: bool = True) -> str:
+    return subprocess.run([str(word) for word in command], check=check, text=True,
                           stdout=subprocess.PIPE).stdout
 
 
@@ -64,13 +64,21 @@ class Daemon:
         self.pid = pid
         self.log = log
         self.port = int(log.rsplit(":", 1)[1])
-        self._stream = socket.create_connection(("127.0.0.1", self.port)).makefile("rw")
+        self._stream = socket.create_connection(("127.0.0.1", self.port)).makefile("rwb")
+
+    def send(self, request: str) -> str:
+        """Reads the whole reply, and returns its first line."""
+        self._stream.write(request.encode() + b"\n")
+        self._stream.flush()
+        reply = self._stream.readline().decode()
+        lines = int(fields(reply).get("lines", 0))
+        while lines > 0:
+            lines -= self._stream.read1(1 << 20).count(b"\n")
+        return reply
 
     def ask(self, request: str) -> dict[str, str]:
-        """Sends a request whose reply is one line, and returns its fields."""
-        self._stream.write(request + "\n")
-        self._stream.flush()
-        reply = self._stream.readline()
+        """Returns the fields of a reply, which must be no refusal."""
+        reply = self.send(request)
         if not reply.startswith("OK"):
             raise RuntimeError(f"{request[:60]}: {reply}")
         return fields(reply)

@@ -9,6 +9,7 @@ import storage
 import unseen
 import viewer
 import whole_runs
+import width
 import workers
 from harness import Row
 
@@ -26,6 +27,7 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "wire": service.round_trip,
     "stored-wire": storage.wire,
     "stored-run": storage.long_run,
+    "width": width.summary,
     "viewer": viewer.frames,
     "workers": workers.spread,
     "footprint": service.footprint,
