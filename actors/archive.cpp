@@ -32,11 +32,7 @@ class Archive::Staged {
     held_bytes_ += piece.size();
     held_.push_back(std::move(piece));
     if (held_bytes_ < kTransactionBytes) return;
-    const auto failure = wait_for<std::optional<Refusal>>([this](Written written) {
-      archive_->write(
-          false, [this](store::Store& store) { write_held(store); }, std::move(written));
-    });
-    if (failure) throw Refusal(*failure);
+    archive_->write_and_wait(false, [this](store::Store& store) { write_held(store); });
     written_ += std::ssize(std::exchange(held_, {}));
     held_bytes_ = 0;
   }
@@ -83,6 +79,16 @@ std::optional<Refusal> Archive::failure() const {
 
 void Archive::write(bool sync, Work work, Written written) {
   enqueue({std::move(work), sync, std::move(written)});
+}
+
+void Archive::write_and_wait(bool sync, Work work) {
+  const auto failure = wait_for<std::optional<Refusal>>(
+      [&](Written written) { write(sync, std::move(work), std::move(written)); });
+  if (failure) throw Refusal(*failure);
+}
+
+Archive::Task Archive::probing(Written written) {
+  return {[](store::Store& store) { store.touch(); }, true, std::move(written)};
 }
 
 void Archive::note(std::shared_ptr<Ledger> ledger, CommitPtr commit, Manner manner,
@@ -149,8 +155,7 @@ void Archive::write_all(std::span<const Task> tasks) {
   if (failure) {
     // A commit whose sync failed may yet be found in the log after a crash, unless it is written
     // over.
-    const Task touch{[](store::Store& store) { store.touch(); }, true, {}};
-    attempt({&touch, 1});
+    attempt(std::array{probing({})});
   }
   set_failure(failure);
   for (const Task& task : tasks) {
@@ -164,7 +169,7 @@ std::optional<Refusal> Archive::attempt(std::span<const Task> tasks) {
     if (!task.ledger) continue;
     const CommitPtr last = task.ledger->last();
     CommitPtr& head = heads[task.ledger.get()];
-    const CommitPtr& newest = last->last ? task.commit : last;
+    const CommitPtr& newest = last->ended ? task.commit : last;
     if (!head || head->serial < newest->serial) head = newest;
   }
   const auto work = [&] {

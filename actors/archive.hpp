@@ -45,6 +45,10 @@ class Archive : public std::enable_shared_from_this<Archive> {
   size_t bytes() const { return bytes_; }
 
   void write(bool sync, Work work, Written written);
+  /// The same, but it blocks, and throws the refusal.
+  void write_and_wait(bool sync, Work work);
+  /// A synced write that changes nothing.
+  void probe(Written written = {}) { enqueue(probing(std::move(written))); }
   /// Writes how far a universe has got: at least to `commit`.
   void note(std::shared_ptr<Ledger> ledger, CommitPtr commit, Manner manner, Written written);
   /// Writes a commit's cells, between other writes. It blocks if there are over a mebibyte.
@@ -71,6 +75,7 @@ class Archive : public std::enable_shared_from_this<Archive> {
     CommitPtr commit{};
   };
 
+  static Task probing(Written written);
   void enqueue(Task task);
   /// Both need `store_mutex_`.
   void write_all(std::span<const Task> tasks);

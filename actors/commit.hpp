@@ -22,7 +22,7 @@ struct Commit {
   std::shared_ptr<const Notes> notes{};  ///< Of the pattern last loaded; may be null.
   double work = 0;      ///< Rises by the seconds that it would take to replay each commit.
   uint64_t serial = 0;  ///< Rises with every commit of the process.
-  bool last = false;    ///< The universe has ended, and `world` is blank.
+  bool ended = false;   ///< The universe is no more, and `world` is blank.
 
   size_t bytes() const { return engine->bytes(world); }
 };

@@ -6,7 +6,6 @@
 
 #include "actors/replay.hpp"
 #include "life/stopwatch.hpp"
-#include "life/wait.hpp"
 
 namespace lifed {
 namespace {
@@ -17,12 +16,6 @@ constexpr double kWorkForEachCost = 8;
 constexpr double kQuickReplay = 0.1;
 
 }  // namespace
-
-Budget Curator::reading() const {
-  return {.on_use = [stopping = stopping_](size_t /*used*/) {
-    if (*stopping) throw shutting_down();
-  }};
-}
 
 void Curator::load(Ledger& ledger) {
   reading().spend(0);
@@ -58,14 +51,18 @@ void Curator::recover(const LedgerPtr& ledger) {
       failure = refusal_of([&] { load(*ledger); });
       ledger->filing.replays_alone = false;
     }
+    archive_->write(false,
+                    [id = ledger->filing.id, failed = failure.has_value()](store::Store& store) {
+                      store.spare(id, failed);
+                    },
+                    {});
     if (!failure) return ledger->open({});
     // A worker was lost meanwhile.
-    if (failure->code() == Code::restarted && !*stopping_ && !ledger->last()->last)
+    if (failure->code() == Code::restarted && !*stopping_ && !ledger->last()->ended)
       return recover(ledger);
     const Refusal why(failure->code(),
                       fmt::format("{} could not be loaded: {}", ledger->name(), failure->what()));
-    if (!ledger->last()->last) spdlog::error("{}", why.what());
-    archive_->write(false, [id = ledger->filing.id](store::Store& store) { store.spare(id); }, {});
+    if (!ledger->last()->ended) spdlog::error("{}", why.what());
     ledger->open(why);
   });
 }
@@ -96,7 +93,7 @@ void Curator::add(const LedgerPtr& ledger, const Archive::Written& filed) {
   Archive::StagedPtr staged;
   if (auto failure = refusal_of([&] { staged = archive_->stage(*commit, true, reading()); }))
     return filed(std::move(failure));
-  if (commit->last) return filed(ledger->why_interrupted());
+  if (commit->ended) return filed(ledger->why_interrupted());
   ledger->filing.checkpointed = commit->work;
   const auto work = [ledger, staged, head = head_of(*commit)](store::Store& store) {
     if (ledger->filing.removed) return;
@@ -108,16 +105,13 @@ void Curator::add(const LedgerPtr& ledger, const Archive::Written& filed) {
 
 void Curator::upkeep(const std::vector<LedgerPtr>& ledgers) {
   archive_->measure();
-  if (archive_->failure()) {
-    archive_->write(true, [](store::Store& store) { store.touch(); }, {});
-    return;
-  }
+  if (archive_->failure()) return archive_->probe();
   const size_t bytes = archive_->bytes();
   if (bytes > archive_->options().history_bytes && trimmed_at_.exchange(bytes) != bytes)
     archive_->write(false, [](store::Store& store) { store.trim(); }, {});
   for (const LedgerPtr& ledger : ledgers) {
     const CommitPtr last = ledger->last();
-    if (!ledger->is_stored() || last->last) continue;
+    if (!ledger->is_stored() || last->ended) continue;
     Ledger::Filing& filing = ledger->filing;
     if (last->serial != filing.noted) archive_->note(ledger, last, Archive::Manner::grouped, {});
     const double due =
@@ -132,19 +126,16 @@ void Curator::upkeep(const std::vector<LedgerPtr>& ledgers) {
 
 /// One that fails is tried again when the next would have been due.
 void Curator::checkpoint(const LedgerPtr& ledger, CommitPtr commit, const Budget& budget) {
-  if (commit->last) return;
+  if (commit->ended) return;
   const Stopwatch watch;
   ledger->filing.checkpointed = commit->work;
   const auto failure = refusal_of([&] {
     const Archive::StagedPtr staged = archive_->stage(*commit, false, budget);
     archive_->note(ledger, std::move(commit), Archive::Manner::grouped, {});
-    const auto seal = [&](store::Store& store) {
+    archive_->write_and_wait(true, [&](store::Store& store) {
       Archive::seal(store, ledger->filing.id, *staged);
       store.thin(ledger->filing.id);
-    };
-    if (auto refusal = wait_for<std::optional<Refusal>>(
-            [&](Archive::Written written) { archive_->write(true, seal, std::move(written)); }))
-      throw Refusal(*refusal);
+    });
   });
   ledger->filing.cost = watch.seconds();
   if (!failure) {

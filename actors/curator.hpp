@@ -31,7 +31,7 @@ class Curator {
   void add(const LedgerPtr& ledger, const Archive::Written& filed);
   void checkpoint(const LedgerPtr& ledger, CommitPtr commit, const Budget& budget);
   /// For reading a board, and for building one. They run out when the curator stops.
-  Budget reading() const;
+  Budget reading() const { return until_shutdown(*stopping_); }
   Budget building(const Ledger& ledger) const { return ledger.budget(stopping_); }
 
   std::shared_ptr<Archive> archive_;

@@ -1,15 +1,14 @@
 #include "actors/ledger.hpp"
 
 #include "actors/replay.hpp"
-#include "life/square_table.hpp"
+#include "life/table_memory.hpp"
 
 namespace lifed {
 
 size_t Commons::allowance(size_t own_bytes) const {
   const size_t all = board_bytes;
   const size_t others = all - std::min(all, own_bytes);
-  const size_t share = all_boards() - std::min<size_t>(all_boards(), tables->used / copies());
-  return share - std::min(share, others);
+  return all_boards() - std::min(all_boards(), others);
 }
 
 Ledger::Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons, store::Id id,
@@ -49,6 +48,7 @@ Budget Ledger::budget(std::shared_ptr<const std::atomic<bool>> stop) const {
     held->commons->board_bytes += extra - std::exchange(held->extra, extra);
     const size_t allowed = ledger->allowance(used);
     if (extra > 0 && used > allowed) refuse_for_memory(allowed);
+    held->commons->tables->give_way();
   };
   return {allowance(own), on_use};
 }
@@ -204,7 +204,7 @@ CommitPtr Ledger::close(const Refusal& why) {
   CommitPtr replaced = install({.world = Board(world.rule(), world.generation()),
                                 .engine = last_->engine,
                                 .revision = last_->revision + 1,
-                                .last = true});
+                                .ended = true});
   lock.unlock();
   for (auto& [done, outcome] : replies) done(std::move(outcome));
   for (const Job& job : jobs) job.done({why, replaced});
@@ -221,6 +221,7 @@ CommitPtr Ledger::install(Commit next) {
   if (commons_->cluster) file_if_spread(next, commons_, is_loading() ? filing.source : filing.id);
   next.serial = ++commons_->serial;
   commons_->board_bytes += next.bytes() - (last_ ? last_->bytes() : 0);
+  commons_->tables->give_way();
   CommitPtr replaced = std::exchange(last_, std::make_shared<const Commit>(std::move(next)));
   if (commons_->on_commit && !is_loading()) commons_->on_commit(name_, last_);
   return replaced;

@@ -9,7 +9,7 @@
 
 namespace lifed {
 
-struct TableMemory;
+class TableMemory;
 namespace cluster {
 class Cluster;
 }

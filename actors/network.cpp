@@ -1,6 +1,5 @@
 #include "actors/network.hpp"
 
-#include <arpa/inet.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <openssl/err.h>
@@ -8,6 +7,8 @@
 
 #include <caf/io/middleman.hpp>
 #include <caf/openssl/all.hpp>
+
+#include "actors/trust.hpp"
 
 // OpenSSL needs a thread's queue of errors to be empty before each read or write, and CAF never
 // empties it. One node that was refused or killed would then break the connections of all the
@@ -36,24 +37,12 @@ using namespace std::chrono_literals;
 
 bool has_tls(const NodeOptions& options) { return !options.tls_authority.empty(); }
 
-bool is_loopback(const std::string& host) {
-  in_addr address{};
-  return host == "localhost" || host == "::1" ||
-         (inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
-}
-
 /// CAF reads them only for a connection, and then ends the process if it cannot.
 void check_files(const NodeOptions& options) {
   const std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> tls(SSL_CTX_new(TLS_method()), SSL_CTX_free);
-  const auto require = [](int status, const std::string& file, std::string_view what) {
-    if (status != 1) throw std::runtime_error(fmt::format("{} is not {}, in PEM", file, what));
-  };
-  require(SSL_CTX_use_certificate_chain_file(tls.get(), options.tls_certificate.c_str()),
-          options.tls_certificate, "a certificate");
-  require(SSL_CTX_use_PrivateKey_file(tls.get(), options.tls_key.c_str(), SSL_FILETYPE_PEM),
-          options.tls_key, "that certificate's key");
-  require(SSL_CTX_load_verify_file(tls.get(), options.tls_authority.c_str()), options.tls_authority,
-          "an authority's certificate");
+  load_identity(tls.get(), options.tls_certificate, options.tls_key);
+  if (SSL_CTX_load_verify_file(tls.get(), options.tls_authority.c_str()) != 1)
+    throw std::runtime_error(options.tls_authority + " is not an authority's certificate, in PEM");
 }
 
 }  // namespace

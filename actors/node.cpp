@@ -42,6 +42,9 @@ class Bench {
         }};
   }
 
+  /// Frees the last shard that it stepped.
+  void clear() { step(Board(), 0); }
+
  private:
   Board step(const Board& board, const Count& generations) {
     const std::scoped_lock lock(mutex_);
@@ -69,7 +72,10 @@ class Engagement {
  public:
   Engagement(caf::actor_system& system, const NodeOptions& options, int threads, size_t memory,
              Bench& bench)
-      : self_(system), daemon_(connect(system, options)), shelf_(memory, bench.actors()) {
+      : self_(system),
+        daemon_(connect(system, options)),
+        bench_(bench),
+        shelf_(memory, bench.actors()) {
     self_->monitor(daemon_);
     self_->send(daemon_, Join::value, options.version, host_name(), int32_t{threads},
                 uint64_t{shelf_.room()});
@@ -109,6 +115,7 @@ class Engagement {
     // A release makes room for the orders after it.
     if (number == 0) {
       shelf_.carry_out(std::move(order));
+      if (shelf_.empty()) post(hands_, [this] { bench_.clear(); });
       return;
     }
     post(hands_, [this, number, order = std::move(order)]() mutable {
@@ -119,6 +126,7 @@ class Engagement {
 
   caf::scoped_actor self_;
   caf::actor daemon_;
+  Bench& bench_;
   cluster::Shelf shelf_;
   bool connected_ = true;
   bool released_ = false;
@@ -137,6 +145,7 @@ void work_for(const NodeOptions& daemon, int threads, size_t memory, const GpuOp
     caf::actor_system system(config);
     try {
       Engagement(system, daemon, threads, memory, bench).serve(wants_to_stop);
+      bench.clear();
       complaint.clear();
     } catch (const Refusing&) {
       throw;

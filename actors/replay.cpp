@@ -14,7 +14,7 @@ bool carry_out(Ledger& ledger, Request request) {
   const auto outcome =
       wait_for<Outcome>([&](Done done) { ledger.submit(std::move(request), std::move(done)); });
   if (!outcome.refusal) return true;
-  if (outcome.refusal->code() == Code::restarted && !ledger.last()->last) return false;
+  if (outcome.refusal->code() == Code::restarted && !ledger.last()->ended) return false;
   throw Refusal(*outcome.refusal);
 }
 

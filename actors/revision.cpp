@@ -26,7 +26,7 @@ class Sieve {
   void draw(Effect effect) {
     auto& strokes = std::get<Strokes>(effect);
     const auto refusal = refusal_of([&] {
-      Revision next = revise(commit, effect, commons_, budget_);
+      RevisedCommit next = revise(commit, effect, commons_, budget_);
       for (Change& change : next.changes)
         verdicts.push_back({std::nullopt, std::move(change), ++commit.revision});
       commit = std::move(next.commit);
@@ -72,7 +72,7 @@ Effect propose_strokes(std::vector<Edit>& batch, const Commons& commons, Proposa
 Effect propose_one(Edit& edit, const Commons& commons, Proposal& proposal) {
   const Budget& budget = proposal.budget;
   Effect effect = edit.read ? edit.read(proposal.next.world, budget) : std::move(edit.effect);
-  Revision next = revise(proposal.next, effect, commons, budget);
+  RevisedCommit next = revise(proposal.next, effect, commons, budget);
   proposal.next = std::move(next.commit);
   proposal.outcomes.front().verdicts = {{{}, next.changes.front(), proposal.next.revision}};
   return effect;
@@ -86,8 +86,8 @@ void admit(const Engine& engine, const World& world, const Commit& last, size_t 
   if (engine.bytes(world) > allowed) refuse_for_memory(allowed);
 }
 
-Revision revise(const Commit& last, const Effect& effect, const Commons& commons,
-                const Budget& budget) {
+RevisedCommit revise(const Commit& last, const Effect& effect, const Commons& commons,
+                     const Budget& budget) {
   const Stopwatch watch;
   Commit next = last;
   if (const auto* engine = std::get_if<SetEngine>(&effect))

@@ -9,13 +9,13 @@ namespace lifed {
 /// Throws a refusal unless an engine can take a world that is to follow `last`.
 void admit(const Engine& engine, const World& world, const Commit& last, size_t allowance);
 
-struct Revision {
+struct RevisedCommit {
   Commit commit;
   std::vector<Change> changes;
 };
 /// Throws a refusal if any of the effect cannot be done.
-Revision revise(const Commit& last, const Effect& effect, const Commons& commons,
-                const Budget& budget);
+RevisedCommit revise(const Commit& last, const Effect& effect, const Commons& commons,
+                     const Budget& budget);
 
 /// The seconds that an entry adds to a replay, apart from its effect.
 double replay_time(const store::Entry& entry);

@@ -6,12 +6,16 @@
 #include <caf/actor_system.hpp>
 
 #include "actors/curator.hpp"
+#include "actors/listing.hpp"
 #include "actors/network.hpp"
 #include "actors/root.hpp"
 #include "cluster/cluster_engine.hpp"
 #include "hybrid/hybrid_engine.hpp"
+#include "life/auto_engine.hpp"
+#include "life/cells_engine.hpp"
 #include "life/hashlife_engine.hpp"
 #include "life/limits.hpp"
+#include "life/tiles_engine.hpp"
 #include "life/wait.hpp"
 #include "supervisor/scheduler.hpp"
 
@@ -35,29 +39,6 @@ void check_name(const std::string& name) {
 
 [[noreturn]] void refuse_unknown(const std::string& name) {
   throw Refusal(Code::unknown, fmt::format("there is no universe {}", excerpt(name)));
-}
-
-void list_actors(const otp::Roster& roster, const std::string& prefix, const std::string& universe,
-                 size_t most, std::string& lines) {
-  for (size_t listed = 0; const auto& [name, entry] : roster.list()) {
-    if (!universe.empty() && prefix == kUniversesName + '/' && name != universe) continue;
-    if (listed++ == most) break;
-    lines += fmt::format("{}{} restarts={} kind={} running={:d}", prefix, name, entry.restarts,
-                         entry.children ? "supervisor" : "worker", entry.actor != nullptr);
-    lines += entry.children ? fmt::format(" children={}\n", entry.children->size()) : "\n";
-    if (entry.children) list_actors(*entry.children, prefix + name + '/', universe, most, lines);
-  }
-}
-
-/// A worker's own tree, below its name.
-std::string list_actors(const cluster::WorkerPtr& worker) {
-  std::istringstream own(
-      cluster::Errand(worker, cluster::Order::list_actors, nullptr, {}).answer().text());
-  const std::string path = kWorkersName + '/' + worker->name;
-  std::string lines =
-      fmt::format("{} restarts=0 kind=machine running=1 threads={}\n", path, worker->threads);
-  for (std::string line; getline(own, line);) lines += fmt::format("{}/{}\n", path, line);
-  return lines;
 }
 
 }  // namespace
@@ -193,7 +174,7 @@ void Tree::stop_storing() {
   for (const LedgerPtr& ledger : universes()) {
     const bool is_stored = ledger->is_stored();
     CommitPtr last = ledger->close(shutting_down());
-    if (!is_stored || last->last) continue;
+    if (!is_stored || last->ended) continue;
     if (last->serial != ledger->filing.noted)
       archive.note(ledger, last, Archive::Manner::grouped, {});
     stored.emplace_back(ledger, std::move(last));
@@ -206,10 +187,7 @@ void Tree::stop_storing() {
   for (const auto& [ledger, last] : stored) {
     if (!last->world.as<cluster::Spread>()) curator_->put_away(ledger, last);
   }
-  wait_for<std::optional<Refusal>>([&](const auto& written) {
-    archive.write(
-        true, [](store::Store& store) { store.touch(); }, written);
-  });
+  wait_for<std::optional<Refusal>>([&](const auto& written) { archive.probe(written); });
   archive.close();
 }
 
@@ -224,9 +202,8 @@ EnginePtr Tree::make_engine(std::string_view name) const {
     EnginePtr local = name == "auto" ? make_auto_engine(tiles, commons_->tables, threads_) : tiles;
     return commons_->cluster ? cluster::make_cluster_engine(local, commons_->cluster) : local;
   }
-  throw Refusal(
-      Code::unknown,
-      fmt::format("the engines are auto, tiles, hashlife and cells, not {}", excerpt(name)));
+  throw Refusal(Code::unknown, fmt::format("the engines are {}, not {}",
+                                           fmt::join(kEngineNames, ", "), excerpt(name)));
 }
 
 LedgerPtr Tree::create(const std::string& name, World world, EnginePtr engine, Changed changed) {
@@ -236,23 +213,23 @@ LedgerPtr Tree::create(const std::string& name, World world, EnginePtr engine, C
       [this](const auto& ledger, auto filed) { curator_->file(ledger, std::move(filed)); });
 }
 
-LedgerPtr Tree::fork(const std::string& name, const LedgerPtr& source, const store::When& when,
-                     Changed changed) {
+void Tree::fork(const std::string& name, const LedgerPtr& source, const store::When& when,
+                Changed changed) {
   const CommitPtr now = source->last();
   const bool present = !source->failure() &&
                        when.revision.value_or(now->revision) == now->revision &&
                        when.generation.value_or(now->world.generation()) == now->world.generation();
   if (present) {
     Commit copy{now->world, make_engine(now->engine->setting()), now->revision, {}, now->notes};
-    return add_new(
-        name, std::move(copy), source->filing.id, std::move(changed),
-        [this](const auto& ledger, auto filed) { curator_->file(ledger, std::move(filed)); });
+    add_new(name, std::move(copy), source->filing.id, std::move(changed),
+            [this](const auto& ledger, auto filed) { curator_->file(ledger, std::move(filed)); });
+    return;
   }
   if (!curator_) throw Refusal(Code::range, "with --ephemeral there is no history");
-  return add_new(name, {Board(), make_engine("auto")}, source->filing.id, std::move(changed),
-                 [&](const auto& ledger, auto filed) {
-                   curator_->file_past(ledger, source, when, std::move(filed));
-                 });
+  add_new(name, {Board(), make_engine("auto")}, source->filing.id, std::move(changed),
+          [&](const auto& ledger, auto filed) {
+            curator_->file_past(ledger, source, when, std::move(filed));
+          });
 }
 
 LedgerPtr Tree::add_new(const std::string& name, Commit first, store::Id source, Changed changed,
@@ -365,8 +342,7 @@ std::vector<cluster::WorkerPtr> Tree::workers() const {
 }
 
 std::string Tree::describe(const std::string& universe, size_t most) const {
-  std::string lines;
-  list_actors(*system_->root.roster, "", universe, most, lines);
+  std::string lines = list_actors(*system_->root.roster, universe, most);
   for (const cluster::WorkerPtr& worker : workers())
     refusal_of([&] { lines += list_actors(worker); });
   return lines;

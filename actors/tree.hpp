@@ -16,19 +16,11 @@ namespace lifed {
 
 class Curator;
 
+inline const std::string kMainUniverse = "main";
+inline const std::vector<std::string> kEngineNames{"auto", "tiles", "hashlife", "cells"};
+
 /// The supervision tree with its universes, as the rest of the program sees it. Any thread may
-/// call.
-///
-///     root                       one_for_one
-///     ├── store                  writes to disk
-///     ├── gpu                    owns the device
-///     ├── workers                takes other machines in
-///     └── universes              dynamic
-///         └── main               one_for_one
-///             ├── universe       orders jobs; fans out, reduces, commits
-///             ├── registry       position -> cell actor
-///             └── cells          dynamic
-///                 └── 0,1        a cell actor
+/// call. `root.cpp` says what its actors are.
 class Tree {
  public:
   struct Options {
@@ -67,8 +59,8 @@ class Tree {
   // These may also throw a refusal at once, and then never call back.
   LedgerPtr create(const std::string& name, World world, EnginePtr engine, Changed changed = {});
   /// With an empty `when`, it copies the present.
-  LedgerPtr fork(const std::string& name, const LedgerPtr& source, const store::When& when,
-                 Changed changed);
+  void fork(const std::string& name, const LedgerPtr& source, const store::When& when,
+            Changed changed);
   void drop(const std::string& name, Changed changed);
   void crash(std::string_view path, Changed changed);
 
@@ -81,8 +73,7 @@ class Tree {
   std::vector<LedgerPtr> universes() const;
   std::vector<cluster::WorkerPtr> workers() const;
   uint16_t cluster_port() const;
-  /// A line for every actor below the root, each supervisor before its children.
-  /// With a `universe`, the others are left out; and so are each one's children past `most`.
+  /// As `list_actors`, with the workers' too.
   std::string describe(const std::string& universe, size_t most) const;
 
  private:

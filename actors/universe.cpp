@@ -57,7 +57,7 @@ class Universe {
  private:
   // A round, in five steps.
 
-  /// 1. Take the patches that are awake.
+  /// 1. Take the patches that are awake, and ask the registry who has them.
   void begin_round(const Count& wanted) {
     open_ = std::make_shared<OpenRound>();
     round_time_ = {};
@@ -75,7 +75,7 @@ class Universe {
     self_.send(&self_, Proceed::value);
   }
 
-  /// 2. Ask each one's actor to advance.
+  /// 2. With its answer, ask each one's actor to advance.
   void ask_cells(const Found& found) {
     if (!is_current(found.epoch)) return;
     for (size_t i = 0; i < found.cells.size(); ++i) ask(i, found.cells[i]);

@@ -1,9 +1,9 @@
-#include <fmt/format.h>
 #include <sched.h>
 
 #include <CLI/CLI.hpp>
 #include <regex>
 
+#include "actors/tree.hpp"
 #include "cli/log.hpp"
 #include "cli/memory.hpp"
 #include "cli/subcommands.hpp"
@@ -173,8 +173,7 @@ CLI::App* add_run(CLI::App& parent, RunOptions& options) {
   add_count(*app, "-g,--generations", options.generations, 0,
             "How far to advance, such as 1000, 1e6 or 2^20");
   app->add_option("--rule", options.rule, "Use this rule instead of the file's");
-  app->add_option("--engine", options.engine, "How to step")
-      ->check(CLI::IsMember({"auto", "tiles", "hashlife", "cells"}));
+  app->add_option("--engine", options.engine, "How to step")->check(CLI::IsMember(kEngineNames));
   add_resources(*app, options.resources);
   app->add_option("-o,--output", options.output,
                   "Write the result: .rle, .mc, .cells, .lif, .png or .gif");
@@ -234,7 +233,7 @@ int main(int argc, char** argv) {
   try {
     return lifed::cli::dispatch(argc, argv);
   } catch (const lifed::Refusal& refusal) {
-    std::cerr << "ERR " << to_string(refusal.code()) << ": " << refusal.what() << '\n';
+    std::cerr << to_string(refusal) << '\n';
   } catch (const std::exception& exception) {
     std::cerr << "lifed: " << exception.what() << '\n';
   }

@@ -55,7 +55,7 @@ bool perform_typed(Client& client, const Frame& frame) {
     if (frame.error) throw Refusal(*frame.error);
     return !frame.words.empty() && perform(client, frame.words);
   } catch (const Refusal& refusal) {
-    std::cerr << "ERR " << to_string(refusal.code()) << ": " << refusal.what() << '\n';
+    std::cerr << to_string(refusal) << '\n';
   } catch (const std::system_error& unreadable) {
     std::cerr << "lifed: " << unreadable.what() << '\n';
   }

@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <future>
 
+#include "actors/tree.hpp"
 #include "cli/files.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/recorder.hpp"
 #include "formats/builtins.hpp"
-#include "server/analysis.hpp"
-#include "server/session.hpp"
+#include "server/records.hpp"
 
 namespace lifed::cli {
 namespace {

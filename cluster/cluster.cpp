@@ -125,12 +125,6 @@ bool Cluster::should_come_home(const World& world) const {
          (bytes <= own_room_ && !have_room(offers_for(world), static_cast<double>(bytes)));
 }
 
-Budget Cluster::budget() const {
-  return {own_room_, [this](size_t /*used*/) {
-            if (stopped_) throw shutting_down();
-          }};
-}
-
 World Cluster::rearrange(const World& world) const {
   if (should_come_home(world)) return world.flat(budget());
   const auto all = await_room(world, static_cast<double>(world.bytes_anywhere()));

@@ -38,7 +38,7 @@ class Cluster {
   /// Runs work that blocks.
   void in_background(std::function<void()> work) const { background_(std::move(work)); }
   /// It runs out when the cluster stops.
-  Budget budget() const;
+  Budget budget() const { return until_shutdown(stopped_, own_room_); }
 
   // These block.
 

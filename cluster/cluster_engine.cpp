@@ -13,9 +13,9 @@ constexpr int kRoundsBetweenBalancing = 64;
 Point patch_of(size_t shard) { return {1, static_cast<int64_t>(shard)}; }
 
 /// Each worker steps its shard, given the rims of those above and below.
-class SharedRound final : public Round {
+class ShardsRound final : public Round {
  public:
-  SharedRound(World world, Shards shards, const Count& wanted)
+  ShardsRound(World world, Shards shards, const Count& wanted)
       : world_(std::move(world)), shards_(std::move(shards)) {
     const bool restless =
         std::ranges::any_of(shards_, [](const Shard& shard) { return shard.summary->restless; });
@@ -138,7 +138,7 @@ class ClusterEngine final : public Engine {
     if (wanted == 0) return make_instant_round(world);
     if (!spread) return local_->plan(world, wanted);
     try {
-      return std::make_unique<SharedRound>(world, spread->shards(), wanted);
+      return std::make_unique<ShardsRound>(world, spread->shards(), wanted);
     } catch (const WorkerLost&) {
       return make_instant_round(world);
     }

@@ -35,8 +35,7 @@ void write_region(Writer& out, Point position, const Bitmap& cells, const RowSet
 std::string pack_rim(const Board& shard, Wide row) {
   const Span& rows = shard.rows();
   const Box area = cells_of_rows(shard.grid(), {row, row});
-  const bool alone = rows == Board().rows();
-  if (area.empty() || alone) return {};
+  if (area.empty() || shard.is_whole()) return {};
   const int height = shard.grid().y.region_size(static_cast<int64_t>(row));
   RowSet wanted;
   if (row == rows.first) wanted.insert(RowSet::all(), kRim, 2 * kRim, 0);
@@ -68,7 +67,7 @@ void write_summary(Writer& out, const Board& shard) {
   out.number(shard.population()).number(shard.restless().size());
   const Span rows = shard.rows() & shard.grid().y.regions();
   Board within = shard;
-  if (shard.rows() != Board().rows()) within.set_rows(rows);
+  if (!shard.is_whole()) within.set_rows(rows);
   out.text(pack_rim(within, rows.first)).text(pack_rim(within, rows.last));
   for (const auto& [row, bytes] : bytes_by_row(shard)) out.number(row).number(bytes);
 }
@@ -93,8 +92,7 @@ std::string pack_regions(const Board& board, const Box& area) {
   for (const Point position : board.regions_in(area)) {
     const Region& region = *board.region(position);
     // Only one phase travels, so one that sleeps with two has to wake.
-    Changes woken{{}, true, true};
-    woken.rows.insert(RowSet::all(), kRim, kRim + board.grid().y.region_size(position.y), 0);
+    const Changes woken = Changes::everywhere(board.grid().y.region_size(position.y));
     write_region(out, position, board.cells(position), RowSet::all(),
                  region.other_phase ? woken : region.changes);
   }
@@ -119,11 +117,7 @@ void add_regions(Board& board, std::string packed) {
 }
 
 Box cells_of_rows(const Grid& grid, const Span& rows) {
-  const Span there = rows & grid.y.regions();
-  if (there.empty()) return {};
-  const Span down = grid.y.region_span(static_cast<int64_t>(there.first)) |
-                    grid.y.region_span(static_cast<int64_t>(there.last));
-  return Box{grid.x.span(), down} & grid.box();
+  return Box{grid.x.span(), grid.y.addresses_under(rows)} & grid.box();
 }
 
 }  // namespace lifed::cluster

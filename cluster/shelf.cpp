@@ -59,7 +59,7 @@ void Shelf::carry_out(Reader& in, Writer& out) {
     case Order::unpack: {
       store::Assembler cells(shard, budget);
       cells.add(in.text());
-      shard = narrowed(std::move(cells).finish().flat(), shard.rows());
+      shard = std::move(cells).finish().flat();
       break;
     }
     case Order::edit: write_summary(out, shard = edited(shard, in, out, budget)); break;

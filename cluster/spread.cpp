@@ -31,13 +31,6 @@ std::string fetch(const Shard& shard, const Box& area) {
   return Errand(shard.worker(), Order::fetch, shard.holding, details).answer().text();
 }
 
-Span rows_over(const Grid& grid, const Box& area) {
-  const Span down = area.y & grid.y.span();
-  if (down.empty()) return {};
-  return {grid.y.region_of(static_cast<int64_t>(down.first)),
-          grid.y.region_of(static_cast<int64_t>(down.last))};
-}
-
 HoldingPtr fill_place(const Place& place, const Board& blank, const World& world,
                       const Budget& budget) {
   const auto spread = world.as<Spread>();
@@ -123,7 +116,7 @@ World Spread::healed() const {
 
 void Spread::for_each_part(const Box& area, const Budget& budget, const PartVisitor& visit) const {
   const Grid& grid = blank_.grid();
-  Span rows = rows_over(grid, area);
+  Span rows = grid.y.regions_over(area.y);
   try {
     for (const Shard& shard : shards()) {
       for_each_run(shard.summary->row_bytes, rows, [&](const Span& run) {

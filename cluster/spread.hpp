@@ -34,7 +34,6 @@ class Spread final : public Form {
                      const PartVisitor& visit) const override;
 
   /// The rule and the generation.
-  const Board& blank() const { return blank_; }
   size_t shard_count() const { return shard_count_; }
   /// Throws `WorkerLost` unless they are all there.
   Shards shards() const;

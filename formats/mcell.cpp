@@ -48,9 +48,7 @@ Header read_header(Source source) {
 /// Runs of `.` and `A` to `X`, with a prefix from `a` to `j` for higher states, from (0, 0).
 Board read_runs(const Source& source, const Header& header, const FileRule& rule,
                 const Budget& budget) {
-  Rule unbounded = rule.rule();
-  unbounded.grid = {};
-  Editor editor(Board(unbounded), budget);
+  Editor editor(Board(rule.rule().unbounded()), budget);
   Wide x = 0;
   Wide y = 0;
   Wide count = 0;

@@ -7,7 +7,7 @@
 namespace lifed {
 namespace {
 
-bool take(std::string_view& text, char c) {
+bool take_and_trim(std::string_view& text, char c) {
   if (!text.starts_with(c)) return false;
   text = trim(text.substr(1));
   return true;
@@ -17,7 +17,7 @@ bool take(std::string_view& text, char c) {
 std::optional<std::string_view> take_key(std::string_view& text) {
   std::string_view rest = text;
   const std::string_view key = take_word(rest, "=,$");
-  if (key.empty() || !take(rest, '=')) return std::nullopt;
+  if (key.empty() || !take_and_trim(rest, '=')) return std::nullopt;
   text = rest;
   return key;
 }
@@ -27,7 +27,7 @@ std::string_view take_rule(std::string_view& text) {
   const char* begin = text.data();
   const char* end = begin;
   while (!text.empty()) {
-    if (take(text, ',')) continue;
+    if (take_and_trim(text, ',')) continue;
     std::string_view rest = text;
     if (take_key(rest)) break;
     const std::string_view word = take_word(rest, ",");
@@ -103,7 +103,7 @@ class HeaderReader {
         continue;
       }
       const std::string_view value = take_word(line, ",");
-      take(line, ',');
+      take_and_trim(line, ',');
       const bool is_width = boost::iequals(*key, "x");
       if (!is_width && !boost::iequals(*key, "y")) {
         if (!header_.has_size) source_.refuse(key->data(), "this is not an RLE header");

@@ -69,13 +69,13 @@ World fallen_back(const World& world) {
   auto lost = std::make_shared<Resident>(*resident);
   lost->field.reset();
   return {world.rule(), world.generation(),
-          std::make_shared<Replay>(world_of(lost), resident->snapshot)};
+          std::make_shared<CatchingUp>(world_of(lost), resident->snapshot)};
 }
 
 /// The device steps its territory, while the CPU's bands step what is around it.
-class SharedRound final : public Round {
+class DeviceRound final : public Round {
  public:
-  SharedRound(const World& world, const Count& wanted, int threads)
+  DeviceRound(const World& world, const Count& wanted, int threads)
       : world_(world), resident_(world.as<Resident>()) {
     const Territory& territory = resident_->territory;
     const int most = longest_round(territory, resident_->lease->profile);
@@ -164,9 +164,10 @@ class SnapshotRound final : public Round {
 /// A round of a replay's progress.
 std::unique_ptr<Round> replaying(World lost, std::unique_ptr<Round> round) {
   return followed_by(std::move(round), [lost = std::move(lost)](World progress) -> World {
-    if (const auto again = progress.as<Replay>()) progress = again->progress;
+    if (const auto again = progress.as<CatchingUp>()) progress = again->progress;
     if (progress.generation() == lost.generation()) return progress;
-    return {lost.rule(), lost.generation(), std::make_shared<Replay>(lost, std::move(progress))};
+    return {lost.rule(), lost.generation(),
+            std::make_shared<CatchingUp>(lost, std::move(progress))};
   });
 }
 
@@ -180,7 +181,7 @@ class HybridEngine final : public Engine {
   std::string_view name(const World& world) const override { return tiles_->name(world); }
 
   std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
-    const auto replay = world.as<Replay>();
+    const auto replay = world.as<CatchingUp>();
     if (!replay) return plan_ahead(world, wanted);
     const World& progress = replay->progress;
     return replaying(replay->lost,
@@ -189,7 +190,9 @@ class HybridEngine final : public Engine {
 
   Turnover turnover(const World& before, const World& after) const override {
     Turnover patches = tiles_->turnover(before, after);
-    const auto away = [](const World& world) { return world.as<Resident>() || world.as<Replay>(); };
+    const auto away = [](const World& world) {
+      return world.as<Resident>() || world.as<CatchingUp>();
+    };
     const bool had = away(before);
     if (had != away(after)) (had ? patches.reap : patches.sow).push_back(kDevicePatch);
     return patches;
@@ -209,7 +212,7 @@ class HybridEngine final : public Engine {
         (resident->time_since_snapshot > interval || resident->population() == 0)) {
       return std::make_unique<SnapshotRound>(world);
     }
-    return std::make_unique<SharedRound>(world, wanted, threads_);
+    return std::make_unique<DeviceRound>(world, wanted, threads_);
   }
 
   /// Short ticks never repay a transfer one by one, so what they could have saved adds up until it
@@ -223,27 +226,29 @@ class HybridEngine final : public Engine {
       if (accelerator_->can_open()) want_if_worthwhile(board, generations);
       return nullptr;
     }
-    auto offer = find_offer(board, threads_, accelerator_->room(), forced);
-    if (!offer) return nullptr;
+    auto candidate = find_candidate(board, threads_, accelerator_->room(), forced);
+    if (!candidate) return nullptr;
     const auto saving = [&](double steps) {
-      return steps * offer->cpu_generation - device_time(offer->territory, lease->profile, steps);
+      return steps * candidate->cpu_generation -
+             device_time(candidate->territory, lease->profile, steps);
     };
     if (!forced &&
-        forgone_ + saving(generations) < transfer_time(offer->territory, lease->profile)) {
+        forgone_ + saving(generations) < transfer_time(candidate->territory, lease->profile)) {
       forgone_ = std::max(0.0, forgone_ + saving(std::min<double>(generations, kRim)));
       return nullptr;
     }
     forgone_ = 0;
-    return std::make_shared<Resident>(accelerator_, std::move(lease), std::move(offer->territory),
-                                      board);
+    return std::make_shared<Resident>(accelerator_, std::move(lease),
+                                      std::move(candidate->territory), board);
   }
 
   void want_if_worthwhile(const Board& board, double generations) const {
     // A soup thins out, so only its next few thousand generations are counted on.
-    const auto offer = find_offer(board, threads_, std::numeric_limits<size_t>::max(), false);
-    if (!offer) return;
-    forgone_ = forgone_ + offer->cpu_generation * std::min<double>(generations, kRim);
-    if (forgone_ + offer->cpu_generation * std::min(generations, 4096.0) > kWorthOpening)
+    const auto candidate =
+        find_candidate(board, threads_, std::numeric_limits<size_t>::max(), false);
+    if (!candidate) return;
+    forgone_ = forgone_ + candidate->cpu_generation * std::min<double>(generations, kRim);
+    if (forgone_ + candidate->cpu_generation * std::min(generations, 4096.0) > kWorthOpening)
       accelerator_->want();
   }
 

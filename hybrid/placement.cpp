@@ -18,7 +18,7 @@ constexpr Wide kMostRegionsAcross = (1 << 30) / kRegionSide;
 
 using Work = boost::unordered_flat_map<Point, uint32_t, PointHash>;
 
-struct Cluster {
+struct Clump {
   Box regions;
   double work = 0;
 };
@@ -26,12 +26,12 @@ struct Cluster {
 Box around(Point region) { return Box::at(region.x, region.y, 1, 1); }
 
 /// Removes and returns some regions that touch each other.
-Cluster take_cluster(Work& dense) {
-  Cluster cluster;
+Clump take_clump(Work& dense) {
+  Clump clump;
   std::vector<Point> frontier;
   const auto take = [&](Work::iterator region) {
-    cluster.regions = cluster.regions | around(region->first);
-    cluster.work += region->second;
+    clump.regions = clump.regions | around(region->first);
+    clump.work += region->second;
     frontier.push_back(region->first);
     dense.erase(region);
   };
@@ -43,7 +43,7 @@ Cluster take_cluster(Work& dense) {
       if (const auto region = dense.find(near); region != dense.end()) take(region);
     });
   }
-  return cluster;
+  return clump;
 }
 
 /// Most of a bounded axis becomes all of it, which then needs no rims.
@@ -55,7 +55,8 @@ Span rounded_up(const Span& regions, const Axis& axis) {
 
 }  // namespace
 
-std::optional<Offer> find_offer(const Board& board, int threads, size_t bytes, bool forced) {
+std::optional<Candidate> find_candidate(const Board& board, int threads, size_t bytes,
+                                        bool forced) {
   const Grid& grid = board.grid();
   if (!board.rule().is_life_like() || grid.has_seams()) return std::nullopt;
   Work dense;
@@ -66,9 +67,9 @@ std::optional<Offer> find_offer(const Board& board, int threads, size_t bytes, b
         near_the_end || std::max(std::abs(at.x), std::abs(at.y)) > kMaxAddress / kWindowSide;
   });
   if (dense.empty() || near_the_end) return std::nullopt;
-  Cluster best;
+  Clump best;
   while (!dense.empty())
-    best = std::max(best, take_cluster(dense), [](auto& a, auto& b) { return a.work < b.work; });
+    best = std::max(best, take_clump(dense), [](auto& a, auto& b) { return a.work < b.work; });
 
   Box regions{rounded_up(best.regions.x, grid.x), rounded_up(best.regions.y, grid.y)};
   const auto area = [](const Box& box) { return static_cast<double>(box.x.size() * box.y.size()); };
@@ -78,7 +79,7 @@ std::optional<Offer> find_offer(const Board& board, int threads, size_t bytes, b
       Territory territory(grid, regions);
       if (territory.bytes() <= static_cast<double>(bytes)) {
         const double work = best.work * std::min(1.0, area(regions) / area(best.regions));
-        return Offer{std::move(territory), work / kRim * kRowTime / threads};
+        return Candidate{std::move(territory), work / kRim * kRowTime / threads};
       }
     }
     longer.last -= 1 + longer.size() / 16;

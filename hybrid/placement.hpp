@@ -9,14 +9,14 @@
 
 namespace lifed {
 
-struct Offer {
+struct Candidate {
   Territory territory;
   double cpu_generation;  ///< For one generation of it on the CPU.
 };
 
-/// The rectangle around the busiest cluster of dense regions, cut to fit in `bytes`. If `forced`,
+/// The rectangle around the busiest clump of dense regions, cut to fit in `bytes`. If `forced`,
 /// any region that is awake counts as dense.
-std::optional<Offer> find_offer(const Board& board, int threads, size_t bytes, bool forced);
+std::optional<Candidate> find_candidate(const Board& board, int threads, size_t bytes, bool forced);
 
 /// The time for the device to step some generations, with the rounds that they need.
 double device_time(const Territory& territory, const Profile& profile, double generations);

@@ -40,7 +40,7 @@ Board Resident::flat(const Box& area, const Budget& budget) const {
   }
 }
 
-Board Replay::flat(const Box& /*area*/, const Budget& budget) const {
+Board CatchingUp::flat(const Box& /*area*/, const Budget& budget) const {
   return lost.as<Resident>()->recompute(progress, budget);
 }
 

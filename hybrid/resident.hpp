@@ -45,8 +45,8 @@ struct Resident final : Form {
 
 /// Cells that the device has lost. Clients go on seeing their generation while it is stepped to
 /// again.
-struct Replay final : Form {
-  Replay(World lost, World progress) : lost(std::move(lost)), progress(std::move(progress)) {}
+struct CatchingUp final : Form {
+  CatchingUp(World lost, World progress) : lost(std::move(lost)), progress(std::move(progress)) {}
 
   Count population() const override { return lost.population(); }
   Bounds bounds() const override { return lost.bounds(); }

@@ -18,8 +18,7 @@ struct Reach {
 };
 
 Reach reach_of(const Axis& axis, const Span& regions) {
-  const Span own = axis.region_span(static_cast<int64_t>(regions.first)) |
-                   axis.region_span(static_cast<int64_t>(regions.last));
+  const Span own = axis.addresses_under(regions);
   if (own == axis.span()) return {own, own, axis.wraps()};
   const Span wider{own.first - kRim, own.last + kRim};
   return {own, axis.wraps() ? wider : wider & axis.span(), false};
@@ -92,7 +91,8 @@ Territory::Regions Territory::read_rims(gpu::Device& device, const gpu::Field& f
   std::set<Point> positions;
   for (const gpu::Rect& rim : rims_) {
     sheets.push_back(device.read(field, rim));
-    for_each_point(regions_of(cells_of(rim)), [&](Point position) { positions.insert(position); });
+    for_each_point(grid_.regions_over(cells_of(rim)),
+                   [&](Point position) { positions.insert(position); });
   }
   Regions regions;
   for (const Point position : positions)
@@ -104,10 +104,9 @@ void Territory::download(gpu::Device& device, const gpu::Field& field, const Box
                          Board& board) const {
   for (const auto& piece : grid_.cover(area)) {
     if ((piece.box & own_).empty()) continue;
-    const Box wanted = regions_of(piece.box & own_);
+    const Box wanted = grid_.regions_over(piece.box & own_);
     for_each_point({{0, 0}, wanted.y}, [&](Point band) {
-      const Box cells = grid_.region_box({static_cast<int64_t>(wanted.x.first), band.y}) |
-                        grid_.region_box({static_cast<int64_t>(wanted.x.last), band.y});
+      const Box cells = grid_.cells_under({wanted.x, {band.y, band.y}});
       const gpu::Sheet sheet = device.read(field, rect_of(cells));
       for_each_point({wanted.x, {band.y, band.y}}, [&](Point position) {
         board.put(position, region_from({&sheet, 1}, position));
@@ -125,12 +124,6 @@ gpu::Rect Territory::rect_of(const Box& cells) const {
 Box Territory::cells_of(const gpu::Rect& rect) const {
   return Box::at(field_.x.first + rect.left, field_.y.first + rect.top, rect.right - rect.left,
                  rect.height());
-}
-
-Box Territory::regions_of(const Box& cells) const {
-  const Point first = grid_.region_of(grid_.resolve(cells.x.first, cells.y.first));
-  const Point last = grid_.region_of(grid_.resolve(cells.x.last, cells.y.last));
-  return {{first.x, last.x}, {first.y, last.y}};
 }
 
 gpu::Sheet Territory::draw(const Board& board, const gpu::Rect& rect) const {
@@ -166,8 +159,7 @@ RegionPtr Territory::region_from(std::span<const gpu::Sheet> sheets, Point posit
   }
   auto region = std::make_shared<Region>();
   region->cells = Bitmap::of_region(rows);
-  region->changes.rows.insert(RowSet::all(), kRim, kRim + own.height(), 0);
-  region->changes.near_left = region->changes.near_right = true;
+  region->changes = Changes::everywhere(own.height());
   return region;
 }
 

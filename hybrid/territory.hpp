@@ -17,7 +17,6 @@ class Territory {
   Territory(const Grid& grid, const Box& regions);
 
   const Box& regions() const { return regions_; }
-  const gpu::Shape& shape() const { return shape_; }
   bool open() const { return !rims_.empty(); }
   double cells() const { return static_cast<double>(shape_.width) * shape_.height; }
   /// How many cells cross between host and device in each round.
@@ -45,7 +44,6 @@ class Territory {
  private:
   gpu::Rect rect_of(const Box& cells) const;
   Box cells_of(const gpu::Rect& rect) const;
-  Box regions_of(const Box& cells) const;
   gpu::Sheet draw(const Board& board, const gpu::Rect& rect) const;
   RegionPtr region_from(std::span<const gpu::Sheet> sheets, Point position) const;
 

@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "life/scan.hpp"
+
 namespace lifed {
 namespace {
 
@@ -12,14 +14,15 @@ using Points = boost::unordered_flat_set<Point, PointHash>;
 
 /// Cells further apart than this have no neighbour in common.
 constexpr int kReach = 2;
-/// The longest periods to look for, in turn, and the most cell generations to spend on each.
-constexpr std::array kWindows{4, 64, 1024};
-constexpr uint64_t kMostWork = 4'000'000;
 
-Rule unbounded(Rule rule) {
-  rule.grid = {};
-  return rule;
-}
+/// A *window* is the longest period that is looked for.
+constexpr int kShortWindow = 4;
+constexpr int kAllShortPeriods = 12;
+struct LongWindow {
+  int generations;
+  size_t most_changing;  ///< Cells that differ two generations later.
+};
+constexpr std::array<LongWindow, 2> kLongWindows{{{64, 100'000}, {1024, 500}}};
 
 /// Groups the cells of `shape` that are linked through `trail` by steps of at most `reach`. A group
 /// that lies across a torus's edge comes out in one piece.
@@ -57,8 +60,10 @@ std::optional<Object> object_of(const Shape& shape, const Rule& rule, uint64_t l
   const auto motion = find_motion(board, limit, budget);
   if (!motion) return std::nullopt;
   Object object{*motion, {shape}};
-  while (object.phases.size() < motion->period)
+  while (object.phases.size() < motion->period) {
+    budget.spend(object.phases.size() * shape.size() * sizeof(LiveCell));
     object.phases.push_back(shape_of(board = later(board, 1, budget)));
+  }
   return object;
 }
 
@@ -113,9 +118,13 @@ bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
 std::optional<std::vector<Object>> find_within(const Board& board, int window,
                                                const Budget& budget) {
   Points trail;
-  Board next = board;
-  for (int i = 0; i < window; ++i) {
-    for (const LiveCell& cell : shape_of(next = later(next, 1, budget))) trail.insert(cell.at);
+  // Most cells of ash were there two generations earlier, and so are in the trail already.
+  std::array<Board, 2> earlier{board, board};
+  for (int i = 1; i <= window; ++i) {
+    Board next = later(earlier[(i - 1) % 2], 1, budget);
+    for (const Point cell : Comparison(earlier[i % 2], next).take(SIZE_MAX).sow) trail.insert(cell);
+    budget.spend(trail.size() * 2 * sizeof(Point));
+    earlier[i % 2] = std::move(next);
   }
   std::vector<Object> objects;
   std::map<Shape, Object> known;
@@ -123,7 +132,7 @@ std::optional<std::vector<Object>> find_within(const Board& board, int window,
     const Point corner = shape.front().at;
     const Shape plain = at_origin(shape);
     if (!known.contains(plain)) {
-      const auto object = object_of(plain, unbounded(board.rule()), window, budget);
+      const auto object = object_of(plain, board.rule().unbounded(), window, budget);
       if (!object) return std::nullopt;
       known.emplace(plain, *object);
     }
@@ -132,6 +141,20 @@ std::optional<std::vector<Object>> find_within(const Board& board, int window,
   }
   if (board.grid() == Grid() && !stay_apart(objects, window)) return std::nullopt;
   return objects;
+}
+
+/// Rules out, in a few generations, what would take long to rule out by `find_within`.
+std::vector<int> windows_to_try(const Board& board, int64_t longest, const Budget& budget) {
+  std::vector<int> windows;
+  const Board soon = later(board, 2, budget);
+  if (later(soon, kAllShortPeriods - 2, budget).population() == board.population())
+    windows.push_back(kShortWindow);
+  if (longest < kLongWindows.front().generations) return windows;
+  const size_t changing = Comparison(board, soon).take(kLongWindows.front().most_changing).size();
+  for (const auto [generations, most_changing] : kLongWindows) {
+    if (generations <= longest && changing < most_changing) windows.push_back(generations);
+  }
+  return windows;
 }
 
 /// Whether two objects together are, in every phase, just what `whole` is.
@@ -158,11 +181,13 @@ Shape Object::at(int64_t generation) const {
   return moved(phases[phase], {periods * motion.move.x, periods * motion.move.y});
 }
 
+bool may_be_objects(const Board& board, const Budget& budget) {
+  return !windows_to_try(board, kMaxAddress, budget).empty();
+}
+
 std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget,
                                                 int64_t longest) {
-  for (const int window : kWindows) {
-    const bool too_long = window > longest || board.population() * window * window > kMostWork * 64;
-    if (window != kWindows.front() && too_long) break;
+  for (const int window : windows_to_try(board, longest, budget)) {
     if (auto objects = find_within(board, window, budget)) return objects;
   }
   return std::nullopt;
@@ -176,9 +201,9 @@ std::vector<Object> separate(const Object& object, const Rule& rule, const Budge
       Shape others;
       std::ranges::set_difference(rest.phases.front(), piece, std::back_inserter(others));
       if (others.empty()) continue;
-      const auto part = object_of(piece, unbounded(rule), object.motion.period, budget);
+      const auto part = object_of(piece, rule.unbounded(), object.motion.period, budget);
       const auto remainder =
-          part ? object_of(others, unbounded(rule), object.motion.period, budget) : std::nullopt;
+          part ? object_of(others, rule.unbounded(), object.motion.period, budget) : std::nullopt;
       if (!remainder || !make_up(rest, *part, *remainder)) continue;
       std::ranges::move(separate(*part, rule, budget), std::back_inserter(parts));
       rest = *remainder;

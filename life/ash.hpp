@@ -20,6 +20,9 @@ struct Object {
 std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget,
                                                 int64_t longest = kMaxAddress);
 
+/// A quick test. If it fails, so would `find_objects`.
+bool may_be_objects(const Board& board, const Budget& budget);
+
 /// The parts of an object that do not need each other, such as a traffic light's four blinkers.
 std::vector<Object> separate(const Object& object, const Rule& rule, const Budget& budget);
 

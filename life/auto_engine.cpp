@@ -1,6 +1,9 @@
+#include "life/auto_engine.hpp"
+
 #include <mutex>
 
 #include "life/cycle.hpp"
+#include "life/flattening.hpp"
 #include "life/followed_round.hpp"
 #include "life/hashlife_engine.hpp"
 #include "life/race.hpp"
@@ -41,27 +44,24 @@ std::unique_ptr<Round> timed(std::unique_ptr<Round> round,
 /// Turns a tree into a board, with no generation passing.
 class FlatteningRound final : public Round {
  public:
-  explicit FlatteningRound(World tree) : tree_(std::move(tree)) {}
+  explicit FlatteningRound(QuadtreePtr tree) : tree_(std::move(tree)) {}
 
   std::span<const Point> patches() const override { return {&kOnlyPatch, 1}; }
   std::unique_ptr<Step> start(size_t /*index*/) const override {
-    return std::make_unique<Flatten>(tree_);
+    return std::make_unique<Flatten>(*tree_);
   }
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
-    return static_cast<const Flatten&>(*steps.front()).world;
+    return std::move(static_cast<Flatten&>(*steps.front()).work).finish();
   }
 
  private:
   struct Flatten final : Step {
-    explicit Flatten(World tree) : world(std::move(tree)) {}
-    bool resume() override {
-      world = world.flat();
-      return true;
-    }
-    World world;
+    explicit Flatten(const Quadtree& tree) : work(tree, std::array{Box::everything()}, {}) {}
+    bool resume() override { return work.resume(); }
+    Flattening work;
   };
 
-  World tree_;
+  QuadtreePtr tree_;
 };
 
 class AutoEngine final : public Engine {
@@ -128,11 +128,7 @@ class AutoEngine final : public Engine {
     double time_for_each_byte = 0;  ///< Of a generation on tiles, by a tree's `flat_bytes`.
   };
 
-  bool can_flatten(const Quadtree& tree) const {
-    const Bounds box = tree.bounds();
-    return tree.flat_bytes() < memory_ / 4 &&
-           std::max({-box.left, -box.top, box.right, box.bottom}) < kMaxAddress / 2;
-  }
+  bool can_flatten(const Quadtree& tree) const { return tree.fits_a_board(memory_ / 4); }
 
   std::unique_ptr<Round> plan_for_bounded(Board board, const Count& wanted) const {
     const auto& period = state_->cycle.see(board);
@@ -154,7 +150,7 @@ class AutoEngine final : public Engine {
     const double grace = race.measured() ? 0 : bytes * kConversionTime;
     if (race.credit(race.forecast(generation, as_double(wanted))) + grace > 0)
       return on_hashlife(world, wanted, generation, race.measured());
-    return timed(std::make_unique<FlatteningRound>(world),
+    return timed(std::make_unique<FlatteningRound>(world.as<Quadtree>()),
                  [state = state_](double seconds, const World&) {
                    const std::scoped_lock recording(state->mutex);
                    state->race.add_hashlife(seconds, 0);

@@ -34,16 +34,12 @@ const Bitmap& Board::cells(Point position) const {
 }
 
 std::vector<Point> Board::regions_in(const Box& area) const {
-  const Box box = area & grid().box();
+  const Box range = grid().regions_over(area);
   std::vector<Point> found;
-  if (box.empty()) return found;
-  const Point first = grid().region_of(grid().resolve(box.x.first, box.y.first));
-  const Point last = grid().region_of(grid().resolve(box.x.last, box.y.last));
-  const Box range{{first.x, last.x}, {first.y, last.y}};
-
+  if (range.empty()) return found;
   if (range.x.size() * range.y.size() < static_cast<Wide>(region_count())) {
-    for (int64_t y = first.y; y <= last.y; ++y) {
-      for (int64_t x = first.x; x <= last.x; ++x) {
+    for (auto y = static_cast<int64_t>(range.y.first); y <= range.y.last; ++y) {
+      for (auto x = static_cast<int64_t>(range.x.first); x <= range.x.last; ++x) {
         if (region({x, y}) != nullptr) found.push_back({x, y});
       }
     }

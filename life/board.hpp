@@ -64,6 +64,7 @@ class Board {
   /// Edits and rounds leave the others alone.
   const Span& rows() const { return rows_; }
   void set_rows(const Span& rows) { rows_ = rows; }
+  bool is_whole() const { return rows_ == Span{kMinAddress, kMaxAddress}; }
   bool holds(Point position) const { return rows_.contains(position.y); }
 
   /// Replaces a region, or removes it if `region` is null.

@@ -12,6 +12,12 @@ void Budget::spend(size_t used) const {
   if (on_use) on_use(used);
 }
 
+Budget until_shutdown(const std::atomic<bool>& stopping, size_t bytes) {
+  return {bytes, [&stopping](size_t /*used*/) {
+            if (stopping) throw shutting_down();
+          }};
+}
+
 void refuse_for_memory(size_t bytes) {
   throw Refusal(
       Code::limit,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <limits>
@@ -15,6 +16,9 @@ struct Budget {
   /// Throws a `limit` refusal if `used` is too much.
   void spend(size_t used) const;
 };
+
+/// One that also runs out once `stopping` is set, which must outlive it.
+Budget until_shutdown(const std::atomic<bool>& stopping, size_t bytes = Budget().bytes);
 
 /// Throws the `limit` refusal for cells that need more than `bytes`.
 [[noreturn]] void refuse_for_memory(size_t bytes);

@@ -2,6 +2,8 @@
 // neighbours. That decides its own fate but no birth, so it votes for its dead neighbours, and the
 // reduce counts the votes.
 
+#include "life/cells_engine.hpp"
+
 #include <fmt/format.h>
 
 #include <boost/container/static_vector.hpp>

@@ -113,7 +113,10 @@ void Editor::expect(Wide width, Wide height) const {
 
 Edited Editor::finish() && {
   flush();
-  if (after_.population() == 0) after_ = Board(after_.rule(), after_.generation());
+  if (after_.population() == 0) {
+    after_ = Board(after_.rule(), after_.generation());
+    after_.set_rows(before_.rows());
+  }
   return {std::move(after_), changed_};
 }
 

@@ -96,7 +96,7 @@ Edited fill(const Board& board, const Soup& soup, const Budget& budget) {
   const Wide width = soup.area.x.size();
   Editor editor(board, budget);
   // A share of a board was given only as much as it has room for.
-  if (board.rows() == Board().rows()) editor.expect(width, soup.area.y.size());
+  if (board.is_whole()) editor.expect(width, soup.area.y.size());
   editor.wipe(soup.area);
   std::vector<uint64_t> row(static_cast<size_t>((width + 63) / 64));
   for (uint64_t y = 0; y < soup.area.y.size(); ++y) {
@@ -120,12 +120,18 @@ Transform parse_transform(std::string_view name) {
                                           excerpt(name)));
 }
 
+Box pasted_area(const Box& pattern, Point corner, Transform transform) {
+  return Box::at(corner.x, corner.y, (transform.transpose ? pattern.y : pattern.x).size(),
+                 (transform.transpose ? pattern.x : pattern.y).size());
+}
+
 Edited paste(const Board& board, const Board& pattern, Point corner, Transform transform,
              const Budget& budget) {
   const Box from = pattern.box();
-  const Wide width = (transform.transpose ? from.y : from.x).size();
-  const Wide height = (transform.transpose ? from.x : from.y).size();
-  board.grid().require_fit(Box::at(corner.x, corner.y, width, height));
+  const Box area = pasted_area(from, corner, transform);
+  board.grid().require_fit(area);
+  const Wide width = area.x.size();
+  const Wide height = area.y.size();
 
   Editor editor(board, budget);
   const auto row = [&](Wide v) { return corner.y + (transform.flip_y ? height - 1 - v : v); };

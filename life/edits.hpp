@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -50,6 +49,9 @@ struct Transform {
 
 /// Reads a name such as `rot90` or `flip_x`. Throws a `syntax` refusal that lists the names.
 Transform parse_transform(std::string_view name);
+
+/// Where `paste` puts the box of a pattern.
+Box pasted_area(const Box& pattern, Point corner, Transform transform);
 
 /// Adds the cells of `pattern`, transformed, with the top-left of their box at `corner`.
 Edited paste(const Board& board, const Board& pattern, Point corner, Transform transform,

@@ -3,7 +3,6 @@
 #include <memory>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "life/scan.hpp"
 #include "life/world.hpp"
@@ -61,12 +60,6 @@ class Engine {
 };
 
 using EnginePtr = std::shared_ptr<const Engine>;
-
-/// Patches are bands of regions, stepped by the SIMD kernel; enough of them to fill `threads`.
-EnginePtr make_tiles_engine(int threads);
-
-/// Every live cell is a patch.
-EnginePtr make_cells_engine();
 
 /// For patches that are numbered 0,0, 0,1 and so on.
 Turnover turnover_of_bands(size_t before, size_t after);

@@ -69,6 +69,20 @@ Span Axis::region_span(int64_t region) const {
   return {first, first + region_size(region) - 1};
 }
 
+Span Axis::regions_over(const Span& addresses) const {
+  const Span there = addresses & span();
+  if (there.empty()) return {};
+  return {region_of(static_cast<int64_t>(there.first)),
+          region_of(static_cast<int64_t>(there.last))};
+}
+
+Span Axis::addresses_under(const Span& regions) const {
+  const Span there = regions & this->regions();
+  if (there.empty()) return {};
+  return region_span(static_cast<int64_t>(there.first)) |
+         region_span(static_cast<int64_t>(there.last));
+}
+
 bool Axis::region_overflows(int64_t region) const {
   return region <= unbounded_region_of(kMinAddress) || region >= unbounded_region_of(kMaxAddress);
 }

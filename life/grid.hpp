@@ -43,6 +43,9 @@ class Axis {
   }
   /// A region's addresses. At the ends of an unbounded axis they run past 64 bits.
   Span region_span(int64_t region) const;
+  /// The regions that hold those of the addresses that are on the axis, and the reverse.
+  Span regions_over(const Span& addresses) const;
+  Span addresses_under(const Span& regions) const;
   int region_size(int64_t region) const {
     return bounded() ? static_cast<int>(cut(region + 1) - cut(region)) : kRegionSide;
   }
@@ -98,6 +101,12 @@ struct Grid {
   bool bounded() const { return x.bounded() && y.bounded(); }
   Box box() const { return {x.span(), y.span()}; }
   Box region_box(Point region) const { return {x.region_span(region.x), y.region_span(region.y)}; }
+  Box regions_over(const Box& cells) const {
+    return {x.regions_over(cells.x), y.regions_over(cells.y)};
+  }
+  Box cells_under(const Box& regions) const {
+    return {x.addresses_under(regions.x), y.addresses_under(regions.y)};
+  }
   Point region_of(Point cell) const { return {x.region_of(cell.x), y.region_of(cell.y)}; }
 
   /// Part of an area. Adding the offsets gives the addresses as they were asked for.

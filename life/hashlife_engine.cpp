@@ -12,7 +12,19 @@
 namespace lifed {
 
 /// What an engine's rounds share. A step from an abandoned round may still be in its last slice.
-struct HashLifeEngine::Workshop {
+struct HashLifeEngine::Workshop final : TableMemory::Owner {
+  explicit Workshop(std::shared_ptr<TableMemory> shared) : memory(std::move(shared)) {
+    memory->add(*this);
+  }
+  ~Workshop() { memory->remove(*this); }
+
+  void free_table() override {
+    const std::unique_lock lock(mutex, std::try_to_lock);
+    if (!lock) return;
+    table = nullptr;
+    user = 0;
+  }
+
   std::shared_ptr<TableMemory> memory;
   std::mutex mutex;
   std::shared_ptr<HashLife> table;
@@ -212,9 +224,7 @@ class HashRound final : public Round {
 }  // namespace
 
 HashLifeEngine::HashLifeEngine(std::shared_ptr<TableMemory> memory, int threads)
-    : workshop_(std::make_shared<Workshop>()), threads_(threads) {
-  workshop_->memory = std::move(memory);
-}
+    : workshop_(std::make_shared<Workshop>(std::move(memory))), threads_(threads) {}
 
 World HashLifeEngine::adopt(const World& world, const Budget& budget) const {
   if (world.grid() != Grid()) {
@@ -227,10 +237,7 @@ World HashLifeEngine::adopt(const World& world, const Budget& budget) const {
 }
 
 void HashLifeEngine::tidy(const World& world) const {
-  if (world.population() != 0) return;
-  const std::scoped_lock lock(workshop_->mutex);
-  workshop_->table = nullptr;
-  workshop_->user = 0;
+  if (world.population() == 0) workshop_->free_table();
 }
 
 std::unique_ptr<Round> HashLifeEngine::plan(const World& world, const Count& wanted,

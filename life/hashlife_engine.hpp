@@ -24,7 +24,7 @@ class HashLifeEngine final : public Engine {
   /// A round that gives up before its first step leaves the world as it was.
   std::unique_ptr<Round> plan(const World& world, const Count& wanted, Deadline deadline) const;
 
-  /// Frees the tables if the world is empty. No round may be under way.
+  /// Frees the tables if the world is empty.
   void tidy(const World& world) const;
 
   struct Workshop;
@@ -36,10 +36,5 @@ class HashLifeEngine final : public Engine {
   std::shared_ptr<Workshop> workshop_;
   int threads_;
 };
-
-/// Steps with `tiles` or with HashLife, whichever measures faster, and skips the cycles of bounded
-/// grids.
-EnginePtr make_auto_engine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory,
-                           int threads);
 
 }  // namespace lifed

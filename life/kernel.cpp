@@ -40,6 +40,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "life/clause_logic.hpp"
 #include "life/step_run.hpp"
 
+/// Starts to fetch the first few rows, and drops them from the span.
+HWY_INLINE void prefetch_some(std::span<const Row>& rows) {
+  const auto some = rows.first(std::min<size_t>(rows.size(), 16));
+  for (const Row& row : some) __builtin_prefetch(&row, 0, 2);
+  rows = rows.subspan(some.size());
+}
+
 /// One visit to a region. `kDeadEdge` is set if the window reaches past the edge of a plane, and
 /// `kAges` if the rule has more than two states.
 template <class Logic, bool kDeadEdge, bool kAges = false>
@@ -55,6 +62,10 @@ class Visit {
 
   Region run() {
     gather();
+    if (!kAges && !upcoming_.empty()) {
+      room_ = std::make_unique_for_overwrite<Row[]>(window_.height);
+      unfetched_room_ = {room_.get(), static_cast<size_t>(window_.height)};
+    }
     Region region;
     region.changes = step();
     region.cells = pack(window_.generations);
@@ -184,9 +195,8 @@ class Visit {
 
   HWY_NOINLINE void step_blindly(int generation, RowRun run) {
     Row* out = scratch_.buffer(generation);
-    const auto fetched = upcoming_.first(std::min<size_t>(upcoming_.size(), 16));
-    for (const Row& row : fetched) __builtin_prefetch(&row, 0, 2);
-    upcoming_ = upcoming_.subspan(fetched.size());
+    prefetch_some(upcoming_);
+    prefetch_some(unfetched_room_);
     advance(generation, run,
             [out](int y, Stepped row, bool) LIFED_LAMBDA { store(row.alive, out[y]); });
   }
@@ -334,13 +344,13 @@ class Visit {
       }
     });
     if (count == 0) return {};
-    auto packed = std::make_unique_for_overwrite<Row[]>(static_cast<size_t>(count) * planes());
+    auto packed =
+        room_ && count == window_.height
+            ? std::move(room_)
+            : std::make_unique_for_overwrite<Row[]>(static_cast<size_t>(count) * planes());
     Row* out = packed.get();
     for (int plane = 0; plane < planes(); ++plane) {
-      live.for_each([&](int y) HWY_ATTR {
-        __builtin_prefetch(out + 24, 1);
-        store(cells(y, plane), *out++);
-      });
+      live.for_each([&](int y) HWY_ATTR { store(cells(y, plane), *out++); });
     }
     return {live, count, std::move(packed), planes()};
   }
@@ -365,6 +375,9 @@ class Visit {
   const int last_;
   const WholeRow on_grid_;
   std::span<const Row> upcoming_ = window_.upcoming;
+  /// For the result, if it is dense. It comes into the cache while the window is stepped.
+  std::unique_ptr<Row[]> room_;
+  std::span<const Row> unfetched_room_;
   int generation_ = 0;
   RowRuns* runs_ = scratch_.runs.data();  ///< What the next generation has to step.
   RowRuns* next_ = runs_ + 1;

@@ -4,6 +4,7 @@
 
 #include "life/editor.hpp"
 #include "life/engine.hpp"
+#include "life/tiles_engine.hpp"
 
 namespace lifed {
 namespace {

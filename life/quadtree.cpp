@@ -1,6 +1,6 @@
 #include "life/quadtree.hpp"
 
-#include "life/editor.hpp"
+#include "life/flattening.hpp"
 
 namespace lifed {
 namespace {
@@ -10,11 +10,7 @@ using Leaf = Quadtree::Leaf;
 using Squares = Quadtree::Squares;
 constexpr int kLeafLevel = Quadtree::kLeafLevel;
 constexpr int kLeafSide = Quadtree::kLeafSide;
-
-/// The squares of this level are about a region, and go to the editor a row at a time.
-constexpr int kSheetLevel = 9;
-/// A square of this level around the centre holds every address.
-constexpr int kAddressLevel = 65;
+constexpr int kSheetLevel = Flattening::kSheetLevel;
 
 /// The quarters that are not empty in the first or second column, or row, of some squares.
 std::vector<Id> halves(const Squares& tree, int level, const std::vector<Id>& squares, bool rows,
@@ -49,74 +45,6 @@ Count extreme(const Squares& tree, bool rows, bool last) {
   const int within = last ? std::bit_width(used) - 1 : std::countr_zero(used);
   return offset + within + (rows ? 1 : 0) - (Count(1) << (tree.level() - 1));
 }
-
-/// Sows the part of a tree that lies in an area.
-class Flattener {
- public:
-  Flattener(const Squares& tree, Editor& editor) : tree_(tree), editor_(editor) {}
-
-  void sow(const Box& area) {
-    area_ = area;
-    Quadtree::Node middle = tree_.node(tree_.level(), tree_.root());
-    int level = tree_.level() - 1;
-    for (; level >= kAddressLevel; --level) {
-      for (int i = 0; i < 4; ++i) middle[i] = tree_.node(level, middle[i])[3 - i];
-    }
-    const Wide side = Wide{1} << level;
-    for (int i = 0; i < 4; ++i) sow(level, middle[i], (i % 2 - 1) * side, (i / 2 - 1) * side + 1);
-  }
-
- private:
-  void sow(int level, Id id, Wide left, Wide top) {
-    const Wide side = Wide{1} << level;
-    const Box part = Box::at(left, top, side, side) & area_;
-    if (id == 0 || part.empty()) return;
-    if (level > kSheetLevel) {
-      for (int i = 0; i < 4; ++i)
-        sow(level - 1, tree_.node(level, id)[i], left + i % 2 * side / 2, top + i / 2 * side / 2);
-      return;
-    }
-    RowSet used;
-    draw(level, id, 0, 0, used);
-    const PlainRow wanted = Row::columns(static_cast<int>(part.x.first - left),
-                                         static_cast<int>(part.x.last - left) + 1)
-                                .to_plain();
-    used.for_each([&](int y) {
-      Strip strip{left, 0, {}};
-      for (int plane = 0; plane < tree_.planes; ++plane) {
-        PlainRow& bits = plane == 0 ? strip.bits : strip.ages.emplace_back();
-        bits = std::exchange(sheet_[y * tree_.planes + plane], {});
-        for (size_t i = 0; i < bits.size(); ++i) bits[i] &= wanted[i];
-      }
-      if (part.y.contains(top + y)) editor_.paint(left, top + y, strip);
-    });
-    editor_.poll();
-  }
-
-  void draw(int level, Id id, int left, int top, RowSet& used) {
-    if (id == 0) return;
-    if (level > kLeafLevel) {
-      const int half = 1 << (level - 1);
-      for (int i = 0; i < 4; ++i)
-        draw(level - 1, tree_.node(level, id)[i], left + i % 2 * half, top + i / 2 * half, used);
-      return;
-    }
-    const auto planes = tree_.leaf(id);
-    for (int y = 0; y < kLeafSide; ++y) {
-      if (planes[0][y] == 0) continue;
-      used.insert(top + y);
-      for (int plane = 0; plane < tree_.planes; ++plane) {
-        sheet_[(top + y) * tree_.planes + plane][left / 64] |= uint64_t{planes[plane][y]}
-                                                               << (left % 64);
-      }
-    }
-  }
-
-  const Squares& tree_;
-  Box area_;
-  Editor& editor_;
-  std::vector<PlainRow> sheet_ = std::vector<PlainRow>(size_t{kWindowSide} * tree_.planes);
-};
 
 }  // namespace
 
@@ -155,12 +83,10 @@ Board Quadtree::flat(const Box& area, const Budget& budget) const {
 }
 
 Board Quadtree::flat(std::span<const Box> areas, const Budget& budget) const {
-  Editor editor(Board(rule_, generation_), budget);
-  Flattener flattener(squares_, editor);
-  for (const Box& area : areas) {
-    for (const Grid::Piece& piece : rule_.grid.cover(area)) flattener.sow(piece.box);
+  Flattening flattening(*this, areas, budget);
+  while (!flattening.resume()) {
   }
-  return std::move(editor).finish().board;
+  return std::move(flattening).finish();
 }
 
 }  // namespace lifed

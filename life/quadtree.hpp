@@ -56,6 +56,12 @@ class Quadtree final : public Form {
   /// About how much memory all of it would take as a board.
   double flat_bytes() const { return flat_bytes_; }
 
+  /// Whether that is under `bytes`, and it is well within 64-bit addresses.
+  bool fits_a_board(double bytes) const {
+    return flat_bytes_ < bytes &&
+           std::max({-bounds_.left, -bounds_.top, bounds_.right, bounds_.bottom}) < kMaxAddress / 2;
+  }
+
   /// Computes a value for each square from those of its quarters, and returns the root's. The empty
   /// square's is `T()`.
   template <class T, class OfLeaf, class OfNode>

@@ -21,6 +21,10 @@ std::string_view to_string(Code code) {
   return "unknown";
 }
 
+std::string to_string(const Refusal& refusal) {
+  return fmt::format("ERR {}: {}", to_string(refusal.code()), refusal.what());
+}
+
 std::string excerpt(std::string_view text) {
   constexpr size_t kShown = 60;
   return fmt::format("{:?}{}", text.substr(0, kShown), text.size() > kShown ? "..." : "");

@@ -35,6 +35,9 @@ class Refusal : public std::runtime_error {
   Code code_;
 };
 
+/// `ERR code: message`
+std::string to_string(const Refusal& refusal);
+
 /// What to answer in place of `std::bad_alloc`.
 inline Refusal out_of_memory() { return {Code::limit, "the machine is out of memory"}; }
 

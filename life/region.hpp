@@ -90,6 +90,12 @@ struct Changes {
       false;  ///< Some lie within a rim of that side, so the neighbour there sees them.
   bool near_right = false;
 
+  static Changes everywhere(int height) {
+    Changes all{{}, true, true};
+    all.rows.insert(RowSet::all(), kRim, kRim + height, 0);
+    return all;
+  }
+
   /// Adds changes in `columns` of a region `width` wide.
   void add_columns(const Row& columns, int width) {
     near_left = near_left || (columns & Row::columns(0, 2 * kRim)).any();

@@ -146,6 +146,10 @@ class RowSet {
     for (int i = begin / 64; i * 64 < end; ++i) {
       uint64_t bits = bits_[i];
       if (i == begin / 64) bits &= ~uint64_t{0} << (begin % 64);
+      if (bits == ~uint64_t{0} && i * 64 + 64 <= end) {
+        for (int row = i * 64; row < i * 64 + 64; ++row) visit(row);
+        continue;
+      }
       for (; bits != 0; bits &= bits - 1) {
         const int row = i * 64 + std::countr_zero(bits);
         if (row >= end) return;
@@ -156,6 +160,18 @@ class RowSet {
   template <class Visit>
   [[gnu::always_inline]] void for_each(Visit visit) const {
     for_each(0, kWindowSide, visit);
+  }
+
+  /// Visits `(begin, end)` for stretches of members, in order. One may begin where the last ended.
+  template <class Visit>
+  [[gnu::always_inline]] void for_each_stretch(Visit visit) const {
+    for (int i = 0; i < kWindowSide / 64; ++i) {
+      for (uint64_t bits = bits_[i]; bits != 0;) {
+        const uint64_t carried = bits + (bits & -bits);
+        visit(i * 64 + std::countr_zero(bits), i * 64 + std::countr_zero(carried));
+        bits &= carried;
+      }
+    }
   }
 
   friend bool operator==(const RowSet&, const RowSet&) = default;

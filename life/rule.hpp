@@ -28,6 +28,9 @@ struct Rule {
   /// Stands in for `birth` and `survival` if the count of all eight neighbours is not enough.
   std::shared_ptr<const Transitions> transitions{};
 
+  /// The same on the unbounded plane.
+  Rule unbounded() const { return {birth, survival, {}, states, transitions}; }
+
   /// Two states, decided by the count of eight neighbours.
   bool is_life_like() const { return states == 2 && !transitions; }
   bool is_conway() const {

@@ -29,9 +29,9 @@ class RowRuns {
   /// Replaces the runs with the rows within `reach` of `rows`, in pairs of the given parity.
   void cover(const RowSet& rows, int reach, int parity) {
     clear();
-    rows.for_each([&](int y) {
-      const int begin = y - reach;
-      const int end = y + reach + 1;
+    rows.for_each_stretch([&](int begin, int end) {
+      begin -= reach;
+      end += reach;
       add(begin - ((begin ^ parity) & 1), end + ((end ^ parity) & 1));
     });
   }

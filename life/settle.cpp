@@ -3,9 +3,11 @@
 #include <map>
 
 #include "life/ash.hpp"
+#include "life/auto_engine.hpp"
 #include "life/cycle.hpp"
 #include "life/hashlife_engine.hpp"
 #include "life/refusal.hpp"
+#include "life/tiles_engine.hpp"
 
 namespace lifed {
 namespace {
@@ -99,6 +101,7 @@ std::optional<std::vector<Object>> objects_if_settled(const Board& board, const 
     auto objects = find_objects(board, budget);
     return objects && time_to_cycle(board, kLongestCycle, budget) == 0U ? objects : std::nullopt;
   }
+  if (!may_be_objects(board, budget)) return std::nullopt;
   auto fate = find_fate(board, 0, budget);
   if (!fate || lifespan_of(*fate, budget) != 0) return std::nullopt;
   return std::move(fate->objects);
@@ -121,8 +124,7 @@ std::vector<std::pair<std::string, uint64_t>> census(const Board& board, const B
   if (!objects)
     throw Refusal(Code::pattern,
                   "the pattern is not settled into separate objects; settle it first");
-  Rule rule = board.rule();
-  rule.grid = {};
+  const Rule rule = board.rule().unbounded();
   std::map<Shape, std::vector<std::string>> codes;
   std::map<std::string, uint64_t> counts;
   for (const Object& object : *objects) {

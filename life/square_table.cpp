@@ -115,9 +115,7 @@ bool SquareTable::grow() {
   const bool nodes = nodes_taken_ + kRunLength > nodes_.size();
   const size_t room = nodes ? nodes_.size() : leaf_room();
   const size_t more = nodes ? bytes_for(room, 0) : bytes_for(0, room);
-  if (room * planes_ >= kMostRoom ||
-      memory_->used + more > std::min(memory_->total, memory_->left_by_boards()))
-    return false;
+  if (room * planes_ >= kMostRoom || !memory_->has_room_for(more)) return false;
   nodes ? enlarge(nodes_, 2 * room) : enlarge(leaves_, 2 * room * planes_);
   nodes ? index_nodes() : index_leaves();
   memory_->used += more;

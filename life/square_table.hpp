@@ -6,18 +6,9 @@
 #include "life/hash_index.hpp"
 #include "life/leaf_kernel.hpp"
 #include "life/quadtree.hpp"
+#include "life/table_memory.hpp"
 
 namespace lifed {
-
-/// The memory that the tables of all universes may take together.
-struct TableMemory {
-  explicit TableMemory(size_t total = std::numeric_limits<size_t>::max()) : total(total) {}
-
-  const size_t total;
-  std::atomic<size_t> used = 0;
-  /// What boards leave them just now, which may be less.
-  std::function<size_t()> left_by_boards = [] { return std::numeric_limits<size_t>::max(); };
-};
 
 /// HashLife's squares, each stored once. Threads may find and add squares at the same time; to
 /// grow, collect or forget, one must be alone.

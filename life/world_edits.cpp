@@ -117,11 +117,22 @@ class Graft {
   std::map<std::tuple<int, Id, Count, Count, Count, Count>, Id> clipped_;
 };
 
+/// The world's tree, if it is to be edited as one. That takes time for all of its squares, each
+/// time, so a large one that saves little memory becomes a board.
+QuadtreePtr tree_to_graft(const World& world, const Budget& budget) {
+  constexpr size_t kQuickBytes = 64 << 10;
+  constexpr size_t kWorthwhileSaving = 16;
+  QuadtreePtr tree = world.as<Quadtree>();
+  if (!tree || tree->bytes() < kQuickBytes) return tree;
+  const size_t most = std::min(kWorthwhileSaving * tree->bytes(), budget.bytes / 16);
+  return tree->fits_a_board(static_cast<double>(most)) ? nullptr : tree;
+}
+
 }  // namespace
 
 EditedWorld edit_within(const World& world, std::span<const Box> areas,
                         const std::function<Edited(const Board&)>& edit, const Budget& budget) {
-  const QuadtreePtr tree = world.as<Quadtree>();
+  const QuadtreePtr tree = tree_to_graft(world, budget);
   const Board before = tree ? tree->flat(areas, budget) : world.flat(budget);
   Edited edited = edit(before);
   if (!tree) return {std::move(edited.board), edited.changed};
@@ -133,7 +144,7 @@ EditedWorld edit_within(const World& world, std::span<const Box> areas,
 
 EditedWorld wipe(const World& world, const Box& area, const Budget& budget) {
   World after;
-  if (const QuadtreePtr tree = world.as<Quadtree>()) {
+  if (const QuadtreePtr tree = tree_to_graft(world, budget)) {
     Graft graft(*tree, budget);
     graft.clear(area);
     after = graft.finish();

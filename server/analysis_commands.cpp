@@ -1,57 +1,8 @@
-#include <fmt/format.h>
-
 #include <array>
 
-#include "life/ash.hpp"
-#include "life/settle.hpp"
-#include "server/analysis.hpp"
 #include "server/session.hpp"
 
 namespace lifed {
-
-Settling plan_settling(const World& world, uint64_t limit, const Budget& budget) {
-  const auto time = time_to_settle(world.flat(budget), limit, budget);
-  if (!time) return {limit, {{"settled", Count(0)}, {"lifespan", std::string("none")}}};
-  return {*time, {{"settled", Count(1)}, {"lifespan", world.generation() + *time}}};
-}
-
-namespace {
-
-/// One object that lies across a torus's edge is named as if it were in one piece.
-std::string name_of(const Board& board, const Motion& motion, const Budget& budget) {
-  const bool wraps = board.grid().x.wraps() || board.grid().y.wraps();
-  const auto objects =
-      wraps && board.population() < 10'000 ? find_objects(board, budget) : std::nullopt;
-  if (!objects || objects->size() != 1 || objects->front().motion.period != motion.period)
-    return apgcode(board, motion, budget);
-  Rule rule = board.rule();
-  rule.grid = {};
-  return apgcode(board_of(objects->front().phases.front(), rule), motion, budget);
-}
-
-}  // namespace
-
-Record identify_record(const World& world, uint64_t limit, const Budget& budget) {
-  const Board board = world.flat(budget);
-  const auto motion = find_motion(board, limit, budget);
-  const std::string kind = !motion              ? (board.population() == 0 ? "empty" : "unknown")
-                           : motion->moves()    ? "spaceship"
-                           : motion->period > 1 ? "oscillator"
-                                                : "still";
-  const Motion found = motion.value_or(Motion{0, {}});
-  return {{"kind", kind},
-          {"period", Count(found.period)},
-          {"dx", Count(found.move.x)},
-          {"dy", Count(found.move.y)},
-          {"apgcode", motion ? name_of(board, found, budget) : "none"}};
-}
-
-List census_list(const World& world, const Budget& budget) {
-  List list;
-  for (const auto& [code, count] : census(world.flat(budget), budget))
-    list.text += fmt::format("{} {}\n", code, count);
-  return list;
-}
 
 namespace {
 

@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "life/count.hpp"
 #include "life/geometry.hpp"

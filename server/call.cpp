@@ -3,22 +3,6 @@
 #include "server/session.hpp"
 
 namespace lifed {
-namespace {
-
-void set_verdict(Record& edit, const Verdict& verdict) {
-  std::get<Count>(edit[1].value) = verdict.change.population;
-  std::get<Count>(edit[2].value) = verdict.change.changed;
-  std::get<Count>(edit[3].value) = verdict.revision;
-}
-
-}  // namespace
-
-Budget Services::budget() const {
-  return {tree.commons().memory / 2, [this](size_t /*used*/) {
-            if (stopping) throw shutting_down();
-          }};
-}
-
 const Services& Responder::services() const { return session_->services(); }
 
 void Responder::operator()(Reply reply) const {
@@ -85,31 +69,10 @@ Tree::Changed Call::switch_to(std::string name) const {
   };
 }
 
-Record edit_record(const Commit& after, const Verdict& verdict) {
-  Record record{{"generation", after.world.generation()},
-                {"population", {}},
-                {"changed", {}},
-                {"revision", {}}};
-  set_verdict(record, verdict);
-  return record;
-}
-
 void submit_strokes(Ledger& ledger, Strokes strokes, const Responder& first) {
   const size_t count = strokes.size();
   ledger.submit(Edit{std::move(strokes)}, [first, count](const Outcome& outcome) {
-    std::string text;
-    // One record serves for all, since to make each anew takes longer than its edit.
-    Record record = outcome.refusal ? Record() : edit_record(*outcome.after, {});
-    for (size_t i = 0; i < count; ++i) {
-      if (const auto& refusal = outcome.refusal ? outcome.refusal : outcome.verdicts[i].refusal) {
-        text += encode(*refusal, first.style());
-      } else {
-        set_verdict(record, outcome.verdicts[i]);
-        append_encoded(text, record, first.style());
-      }
-      if (i == 0) text.reserve(count * (text.size() + 8));
-    }
-    first.send(std::move(text), count);
+    first.send(encode_verdicts(outcome, count, first.style()), count);
   });
 }
 
@@ -121,25 +84,6 @@ Effort effort_to_describe(const World& world) {
 Effort effort_to_read(const World& world) {
   if (world.board() == nullptr || world.population() > 1'000'000) return Effort::lengthy;
   return world.population() > 10'000 ? Effort::brief : effort_to_describe(world);
-}
-
-Record status_record(const std::string& universe, const Commit& commit) {
-  const World& world = commit.world;
-  return {{"universe", universe},
-          {"generation", world.generation()},
-          {"population", world.population()},
-          {"box", world.bounds()},
-          {"rule", to_string(world.rule())},
-          {"engine", std::string(commit.engine->name(world))},
-          {"device", std::string(world.device())},
-          {"running", Count(commit.run ? 1 : 0)},
-          {"revision", Count(commit.revision)}};
-}
-
-Refusal stopped_early(const Outcome& outcome) {
-  const Refusal& why = *outcome.refusal;
-  if (!outcome.after) return why;
-  return {why.code(), why.what() + ("; generation=" + outcome.after->world.generation().str())};
 }
 
 void respond_with_status(const Responder& respond, std::string universe, CommitPtr commit) {

@@ -6,7 +6,7 @@
 #include "actors/tree.hpp"
 #include "server/arguments.hpp"
 #include "server/rate.hpp"
-#include "server/reply.hpp"
+#include "server/records.hpp"
 #include "server/token.hpp"
 
 namespace lifed {
@@ -35,7 +35,7 @@ struct Services {
   std::atomic<bool> stopping = false;
 
   /// For cells that have to be fetched to be read. It runs out when the daemon stops.
-  Budget budget() const;
+  Budget budget() const { return until_shutdown(stopping, tree.commons().memory / 2); }
 };
 
 /// Where one request's reply goes. Use it exactly once, from any thread.
@@ -88,17 +88,8 @@ Effort effort_to_describe(const World& world);
 /// Of visiting each of its live cells.
 Effort effort_to_read(const World& world);
 
-/// The reply to `sow` and its like.
-Record edit_record(const Commit& after, const Verdict& verdict);
-
 /// Replies to each of the strokes, whose requests came one after another.
 void submit_strokes(Ledger& ledger, Strokes strokes, const Responder& first);
-
-/// The reply to `status`.
-Record status_record(const std::string& universe, const Commit& commit);
-
-/// The refusal of a tick, with the generation that it reached.
-Refusal stopped_early(const Outcome& outcome);
 
 void respond_with_status(const Responder& respond, std::string universe, CommitPtr commit);
 

@@ -73,10 +73,10 @@ class Ticks final : public Notices {
 
   void hear(const CommitPtr& commit) {
     const World& world = commit->world;
-    if (std::exchange(generation_, world.generation()) == world.generation() && !commit->last)
+    if (std::exchange(generation_, world.generation()) == world.generation() && !commit->ended)
       return;
     Record message{{"generation", world.generation()}, {"population", world.population()}};
-    if (commit->last) message.push_back({"ended", Count(1)});
+    if (commit->ended) message.push_back({"ended", Count(1)});
     add(std::move(message));
   }
 
@@ -125,7 +125,7 @@ class Differences final : public Subscription {
                    {"population", world.population()},
                    {"revision", Count(current_->revision)},
                    {"rule", to_string(world.rule())}};
-    if (current_->last) message.push_back({"ended", Count(1)});
+    if (current_->ended) message.push_back({"ended", Count(1)});
     try {
       add_cells(message);
     } catch (const Refusal& refusal) {
@@ -137,6 +137,12 @@ class Differences final : public Subscription {
   }
 
  private:
+  struct Fetched {
+    Board board;
+    bool full;  ///< It is compared with a blank board.
+    Comparison comparison;
+  };
+
   /// Takes the next commit, and starts to get its cells.
   bool fetch_next() {
     std::unique_lock lock(mutex_);
@@ -147,13 +153,19 @@ class Differences final : public Subscription {
     if (std::exchange(behind_, false)) sent_.reset();
     lock.unlock();
 
-    const auto fetch = std::make_shared<std::packaged_task<Board()>>(
-        [world = current_->world, budget = services_.budget()] { return world.flat(budget); });
+    const auto fetch = std::make_shared<std::packaged_task<Fetched()>>(
+        [world = current_->world, sent = sent_, budget = services_.budget()] {
+          const Board after = world.flat(budget);
+          const bool full = !sent || !comparable(sent->rule(), after.rule());
+          return Fetched{after, full, {full ? Board(after.rule()) : *sent, after}};
+        });
     cells_ = fetch->get_future();
-    if (current_->world.board() != nullptr) {
+    const Effort effort =
+        current_->world.board() != nullptr ? effort_to_describe(current_->world) : Effort::lengthy;
+    if (effort == Effort::instant) {
       (*fetch)();
     } else {
-      services_.in_background(Effort::lengthy, [fetch, wake = wake_] {
+      services_.in_background(effort, [fetch, wake = wake_] {
         (*fetch)();
         wake();
       });
@@ -164,10 +176,10 @@ class Differences final : public Subscription {
   void add_cells(Record& message) {
     bool full = false;
     if (!comparison_) {
-      const Board after = cells_.get();
-      full = !sent_ || !comparable(sent_->rule(), after.rule());
-      comparison_.emplace(full ? Board(after.rule()) : *sent_, after);
-      sent_ = after;
+      Fetched fetched = cells_.get();
+      full = fetched.full;
+      comparison_ = std::move(fetched.comparison);
+      sent_ = std::move(fetched.board);
     }
     Turnover cells = comparison_->take(kCellsInMessage);
     if (comparison_->done()) comparison_.reset();
@@ -186,7 +198,7 @@ class Differences final : public Subscription {
   bool behind_ = false;
 
   CommitPtr current_;
-  std::future<Board> cells_;
+  std::future<Fetched> cells_;
   std::optional<Board> sent_;
   std::optional<Comparison> comparison_;
 };

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "life/refusal.hpp"
@@ -36,19 +35,6 @@ const Command& find_command(std::string_view name) {
 
 std::string synopsis(const Command& command) {
   return fmt::format("{}{}{}", command.name, command.usage.empty() ? "" : " ", command.usage);
-}
-
-std::string command_reference() {
-  std::string out;
-  for (const auto& [title, commands, on_universe] : command_groups()) {
-    out += fmt::format("\n### {}\n\n| Command | Does | Reply |\n|---|---|---|\n", title);
-    for (const Command& command : commands) {
-      out += fmt::format("| `{}` | {} | {} |\n",
-                         boost::replace_all_copy(synopsis(command), "|", "\\|"), command.summary,
-                         command.reply);
-    }
-  }
-  return out;
 }
 
 }  // namespace lifed

@@ -16,7 +16,7 @@ class Call;
 enum class Lane { alone, strokes, edits, ticks };
 
 /// What becomes of a command between `multi` and `exec`.
-enum class InBatch { queued, run, refused };
+enum class InMulti { queued, run, refused };
 
 inline constexpr size_t kAnyNumber = std::numeric_limits<size_t>::max();
 
@@ -32,7 +32,7 @@ struct Command {
   Lane lane = Lane::alone;
   /// A RESP2 client cannot tell replies from messages, so while subscribed it may send only these.
   bool while_subscribed = false;
-  InBatch in_batch = InBatch::queued;
+  InMulti in_multi = InMulti::queued;
   bool for_strangers = false;  ///< It may come before `auth`.
   bool on_universe = false;    ///< Set from its group.
 };
@@ -61,8 +61,5 @@ const Command& find_command(std::string_view name);
 
 /// `tick [N] [diff=true]`
 std::string synopsis(const Command& command);
-
-/// The table in Markdown, as docs/commands.md has it.
-std::string command_reference();
 
 }  // namespace lifed

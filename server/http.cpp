@@ -4,6 +4,7 @@
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket.hpp>
 
+#include "actors/trust.hpp"
 #include "server/monitoring.hpp"
 #include "server/web_files.hpp"
 
@@ -84,12 +85,9 @@ HttpResponse respond(http::status status, std::string body,
 }
 
 /// Any other name could be a site that has pointed its DNS at this machine.
-bool is_loopback(std::string_view host) {
-  const std::string_view name =
-      host.starts_with('[') ? host.substr(1, host.find(']') - 1) : host.substr(0, host.find(':'));
-  boost::system::error_code not_an_address;
-  return beast::iequals(name, "localhost") ||
-         asio::ip::make_address(name, not_an_address).is_loopback();
+bool names_loopback(std::string_view host) {
+  return is_loopback(host.starts_with('[') ? host.substr(1, host.find(']') - 1)
+                                           : host.substr(0, host.find(':')));
 }
 
 /// Browsers say which site a request is from. Other programs say nothing.
@@ -123,7 +121,7 @@ HttpResponse health(const Services& services) {
 
 /// Empty for a WebSocket that may be opened.
 std::optional<HttpResponse> route(const HttpRequest& request, const Services& services) {
-  if (!services.token.required() && !is_loopback(request[http::field::host]))
+  if (!services.token.required() && !names_loopback(request[http::field::host]))
     return respond(http::status::forbidden, "without a token, only localhost is served\n");
   if (!is_same_origin(request))
     return respond(http::status::forbidden, "other sites may not use this daemon\n");

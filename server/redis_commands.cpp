@@ -33,14 +33,14 @@ void hello(Call& call) {
 }
 
 void multi(Call& call) {
-  call.session.begin_batch();
+  call.session.begin_multi();
   call.respond(Record{});
 }
 
-void exec(Call& call) { call.respond(Batch{call.session.end_batch(true)}); }
+void exec(Call& call) { call.respond(Executed{call.session.end_multi(true)}); }
 
 void discard(Call& call) {
-  call.session.end_batch(false);
+  call.session.end_multi(false);
   call.respond(Record{});
 }
 
@@ -85,16 +85,16 @@ void command_docs(Call& call) {
 
 constexpr auto kCommands = std::to_array<Command>({
     {"hello", "[2|3] [AUTH USER TOKEN] [SETNAME NAME]", "Chooses RESP2 or RESP3.",
-     "`server version proto mode role`", hello, 0, kAnyNumber, Lane::alone, false, InBatch::queued,
+     "`server version proto mode role`", hello, 0, kAnyNumber, Lane::alone, false, InMulti::queued,
      true},
     {"multi", "", "Queues the commands that follow, until `exec`.", "", multi, 0, 0, Lane::alone,
-     false, InBatch::run},
+     false, InMulti::run},
     {"exec", "",
      "Runs the queued commands in order. Other clients' commands may come between them.",
      "`replies`, and then that many; in RESP, an array of them", exec, 0, 0, Lane::alone, false,
-     InBatch::run},
+     InMulti::run},
     {"discard", "", "Forgets the queued commands.", "", discard, 0, 0, Lane::alone, false,
-     InBatch::run},
+     InMulti::run},
     {"select", "0", "Is accepted, and does nothing.", "", select, 1, 1},
     {"echo", "TEXT", "Sends the text back.", "body", echo, 1, 1},
     {"client", "SETINFO|SETNAME ...", "Is accepted, and does nothing.", "", client, 1, kAnyNumber},

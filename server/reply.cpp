@@ -154,9 +154,9 @@ struct RespWriter {
       header(':', static_cast<int64_t>(count));
     }
   }
-  void operator()(Batch batch) const { header('*', static_cast<int64_t>(batch.replies)); }
+  void operator()(Executed executed) const { header('*', static_cast<int64_t>(executed.replies)); }
   void operator()(const Refusal& refusal) const {
-    out += fmt::format("-ERR {}: {}\r\n", to_string(refusal.code()), refusal.what());
+    out += fmt::format("-{}\r\n", to_string(refusal));
   }
 };
 
@@ -195,12 +195,10 @@ struct LineWriter {
   std::string operator()(const Subscribed& answer) const {
     return (*this)(Record{{"channels", Count(answer.channels.back().count)}});
   }
-  std::string operator()(Batch batch) const {
-    return (*this)(Record{{"replies", Count(batch.replies)}});
+  std::string operator()(Executed executed) const {
+    return (*this)(Record{{"replies", Count(executed.replies)}});
   }
-  std::string operator()(const Refusal& refusal) const {
-    return fmt::format("ERR {}: {}\n", to_string(refusal.code()), refusal.what());
-  }
+  std::string operator()(const Refusal& refusal) const { return to_string(refusal) + '\n'; }
 };
 
 }  // namespace

@@ -53,11 +53,11 @@ struct Subscribed {
 };
 
 /// The answer to `exec`: the replies of this many commands follow.
-struct Batch {
+struct Executed {
   size_t replies;
 };
 
-using Reply = std::variant<Record, List, Body, Word, Subscribed, Batch, Refusal>;
+using Reply = std::variant<Record, List, Body, Word, Subscribed, Executed, Refusal>;
 
 /// How replies are written. `json` is `plain` with one JSON value in place of the fields.
 enum class Style { plain, json, resp2, resp3 };

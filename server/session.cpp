@@ -110,7 +110,7 @@ void Session::start(Waiting request) {
   if (frame.kind == Frame::Kind::broken) end();
   const auto refusal = refusal_of([&] {
     if (!trusted_ && command != nullptr && !command->for_strangers) refuse_stranger();
-    if (batch_ && (frame.error || command->in_batch != InBatch::run)) {
+    if (multi_ && (frame.error || command->in_multi != InMulti::run)) {
       queue(std::move(request));
       respond(Word{"QUEUED"});
       return;
@@ -127,31 +127,31 @@ void Session::start(Waiting request) {
   if (refusal) respond(*refusal);
 }
 
-void Session::begin_batch() {
-  if (batch_) throw Refusal(Code::busy, "multi has begun already");
-  batch_ = Queued{};
+void Session::begin_multi() {
+  if (multi_) throw Refusal(Code::busy, "multi has begun already");
+  multi_ = Multi{};
 }
 
 void Session::queue(Waiting request) {
-  const bool was_spoiled = std::exchange(batch_->spoiled, true);
+  const bool was_spoiled = std::exchange(multi_->spoiled, true);
   if (request.frame.error) throw Refusal(*request.frame.error);
-  if (request.command->in_batch == InBatch::refused) {
+  if (request.command->in_multi == InMulti::refused) {
     throw Refusal(Code::busy, fmt::format("{} cannot be queued", request.command->name));
   }
-  batch_->bytes += bytes_of(request.frame);
-  if (batch_->bytes > limits::kRequestBytes) {
+  multi_->bytes += bytes_of(request.frame);
+  if (multi_->bytes > limits::kRequestBytes) {
     throw Refusal(Code::limit, fmt::format("multi queues at most {} bytes", limits::kRequestBytes));
   }
-  batch_->requests.push_back(std::move(request));
-  batch_->spoiled = was_spoiled;
+  multi_->requests.push_back(std::move(request));
+  multi_->spoiled = was_spoiled;
 }
 
-size_t Session::end_batch(bool run) {
-  if (!batch_) throw Refusal(Code::syntax, "there has been no multi");
-  Queued batch = *std::exchange(batch_, std::nullopt);
+size_t Session::end_multi(bool run) {
+  if (!multi_) throw Refusal(Code::syntax, "there has been no multi");
+  Multi multi = *std::exchange(multi_, std::nullopt);
   if (!run) return 0;
-  if (batch.spoiled) throw Refusal(Code::syntax, "a queued command was refused, so none has run");
-  waiting_ = std::move(batch.requests);
+  if (multi.spoiled) throw Refusal(Code::syntax, "a queued command was refused, so none has run");
+  waiting_ = std::move(multi.requests);
   messages_from_ = first_ticket_ + replies_.size() + waiting_.size();
   return waiting_.size();
 }

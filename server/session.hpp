@@ -10,8 +10,6 @@
 
 namespace lifed {
 
-inline const std::string kMainUniverse = "main";
-
 [[noreturn]] void refuse_stranger();
 
 /// One client's conversation, with no socket: requests go in, and bytes come out, replies in the
@@ -56,9 +54,9 @@ class Session : public std::enable_shared_from_this<Session> {
   std::vector<std::string> channels() const;
   size_t channel_count() const { return subscriptions_.size(); }
 
-  void begin_batch();
+  void begin_multi();
   /// Runs the queued requests or forgets them, and returns their number.
-  size_t end_batch(bool run);
+  size_t end_multi(bool run);
 
   /// For `Responder`.
   void complete(uint64_t ticket, std::string text, size_t requests);
@@ -101,12 +99,12 @@ class Session : public std::enable_shared_from_this<Session> {
 
   /// More than one only after `exec`.
   std::deque<Waiting> waiting_;
-  struct Queued {
+  struct Multi {
     std::deque<Waiting> requests;
     size_t bytes = 0;
     bool spoiled = false;  ///< One was refused, so none will run.
   };
-  std::optional<Queued> batch_;
+  std::optional<Multi> multi_;
   /// One for each request under way, and for those done out of turn.
   std::deque<std::optional<std::string>> replies_;
   uint64_t first_ticket_ = 0;

@@ -5,6 +5,7 @@
 
 #include <boost/asio/ssl.hpp>
 
+#include "actors/trust.hpp"
 #include "life/limits.hpp"
 
 namespace lifed {
@@ -20,15 +21,7 @@ std::shared_ptr<asio::ssl::context> make_tls(const std::string& certificate,
                                              const std::string& key) {
   auto tls = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
   SSL_CTX_set_min_proto_version(tls->native_handle(), TLS1_2_VERSION);
-  boost::system::error_code error;
-  if (tls->use_certificate_chain_file(certificate, error)) {
-    throw std::runtime_error(
-        fmt::format("{} is not a certificate in PEM: {}", certificate, error.message()));
-  }
-  if (tls->use_private_key_file(key, asio::ssl::context::pem, error) ||
-      SSL_CTX_check_private_key(tls->native_handle()) != 1) {
-    throw std::runtime_error(fmt::format("{} is not the key of {}, in PEM", key, certificate));
-  }
+  load_identity(tls->native_handle(), certificate, key);
   return tls;
 }
 

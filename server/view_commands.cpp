@@ -7,6 +7,7 @@
 
 #include "formats/builtins.hpp"
 #include "hybrid/resident.hpp"
+#include "life/quadtree.hpp"
 #include "life/sketch.hpp"
 #include "server/session.hpp"
 
@@ -43,22 +44,25 @@ void view(Call& call) {
   if (args.count_option("after") == Count(commit->serial))
     return call.respond(Record{{"serial", Count(commit->serial)}});
 
-  call.respond.compute(
-      Effort::brief, [=, name = call.session.universe, budget = call.services.budget()] {
-        const Sketch picture = sketch(commit->world, shift, pixels, budget);
-        Record record = status_record(name, *commit);
-        record.insert(record.end(), {{"serial", Count(commit->serial)},
-                                     {"states", Count(commit->world.rule().states)},
-                                     {"area", cells_under(pixels, shift)},
-                                     {"planes", Count(picture.planes)}});
-        if (const auto& run = commit->run) {
-          record.push_back({"interval", Count(run->interval.count())});
-          if (run->step) record.push_back({"step", *run->step});
-          if (run->until) record.push_back({"until", *run->until});
-        }
-        record.push_back({"bits", encode_bits(picture.bits)});
-        return record;
-      });
+  // Other forms have to be fetched from where they are.
+  const bool at_hand = commit->world.board() != nullptr || commit->world.as<Quadtree>();
+  call.respond.compute(at_hand ? Effort::brief : Effort::lengthy,
+                       [=, name = call.session.universe, budget = call.services.budget()] {
+                         const Sketch picture = sketch(commit->world, shift, pixels, budget);
+                         Record record = status_record(name, *commit);
+                         record.insert(record.end(),
+                                       {{"serial", Count(commit->serial)},
+                                        {"states", Count(commit->world.rule().states)},
+                                        {"area", cells_under(pixels, shift)},
+                                        {"planes", Count(picture.planes)}});
+                         if (const auto& run = commit->run) {
+                           record.push_back({"interval", Count(run->interval.count())});
+                           if (run->step) record.push_back({"step", *run->step});
+                           if (run->until) record.push_back({"until", *run->until});
+                         }
+                         record.push_back({"bits", encode_bits(picture.bits)});
+                         return record;
+                       });
 }
 
 List list_regions(const World& world, const Box& area) {
@@ -72,12 +76,7 @@ List list_regions(const World& world, const Box& area) {
   if (board == nullptr) return list;
   const Grid& grid = world.grid();
   const Box on_gpu = resident ? resident->territory.regions() : Box();
-  if (!on_gpu.empty()) {
-    const auto box_at = [&](Wide x, Wide y) {
-      return grid.region_box({static_cast<int64_t>(x), static_cast<int64_t>(y)});
-    };
-    add(box_at(on_gpu.x.first, on_gpu.y.first) | box_at(on_gpu.x.last, on_gpu.y.last), "gpu");
-  }
+  if (!on_gpu.empty()) add(grid.cells_under(on_gpu), "gpu");
   const std::vector<Point> positions = board->regions_in(area);
   if (positions.size() > limits::kListedRegions) {
     throw Refusal(Code::limit, fmt::format("more than {} regions; ask for a smaller area",

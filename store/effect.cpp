@@ -40,10 +40,7 @@ struct Applier {
   }
 
   Revised operator()(const Paste& effect) const {
-    const Box box = effect.cells.box();
-    const bool turned = effect.transform.transpose;
-    const Box area = Box::at(effect.corner.x, effect.corner.y, (turned ? box.y : box.x).size(),
-                             (turned ? box.x : box.y).size());
+    const Box area = pasted_area(effect.cells.box(), effect.corner, effect.transform);
     const auto edit = [&](const Board& board) {
       return paste(board, effect.cells, effect.corner, effect.transform, budget);
     };

@@ -171,6 +171,11 @@ void Store::thin(Id universe) {
   trim();
 }
 
+void Store::spare(Id universe, bool spared) {
+  spared_.erase(universe);
+  if (spared) spared_.insert(universe);
+}
+
 void Store::trim() {
   if (bytes_in_use() > history_bytes_) {
     const size_t needed = database_.integer(
@@ -190,7 +195,7 @@ bool Store::drop_oldest() {
       "SELECT universe FROM checkpoints AS c WHERE EXISTS (SELECT 1 FROM checkpoints"
       " WHERE universe = c.universe LIMIT 1 OFFSET 2)"
       " AND NOT instr(?, ',' || universe || ',') ORDER BY id",
-      spared_);
+      fmt::format(",{},", fmt::join(spared_, ",")));
   if (universe == 0) return false;
   remove_checkpoint(database_.integer(
       "SELECT id FROM checkpoints WHERE universe = ? ORDER BY revision, id", universe));

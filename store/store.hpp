@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <set>
 
 #include "life/limits.hpp"
 #include "store/database.hpp"
@@ -65,7 +65,7 @@ class Store {
   /// Drops the oldest history while there is too much.
   void trim();
   /// Leaves a universe's history whole from now on.
-  void spare(Id universe) { spared_ += std::to_string(universe) + ','; }
+  void spare(Id universe, bool spared);
   /// Writes something, to see whether that works.
   void touch();
 
@@ -77,7 +77,7 @@ class Store {
   Folder folder_;
   Database database_;
   size_t history_bytes_;
-  std::string spared_ = ",";
+  std::set<Id> spared_;
   bool syncing_ = true;
 };
 

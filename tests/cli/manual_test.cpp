@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <boost/algorithm/string.hpp>
+
 #include "tests/support/shell.hpp"
 
 namespace lifed::test {
@@ -56,6 +58,47 @@ TEST(Manual, TheCommandLinesSucceed) {
     script += line.find("subscribe") == std::string::npos ? line + '\n' : "";
   const auto result = Sandbox().run(script + "cat result.rle");
   EXPECT_THAT(result.out, HasSubstr("Gen=1048576")) << result.err;
+}
+
+/// A page's commands, with a daemon that starts in the background on free ports of loopback.
+std::string setting_up(const std::string& page) {
+  std::string script = "set -e\n";
+  for (std::string line : examples(page, "sh")) {
+    boost::replace_all(line, "0.0.0.0", "127.0.0.1");
+    if (line.starts_with("lifed serve ")) {
+      line = serving(boost::replace_all_copy(line.substr(12), ":2325", ":0") +
+                     " --data data --port 0");
+    } else if (boost::contains(line, "HOST:2325")) {
+      boost::replace_all(line, "HOST:2325", "$(sed -n 's/.*workers can join at //p' log)");
+      line += " 2>>log & worker=$!";
+    }
+    script += line + '\n';
+  }
+  return script;
+}
+
+TEST(Manual, TheRecipeForATokenAndTlsWorks) {
+  const auto result = Sandbox().run(setting_up("docs/operating.md") + R"sh(
+    lifed cli --port $port --token-file token --host localhost --tls-ca cert.pem tick 7
+    redis-cli -p $port --tls --cacert cert.pem -a $(cat token) ping
+  )sh");
+  EXPECT_EQ(result.out, "generation=7 population=0\nPONG\n") << result.err;
+}
+
+TEST(Manual, TheRecipeForWorkersWorks) {
+  const auto result = Sandbox().run(setting_up("docs/workers.md") + R"sh(
+    until grep -q 'joined as' log; do kill -0 $worker; sleep 0.01; done
+    lifed cli --port $port --tls-ca ca.pem tree | grep -c kind=machine
+    kill $worker; wait $worker
+  )sh");
+  EXPECT_EQ(result.out, "1\n") << result.err;
+}
+
+TEST(Manual, TheFirstStepsSetAGliderMoving) {
+  std::string script = with_a_daemon() + "set -e\n";
+  for (const std::string& line : examples("README.md", "sh"))
+    script += line.starts_with("lifed ") && !line.ends_with("watch") ? line + '\n' : "";
+  EXPECT_THAT(Sandbox().run(script).out, testing::ContainsRegex("population=5 .* running=1"));
 }
 
 TEST(Installation, RunsAndCompletesAndItsSampleConfigIsValid) {

@@ -2,9 +2,11 @@
 #include <gmock/gmock.h>
 
 #include "formats/pattern.hpp"
+#include "life/cells_engine.hpp"
 #include "life/edits.hpp"
 #include "life/refusal.hpp"
 #include "life/simd.hpp"
+#include "life/tiles_engine.hpp"
 #include "tests/support/shell.hpp"
 
 namespace lifed::test {

@@ -1,5 +1,7 @@
+#include "life/cells_engine.hpp"
 #include "life/edits.hpp"
 #include "life/simd.hpp"
+#include "life/tiles_engine.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/refuses.hpp"
 

@@ -4,6 +4,8 @@
 #include "life/digest.hpp"
 #include "life/edits.hpp"
 #include "life/hashlife_engine.hpp"
+#include "life/race.hpp"
+#include "life/settle.hpp"
 #include "life/simd.hpp"
 #include "life/world_edits.hpp"
 #include "tests/support/refuses.hpp"
@@ -58,6 +60,34 @@ TEST(HashLife, AGiantTakesEditsAsATree) {
             digest(wiped.world, {}));
   EXPECT_EQ(digest(hashed(giant, 1'000'000), {}), digest(giant, {}));
   EXPECT_REFUSED(giant.flat(Budget{1 << 30}), "^limit: ");
+}
+
+TEST(HashLife, ATreeThatSavesLittleBecomesABoardWhenEdited) {
+  const Board soup = fill(Board(), {Box::at(0, 0, 1000, 1000), 0.5, 1, {}}, {}).board;
+  const Box hole = Box::at(5, 5, 20, 20);
+  const World edited = wipe(hashed(soup, 1), hole, {}).world;
+  EXPECT_NE(edited.board(), nullptr);
+  EXPECT_EQ(digest(edited, {}), digest(wipe(advance(soup, 1), hole, {}).world, {}));
+}
+
+TEST(Race, ALargePatternEarnsATrialOnceItIsCalm) {
+  const auto earns_a_trial = [](double growth, double cells_for_a_byte) {
+    Race race;
+    double cells = 1e6;
+    for (int round = 0; round < 8; ++round, cells *= growth)
+      race.add_tiles(1e-3, 32, cells, {cells * growth, cells / cells_for_a_byte});
+    return race.worth_a_trial(race.tiles_generation() * 8000, 0);
+  };
+  EXPECT_TRUE(earns_a_trial(1, 0.1));
+  EXPECT_FALSE(earns_a_trial(0.9, 0.1));
+  EXPECT_FALSE(earns_a_trial(1, 2));
+}
+
+TEST(Census, RefusesASoupWithoutRunningIt) {
+  const Board soup = fill(Board(), {Box::at(0, 0, 1000, 1000), 0.5, 1, {}}, {}).board;
+  int rounds = 0;
+  EXPECT_REFUSED(census(soup, {.on_use = [&](size_t /*used*/) { ++rounds; }}), "^pattern: ");
+  EXPECT_LT(rounds, 10);
 }
 
 /// What `bgolly` and `lifed run` say of a file's population and box at a generation.

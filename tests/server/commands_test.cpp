@@ -2,6 +2,9 @@
 
 #include <deque>
 
+#include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
+
 #include "server/command.hpp"
 #include "tests/support/daemon.hpp"
 #include "tests/support/shell.hpp"
@@ -204,6 +207,19 @@ TEST_F(Commands, EditsAtTheSameTimeShareTheMemoryLimit) {
 TEST_F(Commands, CellActorsCountAgainstTheMemoryLimit) {
   ask("soup 0 0 500 500");
   EXPECT_THAT(ask("engine cells"), StartsWith("ERR limit: "));
+}
+
+std::string command_reference() {
+  std::string out;
+  for (const auto& [title, commands, on_universe] : command_groups()) {
+    out += fmt::format("\n### {}\n\n| Command | Does | Reply |\n|---|---|---|\n", title);
+    for (const Command& command : commands) {
+      out += fmt::format("| `{}` | {} | {} |\n",
+                         boost::replace_all_copy(synopsis(command), "|", "\\|"), command.summary,
+                         command.reply);
+    }
+  }
+  return out;
 }
 
 TEST_F(Commands, HelpAndTheManualComeFromTheTable) {

@@ -85,6 +85,19 @@ TEST_F(AnyEngine, AWipeFreesHashLifesTables) {
   EXPECT_THAT(ask("info"), HasSubstr("table_memory:0\n"));
 }
 
+TEST(SharedHashLife, ItsTablesGiveWayToABoard) {
+  const Daemon daemon({.threads = 2, .memory = 24 << 20});
+  Socket client(daemon);
+  for (const char* request :
+       {"engine hashlife", "soup 0 0 300 300 seed=1", "tick 2000", "create big"})
+    ASSERT_THAT(client.ask(request), StartsWith("OK"));
+  EXPECT_THAT(client.ask("info"), testing::ContainsRegex("table_memory:[0-9]{7}"));
+  EXPECT_THAT(client.ask("soup 0 0 8800 8800 seed=1"), StartsWith("OK"));
+  EXPECT_THAT(client.ask("info"), HasSubstr("table_memory:0\n"));
+  client.ask("use main");
+  EXPECT_THAT(client.ask("tick 100"), StartsWith("OK generation=2100 "));
+}
+
 TEST_F(AnyEngine, ATrillionGenerationsExportAndReload) {
   EXPECT_EQ(after_loading("r-pentomino", "tick 1e12"),
             "OK generation=1000000000000 population=116");
@@ -172,6 +185,15 @@ TEST_F(AnyEngine, TheCensusOfTheRPentomino) {
       "OK lines=7\nxs4_33 8\nxq4_153 6\nxp2_7 4\nxs6_696 4\nxs5_253 1\nxs6_356 1\nxs7_2596 1");
   EXPECT_EQ(after_loading("2ob2o$2ob2o9$2o$o2bo$2b2o!", "census"),
             "OK lines=2\nxs4_33 2\nxs6_39c 1");
+}
+
+TEST_F(AnyEngine, ALongPeriodIsFoundInAWideAsh) {
+  std::string row;
+  for (int i = 0; i < 150; ++i) row += "2o3b";
+  std::string blocks;
+  for (int i = 0; i < 150; ++i) blocks += row + '$' + row + "4$";
+  after_loading(blocks + '!', "paste pentadecathlon -50 -50");
+  EXPECT_EQ(ask("census"), "OK lines=2\nxs4_33 22500\nxp15_4r4z4r4 1");
 }
 
 TEST_F(AnyEngine, IdentifyNamesTheKindAndChangesNothing) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "life/engine.hpp"
+#include "life/tiles_engine.hpp"
 
 namespace lifed {
 

@@ -1,10 +1,23 @@
 #pragma once
 
+#include "actors/commit.hpp"
 #include "server/reply.hpp"
 
-// The replies of the analysis commands, which `lifed run` prints too.
+// What replies say of a universe. `lifed run` prints some of them too.
 
 namespace lifed {
+
+/// The reply to `sow` and its like.
+Record edit_record(const Commit& after, const Verdict& verdict);
+
+/// The replies to a number of strokes, one after another.
+std::string encode_verdicts(const Outcome& outcome, size_t strokes, Style style);
+
+/// The reply to `status`.
+Record status_record(const std::string& universe, const Commit& commit);
+
+/// The refusal of a tick, with the generation that it reached.
+Refusal stopped_early(const Outcome& outcome);
 
 inline constexpr uint64_t kSettleLimit = 100'000;
 inline constexpr uint64_t kIdentifyLimit = 10'000;

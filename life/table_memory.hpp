@@ -1,0 +1,55 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <limits>
+#include <mutex>
+#include <set>
+
+namespace lifed {
+
+/// The memory that the HashLife tables of all universes take together. They are only caches, so
+/// they give way to boards.
+class TableMemory {
+ public:
+  class Owner {
+   public:
+    /// Unless it is being worked in just now.
+    virtual void free_table() = 0;
+
+   protected:
+    ~Owner() = default;
+  };
+
+  explicit TableMemory(size_t total = std::numeric_limits<size_t>::max()) : total(total) {}
+
+  bool has_room_for(size_t more) const { return used + more <= std::min(total, left_by_boards()); }
+
+  /// Frees tables until they take no more than the boards leave.
+  void give_way() {
+    if (used <= left_by_boards()) return;
+    const std::scoped_lock lock(mutex_);
+    for (Owner* owner : owners_) {
+      if (used > left_by_boards()) owner->free_table();
+    }
+  }
+
+  void add(Owner& owner) {
+    const std::scoped_lock lock(mutex_);
+    owners_.insert(&owner);
+  }
+  void remove(Owner& owner) {
+    const std::scoped_lock lock(mutex_);
+    owners_.erase(&owner);
+  }
+
+  const size_t total;
+  std::atomic<size_t> used = 0;
+  std::function<size_t()> left_by_boards = [] { return std::numeric_limits<size_t>::max(); };
+
+ private:
+  std::mutex mutex_;
+  std::set<Owner*> owners_;
+};
+
+}  // namespace lifed
