@@ -104,12 +104,19 @@ bool may_meet(const Course& a, const Course& b, uint64_t window) {
 }
 
 bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
-  const std::vector<Course> courses(objects.begin(), objects.end());
-  for (const Course& ship : courses) {
-    if (!ship.motion.moves()) continue;
-    for (const Course& other : courses) {
-      if (&other != &ship && may_meet(ship, other, window)) return false;
-    }
+  std::vector<Course> ships;
+  std::vector<Course> others;
+  for (const Object& object : objects)
+    (object.motion.moves() ? ships : others).emplace_back(object);
+  // Most ships have left all of those behind.
+  Course ash(Object{});
+  for (const Course& other : others) ash.box = ash.box | other.box;
+  for (const Course& ship : ships) {
+    const auto meets = [&](const Course& other) {
+      return &other != &ship && may_meet(ship, other, window);
+    };
+    if (std::ranges::any_of(ships, meets) || (meets(ash) && std::ranges::any_of(others, meets)))
+      return false;
   }
   return true;
 }
@@ -168,11 +175,6 @@ bool make_up(const Object& whole, const Object& a, const Object& b) {
 }
 
 }  // namespace
-
-size_t Object::population_at(int64_t generation) const {
-  const int64_t period = std::ssize(phases);
-  return phases[(generation % period + period) % period].size();
-}
 
 Shape Object::at(int64_t generation) const {
   const int64_t period = std::ssize(phases);

@@ -11,7 +11,6 @@ struct Object {
 
   /// Its cells some generations from now, or ago.
   Shape at(int64_t generation) const;
-  size_t population_at(int64_t generation) const;
 };
 
 /// Cuts a board into objects, if all of it is some. On the unbounded plane it also proves that none

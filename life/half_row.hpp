@@ -9,7 +9,7 @@ inline constexpr size_t kVectors = kHalfWords / kLanes;
 
 /// The even or the odd columns of a row: one vector with AVX2, two with SSE or NEON.
 struct HalfRow {
-  Vector parts[kVectors];  // std::array would drop the target.
+  Vector vectors[kVectors];  // std::array would drop the target.
 };
 
 struct WholeRow {
@@ -17,32 +17,30 @@ struct WholeRow {
   HalfRow odd;
 };
 
-/// Work that needs many registers goes a half at a time.
-template <class Do>
-HWY_INLINE void for_each_part_of_a_row(Do action) {
-  action(&WholeRow::even);
-  action(&WholeRow::odd);
-}
+/// A row is stepped a *part* at a time, so that the work fits in the registers.
+using Part = HalfRow;
+inline constexpr int kParts = 2;
+HWY_INLINE Part part_of(WholeRow row, int part) { return part == 0 ? row.even : row.odd; }
 
 template <class Make>
-HWY_INLINE HalfRow each_part(Make make) {
+HWY_INLINE HalfRow each_vector(Make make) {
   HalfRow half;
   HWY_UNROLL(4)
-  for (size_t i = 0; i < kVectors; ++i) half.parts[i] = make(i);
+  for (size_t i = 0; i < kVectors; ++i) half.vectors[i] = make(i);
   return half;
 }
 
 HWY_INLINE HalfRow operator&(HalfRow a, HalfRow b) {
-  return each_part([&](size_t i) HWY_ATTR { return hn::And(a.parts[i], b.parts[i]); });
+  return each_vector([&](size_t i) HWY_ATTR { return hn::And(a.vectors[i], b.vectors[i]); });
 }
 HWY_INLINE HalfRow operator|(HalfRow a, HalfRow b) {
-  return each_part([&](size_t i) HWY_ATTR { return hn::Or(a.parts[i], b.parts[i]); });
+  return each_vector([&](size_t i) HWY_ATTR { return hn::Or(a.vectors[i], b.vectors[i]); });
 }
 HWY_INLINE HalfRow operator^(HalfRow a, HalfRow b) {
-  return each_part([&](size_t i) HWY_ATTR { return hn::Xor(a.parts[i], b.parts[i]); });
+  return each_vector([&](size_t i) HWY_ATTR { return hn::Xor(a.vectors[i], b.vectors[i]); });
 }
 HWY_INLINE HalfRow operator~(HalfRow a) {
-  return each_part([&](size_t i) HWY_ATTR { return hn::Not(a.parts[i]); });
+  return each_vector([&](size_t i) HWY_ATTR { return hn::Not(a.vectors[i]); });
 }
 HWY_INLINE WholeRow operator&(WholeRow a, WholeRow b) { return {a.even & b.even, a.odd & b.odd}; }
 HWY_INLINE WholeRow operator|(WholeRow a, WholeRow b) { return {a.even | b.even, a.odd | b.odd}; }
@@ -50,33 +48,37 @@ HWY_INLINE WholeRow operator^(WholeRow a, WholeRow b) { return {a.even ^ b.even,
 HWY_INLINE WholeRow operator~(WholeRow a) { return {~a.even, ~a.odd}; }
 
 HWY_INLINE HalfRow load_half(const uint64_t* words) {
-  return each_part([&](size_t i) HWY_ATTR { return hn::LoadU(Tag(), words + i * kLanes); });
+  return each_vector([&](size_t i) HWY_ATTR { return hn::LoadU(Tag(), words + i * kLanes); });
 }
 HWY_INLINE WholeRow load(const Row& row) {
   return {load_half(row.words.data()), load_half(row.words.data() + kHalfWords)};
 }
+HWY_INLINE void store(Part cells, Row& row, int part) {
+  for (size_t i = 0; i < kVectors; ++i)
+    hn::StoreU(cells.vectors[i], Tag(), row.words.data() + part * kHalfWords + i * kLanes);
+}
 HWY_INLINE void store(WholeRow cells, Row& row) {
-  for (size_t i = 0; i < kVectors; ++i) {
-    hn::StoreU(cells.even.parts[i], Tag(), row.words.data() + i * kLanes);
-    hn::StoreU(cells.odd.parts[i], Tag(), row.words.data() + i * kLanes + kHalfWords);
-  }
+  store(cells.even, row, 0);
+  store(cells.odd, row, 1);
 }
 
-HWY_INLINE bool any(WholeRow row) {
-  const HalfRow both = row.even | row.odd;
-  Vector all = both.parts[0];
-  for (size_t i = 1; i < kVectors; ++i) all = hn::Or(all, both.parts[i]);
+HWY_INLINE bool any(HalfRow half) {
+  Vector all = half.vectors[0];
+  for (size_t i = 1; i < kVectors; ++i) all = hn::Or(all, half.vectors[i]);
   return !hn::AllTrue(Tag(), hn::Eq(all, hn::Zero(Tag())));
 }
+HWY_INLINE bool any(WholeRow row) { return any(row.even | row.odd); }
 
 /// Shifts every word, which moves the cells by eight columns a bit.
 HWY_INLINE WholeRow shift_left(WholeRow row, int bits) {
-  return {each_part([&](size_t i) HWY_ATTR { return hn::ShiftLeftSame(row.even.parts[i], bits); }),
-          each_part([&](size_t i) HWY_ATTR { return hn::ShiftLeftSame(row.odd.parts[i], bits); })};
+  return {
+      each_vector([&](size_t i) HWY_ATTR { return hn::ShiftLeftSame(row.even.vectors[i], bits); }),
+      each_vector([&](size_t i) HWY_ATTR { return hn::ShiftLeftSame(row.odd.vectors[i], bits); })};
 }
 HWY_INLINE WholeRow shift_right(WholeRow row, int bits) {
-  return {each_part([&](size_t i) HWY_ATTR { return hn::ShiftRightSame(row.even.parts[i], bits); }),
-          each_part([&](size_t i) HWY_ATTR { return hn::ShiftRightSame(row.odd.parts[i], bits); })};
+  return {
+      each_vector([&](size_t i) HWY_ATTR { return hn::ShiftRightSame(row.even.vectors[i], bits); }),
+      each_vector([&](size_t i) HWY_ATTR { return hn::ShiftRightSame(row.odd.vectors[i], bits); })};
 }
 
 /// The first `kCount` lanes of `low`, and the rest of `high`.
@@ -99,13 +101,13 @@ HWY_INLINE Vector splice(Vector low, Vector high) {
 HWY_INLINE HalfRow left_of_even(const Row& row) {
   HalfRow left = load_half(&row.words[kHalfWords - 1]);
   const Vector wrapped = hn::ShiftLeft<1>(hn::Set(Tag(), row.words.back()));
-  left.parts[0] = splice<1>(wrapped, left.parts[0]);
+  left.vectors[0] = splice<1>(wrapped, left.vectors[0]);
   return left;
 }
 HWY_INLINE HalfRow right_of_odd(const Row& row) {
   HalfRow right = load_half(&row.words[1]);
   const Vector wrapped = hn::ShiftRight<1>(hn::Set(Tag(), row.words.front()));
-  Vector& last = right.parts[kVectors - 1];
+  Vector& last = right.vectors[kVectors - 1];
   last = splice<kLanes - 1>(last, wrapped);
   return right;
 }

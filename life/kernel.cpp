@@ -38,6 +38,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "life/half_row.hpp"
 #endif
 #include "life/clause_logic.hpp"
+#include "life/fleet.hpp"
 #include "life/step_run.hpp"
 
 /// Starts to fetch the first few rows, and drops them from the span.
@@ -85,13 +86,6 @@ class Visit {
   /// Long runs are seldom worth comparing: that costs a sixth of the work, and most rows change.
   static constexpr int kLongRun = 96;
   static constexpr int kComparePeriod = 16;
-
-  static constexpr int kShipRows = 64;
-  struct ShipRow {
-    int y;
-    Row row;
-  };
-  using Fleet = boost::container::static_vector<ShipRow, kShipRows>;
 
   /// The rows and columns that are still right at a generation, and still needed.
   RowRun valid_rows(int generation) const {
@@ -147,8 +141,7 @@ class Visit {
     }
   }
 
-  /// Steps the valid part of `run` to `generation`, and hands each row to `emit`, with the cells
-  /// whose ages have changed.
+  /// Steps the valid part of `run` to `generation`, and hands each `Stepped` to `emit`.
   template <class Emit>
   HWY_INLINE void advance(int generation, RowRun run, Emit emit) {
     const RowRun valid = valid_rows(generation);
@@ -156,41 +149,28 @@ class Visit {
     if (run.begin >= run.end) return;
     touch(run);
     work_ += run.end - run.begin;
-    step_run(logic_, scratch_.buffer(generation - 1), run,
-             [&](int y, WholeRow row, bool ends_pair)
-                 LIFED_LAMBDA { emit(y, aged(generation, y, confined(y, row)), ends_pair); });
+    step_run(logic_, scratch_.buffer(generation - 1), run, [&](Stepped cells) LIFED_LAMBDA {
+      if (kDeadEdge) confine(cells);
+      if (kAges) age(generation, cells);
+      emit(cells);
+    });
   }
 
-  struct Stepped {
-    WholeRow alive;
-    WholeRow other_changes;
+  HWY_INLINE void confine(Stepped& cells) const {
+    const bool on_grid = cells.y >= window_.top && cells.y < window_.bottom;
+    cells.alive = on_grid ? cells.alive & part_of(on_grid_, cells.part) : Part{};
+  }
 
-    /// Overwrites the row of two generations earlier, and returns the cells that differ from it.
-    HWY_INLINE WholeRow replace(Row& row) const {
-      const WholeRow differs = alive ^ load(row);
-      store(alive, row);
-      return kAges ? differs | other_changes : differs;
-    }
-  };
-
-  HWY_INLINE Stepped aged(int generation, int y, WholeRow would_live) {
-    Stepped row{would_live, load(Row{})};
-    if (!kAges) return row;
-    WholeRow ages[kMostPlanes];
+  HWY_INLINE void age(int generation, Stepped& cells) {
+    Part ages[kMostPlanes];
     for (int plane = 0; plane < planes_; ++plane)
-      ages[plane] = load(scratch_.buffer(generation - 1, plane)[y]);
-    row.alive = grow_older(would_live, ages[0], &ages[1], planes_ - 1, window_.rule.states);
+      ages[plane] = part_of(load(scratch_.buffer(generation - 1, plane)[cells.y]), cells.part);
+    cells.alive = grow_older(cells.alive, ages[0], &ages[1], planes_ - 1, window_.rule.states);
     for (int plane = 1; plane < planes_; ++plane) {
-      Row& stored = scratch_.buffer(generation, plane)[y];
-      row.other_changes = row.other_changes | (load(stored) ^ ages[plane]);
-      store(ages[plane], stored);
+      Row& stored = scratch_.buffer(generation, plane)[cells.y];
+      cells.changed_ages = cells.changed_ages | (part_of(load(stored), cells.part) ^ ages[plane]);
+      store(ages[plane], stored, cells.part);
     }
-    return row;
-  }
-
-  HWY_INLINE WholeRow confined(int y, WholeRow row) const {
-    if (!kDeadEdge) return row;
-    return y >= window_.top && y < window_.bottom ? row & on_grid_ : load(Row{});
   }
 
   HWY_NOINLINE void step_blindly(int generation, RowRun run) {
@@ -198,7 +178,7 @@ class Visit {
     prefetch_some(upcoming_);
     prefetch_some(unfetched_room_);
     advance(generation, run,
-            [out](int y, Stepped row, bool) LIFED_LAMBDA { store(row.alive, out[y]); });
+            [out](Stepped cells) LIFED_LAMBDA { store(cells.alive, out[cells.y], cells.part); });
   }
 
   /// Steps `runs`, and lists in `next` the rows beside those that changed. Pairs of rows start one
@@ -213,10 +193,13 @@ class Visit {
         next.add(run.begin - 1, run.end + 1);
         continue;
       }
-      WholeRow differs;
-      advance(generation, run, [&](int y, Stepped row, bool ends_pair) LIFED_LAMBDA {
-        differs = ends_pair ? differs | row.replace(out[y]) : row.replace(out[y]);
-        if (ends_pair && any(differs & valid)) next.add(y - 2, y + 2);
+      Part in_part{};
+      Part in_pair{};
+      advance(generation, run, [&](Stepped cells) LIFED_LAMBDA {
+        in_part = cells.replace(out) | (cells.lower ? in_part : Part{});
+        if (cells.lower)
+          in_pair = (in_part & part_of(valid, cells.part)) | (cells.part > 0 ? in_pair : Part{});
+        if (cells.ends_pair() && any(in_pair)) next.add(cells.y - 2, cells.y + 2);
       });
     }
   }
@@ -226,17 +209,18 @@ class Visit {
     Row* out = scratch_.buffer(last_);
     const WholeRow valid = load(valid_columns(last_));
     Changes changes;
-    WholeRow columns = load(Row{});
-    const auto replace = [&](int y, Stepped row, bool) LIFED_LAMBDA {
-      const WholeRow differs = row.replace(out[y]) & valid;
-      if (y >= kRim + window_.height || !any(differs)) return;
-      changes.rows.insert(y);
-      columns = columns | differs;
+    Row columns{};
+    Part in_row[2]{};
+    const auto replace = [&](Stepped cells) LIFED_LAMBDA {
+      const Part differs = cells.replace(out) & part_of(valid, cells.part);
+      if (cells.y >= kRim + window_.height) return;
+      store(part_of(load(columns), cells.part) | differs, columns, cells.part);
+      Part& so_far = in_row[cells.lower ? 1 : 0];
+      so_far = differs | (cells.part > 0 ? so_far : Part{});
+      if (cells.part == kParts - 1 && any(so_far)) changes.rows.insert(cells.y);
     };
     for (const RowRun run : runs) advance(last_, run, replace);
-    Row all;
-    store(columns, all);
-    changes.add_columns(all, window_.width);
+    changes.add_columns(columns, window_.width);
     return changes;
   }
 
@@ -260,7 +244,7 @@ class Visit {
 
   Changes step() {
     const bool may_be_ships =
-        !kDeadEdge && !kAges && last_ > 2 * kShipPeriod && live_.size() <= kShipRows;
+        !kDeadEdge && !kAges && last_ > 2 * kShipPeriod && live_.size() <= Fleet::kMostRows;
     if (may_be_ships) {
       step_or_fly();
     } else {
@@ -274,21 +258,17 @@ class Visit {
   /// the window holds, so will every four after them, and the visit skips to its last few.
   HWY_NOINLINE void step_or_fly() {
     Row* rows = scratch_.buffer(0);
-    Fleet fleet;
-    live_.for_each([&](int y) HWY_ATTR {
-      if (any(load(rows[y]))) fleet.push_back({y, rows[y]});
-    });
+    const Fleet fleet(rows, live_);
     begin(0);
     step_to(kShipPeriod);
-    if (runs_->empty() || fleet.empty()) return;
-    const auto move = movement(fleet);
+    const auto move = runs_->empty() ? std::nullopt : fleet.movement(rows, touched_);
     if (!move) return;
 
     const int periods = last_ / kShipPeriod - 1;
     const RowRun valid = valid_rows(periods * kShipPeriod);
     clean();
     live_ = {};
-    for (const auto& [y, row] : fleet) {
+    for (const auto& [y, row] : fleet.ships) {
       const int target = y + periods * move->dy;
       if (target < valid.begin || target >= valid.end) continue;
       rows[target] = row.shifted(periods * move->dx);
@@ -297,32 +277,10 @@ class Visit {
     // Ships this slow that end within the region were far from the stale edge of the window.
     if (window_.generations == kRim && std::max(std::abs(move->dx), std::abs(move->dy)) <= 2) {
       velocity_ = move;
-      for (const ShipRow& ship : fleet) flying_cells_ += lifed::tally({&ship.row, 1}).population;
+      flying_cells_ = fleet.population();
     }
     changed_ = live_;
     begin(periods * kShipPeriod);
-  }
-
-  /// How far `fleet` has moved in a period, if it has done nothing else.
-  std::optional<Move> movement(const Fleet& fleet) {
-    const Row* rows = scratch_.buffer(0);
-    auto ship = fleet.begin();
-    std::optional<Move> move;
-    for (uint64_t bits = touched_; bits != 0; bits &= bits - 1) {
-      const int top = 8 * std::countr_zero(bits);
-      for (int y = top; y < top + 8; ++y) {
-        if (!any(load(rows[y]))) continue;
-        if (ship == fleet.end()) return std::nullopt;
-        if (!move) move = {rows[y].first() - ship->row.first(), y - ship->y};
-        if (std::abs(move->dx) > kShipPeriod || std::abs(move->dy) > kShipPeriod)
-          return std::nullopt;
-        if (y != ship->y + move->dy || any(load(rows[y]) ^ load(ship->row.shifted(move->dx)))) {
-          return std::nullopt;
-        }
-        ++ship;
-      }
-    }
-    return ship == fleet.end() ? move : std::nullopt;
   }
 
   /// The region's own cells, without the rim.
@@ -391,7 +349,7 @@ class Visit {
 
 template <class Logic>
 Region visit(const Window& window, const Logic& logic, Scratch& scratch) {
-  if constexpr (!std::is_same_v<Logic, ConwayLogic<WholeRow>>) {
+  if constexpr (!std::is_same_v<Logic, ConwayLogic<Part>>) {
     if (window.rule.states > 2) return Visit<Logic, true, true>(window, logic, scratch).run();
   }
   return window.has_dead_edge() ? Visit<Logic, true>(window, logic, scratch).run()
@@ -407,8 +365,8 @@ Region step_window(const Window& window) {
       spare ? std::move(spare) : std::make_unique_for_overwrite<Scratch>();
   const Rule& rule = window.rule;
   scratch->use_planes(rule.planes());
-  const WholeRow full = ~load(Row{});
-  Region region = rule.is_conway() ? visit(window, ConwayLogic<WholeRow>(), *scratch)
+  const Part full = ~Part{};
+  Region region = rule.is_conway() ? visit(window, ConwayLogic<Part>(), *scratch)
                   : rule.transitions
                       ? visit(window, ClauseLogic(*rule.transitions), *scratch)
                       : visit(window, TableLogic(rule.birth, rule.survival, full), *scratch);

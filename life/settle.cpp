@@ -35,9 +35,22 @@ struct Fate {
 
   size_t population_at(int64_t time) const {
     size_t population = 0;
-    for (const Object& object : objects) population += object.population_at(time - end());
+    for (const auto& [period, phases] : populations)
+      population += phases[((time - end()) % period + period) % period];
     return population;
   }
+
+  void set_objects(std::vector<Object> found) {
+    objects = std::move(found);
+    for (const Object& object : objects) {
+      std::vector<size_t>& phases = populations[std::ssize(object.phases)];
+      phases.resize(object.phases.size());
+      for (size_t i = 0; i < phases.size(); ++i) phases[i] += object.phases[i].size();
+    }
+  }
+
+  /// For each period, the cells of all objects that have it, in each phase.
+  std::map<int64_t, std::vector<size_t>> populations{};
 };
 
 std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& budget) {
@@ -51,7 +64,7 @@ std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& 
     budget.spend((held += now.bytes()) + 256 * now.population());
     // Long periods are rare and dear to rule out, so they are looked for only after a long wait.
     if (auto objects = find_objects(now, budget, time == last ? kMaxAddress : time / 64)) {
-      fate.objects = std::move(*objects);
+      fate.set_objects(std::move(*objects));
       return fate;
     }
     if (time == last) return std::nullopt;
@@ -68,10 +81,12 @@ uint64_t lifespan_of(const Fate& fate, const Budget& budget) {
   if (unexplained == fate.checkpoints.rend()) return 0;
   // Populations are quick to compare, and find nearly the last. Cells are compared from there.
   auto [time, board] = *unexplained;
-  Board next = board;
-  for (int64_t t = time + 1; t < std::prev(unexplained)->first; ++t) {
-    next = later(next, 1, budget);
-    if (next.population() != fate.population_at(t)) std::tie(time, board) = std::pair(t, next);
+  for (const int stride : {kRim, 1}) {
+    Board next = board;
+    for (int64_t t = time + stride; t < std::prev(unexplained)->first; t += stride) {
+      next = later(next, stride, budget);
+      if (next.population() != fate.population_at(t)) std::tie(time, board) = std::pair(t, next);
+    }
   }
   for (; !fate.explains(board, time); ++time) board = later(board, 1, budget);
   return time;

@@ -1,52 +1,97 @@
 // Steps rows by one generation. Included once for each instruction set, after the logic and the
 // rows.
 
-/// Steps a run of rows, and hands each to `emit(y, row, ends_pair)`. A row that is stored before
-/// the next is begun leaves its registers free, which makes the loop a tenth faster.
+/// One part of a row, as it is in the next generation.
+struct Stepped {
+  int y;
+  int part;
+  bool lower;  ///< Of the two rows that are stepped together.
+  Part alive;
+  Part changed_ages{};  ///< The cells whose ages differ from two generations earlier.
+
+  HWY_INLINE bool ends_pair() const { return part == kParts - 1 && lower; }
+
+  /// Overwrites the cells of two generations earlier, and returns those that differ from them.
+  HWY_INLINE Part replace(Row* rows) const {
+    const Part differs = alive ^ part_of(load(rows[y]), part);
+    store(alive, rows[y], part);
+    return differs | changed_ages;
+  }
+};
+
+HWY_INLINE RowSum<Part> part_of(const RowSum<WholeRow>& sums, int part) {
+  return {part_of(sums.ones, part), part_of(sums.twos, part)};
+}
+
+/// Steps a run of rows in pairs, and hands each part to `emit`. In this order each is stored before
+/// the next is begun, and no sum leaves the registers: that is a sixth faster than whole rows.
 template <class Logic, class Emit>
 HWY_INLINE void step_run(const Logic& logic, const Row* rows, RowRun run, Emit emit) {
   auto above = sums_of(rows[run.begin - 1]);
   auto upper = sums_of(rows[run.begin]);
   for (int y = run.begin; y < run.end; y += 2) {
     const auto lower = sums_of(rows[y + 1]);
-    const auto shared = logic.share(upper, lower);
-    emit(y, logic.next(shared, above, load(rows[y])), false);
-    const auto below = sums_of(rows[y + 2]);
-    emit(y + 1, logic.next(shared, below, load(rows[y + 1])), true);
+    RowSum<WholeRow> below;
+    HWY_UNROLL(2)
+    for (int part = 0; part < kParts; ++part) {
+      const auto shared = logic.share(part_of(upper, part), part_of(lower, part));
+      emit(Stepped{y, part, false,
+                   logic.next(shared, part_of(above, part), part_of(load(rows[y]), part))});
+      if (part == 0) below = sums_of(rows[y + 2]);
+      emit(Stepped{y + 1, part, true,
+                   logic.next(shared, part_of(below, part), part_of(load(rows[y + 1]), part))});
+    }
     above = lower;
     upper = below;
   }
 }
 
-/// Two rows as one word, so that each clause is looked at half as often.
+/// A pair of rows as one word, so that each clause is looked at less often.
 struct TwoRows {
-  WholeRow rows[2];
+  Part parts[2 * kParts];  ///< The upper row's, and then the lower's.
 };
+
+template <class Gate>
+HWY_INLINE TwoRows each_part(const TwoRows& a, const TwoRows& b, Gate gate) {
+  TwoRows out;
+  HWY_UNROLL(4)
+  for (int i = 0; i < 2 * kParts; ++i) out.parts[i] = gate(a.parts[i], b.parts[i]);
+  return out;
+}
 HWY_INLINE TwoRows operator&(TwoRows a, TwoRows b) {
-  return {a.rows[0] & b.rows[0], a.rows[1] & b.rows[1]};
+  return each_part(a, b, [](Part x, Part y) LIFED_LAMBDA { return x & y; });
 }
 HWY_INLINE TwoRows operator|(TwoRows a, TwoRows b) {
-  return {a.rows[0] | b.rows[0], a.rows[1] | b.rows[1]};
+  return each_part(a, b, [](Part x, Part y) LIFED_LAMBDA { return x | y; });
 }
-HWY_INLINE TwoRows operator~(TwoRows a) { return {~a.rows[0], ~a.rows[1]}; }
+HWY_INLINE TwoRows operator~(TwoRows a) {
+  return each_part(a, a, [](Part x, Part) LIFED_LAMBDA { return ~x; });
+}
 
 template <class Emit>
 HWY_INLINE void step_run(const ClauseLogic& logic, const Row* rows, RowRun run, Emit emit) {
   TwoRows features[kFeatures];
   for (int y = run.begin; y < run.end; y += 2) {
-    for (int i = 0; i < 2; ++i) {
-      for_each_part_of_a_row([&](auto part) LIFED_LAMBDA {
+    for (int lower = 0; lower < 2; ++lower) {
+      HWY_UNROLL(2)
+      for (int part = 0; part < kParts; ++part) {
         const auto cell = [&](int bit) LIFED_LAMBDA {
-          const Row& row = rows[y + i + 1 - bit / 3];
-          return (bit % 3 == 0 ? right_of(row) : bit % 3 == 1 ? load(row) : left_of(row)).*part;
+          const Row& row = rows[y + lower + 1 - bit / 3];
+          return part_of(bit % 3 == 0   ? right_of(row)
+                         : bit % 3 == 1 ? load(row)
+                                        : left_of(row),
+                         part);
         };
-        describe(logic.rule, cell, [&](int feature, auto word) LIFED_LAMBDA {
-          features[feature].rows[i].*part = word;
+        describe(logic.rule, cell, [&](int feature, Part word) LIFED_LAMBDA {
+          features[feature].parts[lower * kParts + part] = word;
         });
-      });
+      }
     }
     const TwoRows next = logic.next(features);
-    emit(y, next.rows[0], false);
-    emit(y + 1, next.rows[1], true);
+    HWY_UNROLL(2)
+    for (int part = 0; part < kParts; ++part) {
+      emit(Stepped{y, part, false, next.parts[part]});
+      emit(Stepped{y + 1, part, true, next.parts[kParts + part]});
+    }
   }
 }

@@ -14,14 +14,14 @@
 namespace lifed {
 namespace {
 
-// Work is counted in rows stepped for one generation, which take about 4 ns each.
+// Work is counted in rows stepped for one generation, which take 3 to 4 ns each.
 
 /// What a visit costs apart from stepping.
 constexpr uint64_t kVisitWork = 150;
 /// The least that repays a message to another thread.
 constexpr uint64_t kPatchWork = 4'000;
 /// The most between two chances for other actors to run.
-constexpr uint64_t kSliceWork = 100'000;
+constexpr uint64_t kSliceWork = 200'000;
 /// A heavy round has spare patches, so that a thread that finishes early finds more to do.
 constexpr size_t kPatchesPerThread = 4;
 

@@ -8,10 +8,10 @@ struct WholeRow {
   Word all;
 };
 
-template <class Do>
-HWY_INLINE void for_each_part_of_a_row(Do action) {
-  action(&WholeRow::all);
-}
+/// A row is stepped in one part.
+using Part = WholeRow;
+inline constexpr int kParts = 1;
+HWY_INLINE Part part_of(WholeRow row, int /*part*/) { return row; }
 
 HWY_INLINE WholeRow operator&(WholeRow a, WholeRow b) { return {a.all & b.all}; }
 HWY_INLINE WholeRow operator|(WholeRow a, WholeRow b) { return {a.all | b.all}; }
@@ -19,7 +19,9 @@ HWY_INLINE WholeRow operator^(WholeRow a, WholeRow b) { return {a.all ^ b.all}; 
 HWY_INLINE WholeRow operator~(WholeRow a) { return {~a.all}; }
 
 HWY_INLINE WholeRow load(const Row& row) { return {*reinterpret_cast<const Word*>(&row)}; }
-HWY_INLINE void store(WholeRow cells, Row& row) { *reinterpret_cast<Word*>(&row) = cells.all; }
+HWY_INLINE void store(WholeRow cells, Row& row, int /*part*/ = 0) {
+  *reinterpret_cast<Word*>(&row) = cells.all;
+}
 
 HWY_INLINE bool any(WholeRow row) {
   Row stored;

@@ -12,6 +12,8 @@
 namespace lifed {
 namespace {
 
+constexpr double kLookoutSeconds = 50e-6;
+
 using asio::ip::tcp;
 using namespace std::chrono_literals;
 
@@ -99,7 +101,16 @@ class Server::State {
     asio::co_spawn(io_, accept(commands_, Port::commands), rethrow);
     asio::co_spawn(io_, accept(http_, Port::http), rethrow);
     sample_rates();
-    io_.run();
+    // A quick reply comes sooner than this thread could sleep and be woken.
+    while (io_.run_one() > 0) {
+      for (Stopwatch idle; idle.seconds() < kLookoutSeconds && !io_.stopped();) {
+        if (io_.poll() > 0) {
+          idle = {};
+        } else {
+          std::this_thread::yield();
+        }
+      }
+    }
     shut_down();
   }
 
