@@ -109,9 +109,9 @@ HWY_INLINE Square step(const ClauseLogic& logic, const Square& square) {
 }
 
 template <class Logic>
-HWY_NOINLINE void step_planes(const Logic& logic, const Rule& rule,
-                              const std::array<const HashLeaf*, 4>& quarters, int generations,
-                              HashLeaf* middle) {
+HWY_NOINLINE void step_with_ages(const Logic& logic, const Rule& rule,
+                                 const std::array<const HashLeaf*, 4>& quarters, int generations,
+                                 HashLeaf* middle) {
   const int count = rule.planes() - 1;
   Square alive = join(quarters, 0);
   Rows ages[4][kMostPlanes];
@@ -125,9 +125,7 @@ HWY_NOINLINE void step_planes(const Logic& logic, const Rule& rule,
   for (; generations > 0; --generations) {
     const Square would = step(logic, alive);
     for (int j = 0; j < 4; ++j) {
-      alive.rows[j] = count == 0
-                          ? would.rows[j]
-                          : grow_older(would.rows[j], alive.rows[j], ages[j], count, rule.states);
+      alive.rows[j] = grow_older(would.rows[j], alive.rows[j], ages[j], count, rule.states);
     }
   }
   for (int i = 0; i < count; ++i) {
@@ -137,19 +135,29 @@ HWY_NOINLINE void step_planes(const Logic& logic, const Rule& rule,
   middle[0] = middle_of(alive);
 }
 
+template <class Logic>
+HWY_INLINE void step_by(const Logic& logic, const Rule& rule,
+                        const std::array<const HashLeaf*, 4>& quarters, int generations,
+                        HashLeaf* middle) {
+  if constexpr (!std::is_same_v<Logic, ConwayLogic<Rows>>) {
+    if (rule.states > 2) return step_with_ages(logic, rule, quarters, generations, middle);
+  }
+  Square square = join(quarters, 0);
+  for (; generations > 0; --generations) square = step(logic, square);
+  *middle = middle_of(square);
+}
+
 }  // namespace
 
 void step_leaves(const Rule& rule, const std::array<const HashLeaf*, 4>& quarters, int generations,
                  HashLeaf* middle) {
   if (rule.is_conway()) {
-    Square square = join(quarters, 0);
-    for (; generations > 0; --generations) square = step(ConwayLogic<Rows>(), square);
-    *middle = middle_of(square);
+    step_by(ConwayLogic<Rows>(), rule, quarters, generations, middle);
   } else if (rule.transitions) {
-    step_planes(ClauseLogic(*rule.transitions), rule, quarters, generations, middle);
+    step_by(ClauseLogic(*rule.transitions), rule, quarters, generations, middle);
   } else {
-    step_planes(TableLogic<Rows>(rule.birth, rule.survival, ~Rows{}), rule, quarters, generations,
-                middle);
+    step_by(TableLogic<Rows>(rule.birth, rule.survival, ~Rows{}), rule, quarters, generations,
+            middle);
   }
 }
 

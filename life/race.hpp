@@ -52,7 +52,9 @@ class Race {
 
   /// What HashLife may still lose, if tiles would need `remaining` to finish.
   double credit(double remaining) const {
-    const double share = remaining / (cells_ < kLargePopulation || calm_ ? 4 : 25);
+    const double share = cells_ < kLargePopulation || calm_
+                             ? std::max(remaining / 4, std::min(remaining / 2, kUnnoticed))
+                             : remaining / 25;
     const double stake = tiles_time_ > 0 ? std::min(share, 16 * tiles_time_) : share;
     return stake + tiles_time_ / 16 - loss_;
   }
@@ -71,6 +73,7 @@ class Race {
   static constexpr double kCalmChange = 0.08;
   static constexpr double kSparseCellsForAByte = 0.5;
   static constexpr double kTellingGenerations = 1000;
+  static constexpr double kUnnoticed = 8e-3;
   static constexpr double kWarmUp = 1e-3;
 
   struct {

@@ -14,7 +14,11 @@
 namespace lifed {
 namespace {
 
-// Work is counted in rows stepped for one generation, which take 3 to 4 ns each.
+// Work is counted in rows of B3/S23 stepped for one generation, which take 3 to 4 ns each.
+
+uint64_t work_of(const Region& region, const Rule& rule) {
+  return uint64_t{region.work} * (rule.is_conway() ? 1 : rule.transitions ? 5 : 2);
+}
 
 /// What a visit costs apart from stepping.
 constexpr uint64_t kVisitWork = 150;
@@ -41,8 +45,9 @@ struct Itinerary {
 
 /// A region is awake if it is restless, or if a neighbour has changes within a rim of it. That sows
 /// the absent regions that life may grow into, in time for the longest round.
-void add_awake(std::vector<Itinerary::Stop>& stops, const Grid& grid, Point at,
+void add_awake(std::vector<Itinerary::Stop>& stops, const Rule& rule, Point at,
                const Region& region) {
+  const Grid& grid = rule.grid;
   const Changes& changes = region.changes;
   const int up = changes.near_top() ? -1 : 0;
   const int down = changes.near_bottom(grid.y.region_size(at.y)) ? 1 : 0;
@@ -50,7 +55,8 @@ void add_awake(std::vector<Itinerary::Stop>& stops, const Grid& grid, Point at,
     for (int dx = changes.near_left ? -1 : 0; dx <= (changes.near_right ? 1 : 0); ++dx) {
       const auto x = grid.x.region_after(at.x, dx);
       const auto y = grid.y.region_after(at.y, dy);
-      if (x && y) stops.push_back({{*x, *y}, kVisitWork + (dx == 0 && dy == 0 ? region.work : 0)});
+      if (x && y)
+        stops.push_back({{*x, *y}, kVisitWork + (dx == 0 && dy == 0 ? work_of(region, rule) : 0)});
     }
   }
 }
@@ -65,7 +71,7 @@ Itinerary plan_visits(const Board& board, const Count& wanted, const Box& taken 
   auto& stops = plan.stops;
   stops.reserve(2 * board.restless().size());
   board.restless().for_each(
-      [&](Point at, const RegionPtr& region) { add_awake(stops, grid, at, *region); });
+      [&](Point at, const RegionPtr& region) { add_awake(stops, board.rule(), at, *region); });
   std::ranges::sort(stops, [](const auto& a, const auto& b) {
     return a.region != b.region ? a.region < b.region : a.work > b.work;
   });
@@ -96,7 +102,7 @@ uint64_t visit(const Board& board, Point position, int generations, std::vector<
   const Window window(board, position, generations);
   std::optional<Region> flown = fly(window);
   Region next = flown ? std::move(*flown) : step_window(window);
-  const uint64_t work = kVisitWork + next.work;
+  const uint64_t work = kVisitWork + work_of(next, board.rule());
   const Region* old = board.region(position);
   if (next.vacant(window.height)) {
     if (old != nullptr) answer.push_back({position, nullptr});
