@@ -119,7 +119,8 @@ bool SquareTable::grow() {
   nodes ? enlarge(nodes_, 2 * room) : enlarge(leaves_, 2 * room * planes_);
   nodes ? index_nodes() : index_leaves();
   memory_->used += more;
-  ticks_ += kTicksToFill;
+  if (!roomy_) ticks_ += kTicksToFill;
+  roomy_ = memory_->has_room_for(bytes_for(nodes_.size(), leaf_room()));
   return true;
 }
 
@@ -148,6 +149,7 @@ void SquareTable::mark(Id root, std::vector<Id>& nodes, std::vector<Id>& leaves)
 }
 
 bool SquareTable::collect(Id& root) {
+  roomy_ = false;
   std::vector<Id> node_ids(nodes_taken_);
   std::vector<Id> leaf_ids(leaves_taken_);
   mark(root, node_ids, leaf_ids);

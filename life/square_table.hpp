@@ -49,9 +49,11 @@ class SquareTable {
   const HashLeaf* leaf(Id id) const { return &leaves_[size_t{id} * planes_]; }
   size_t memory_limit() const { return memory_->total; }
 
-  /// A clock that ticks as the table fills. It is coarse so that threads seldom write to the
-  /// squares that they share.
-  uint32_t now() const { return ticks_ + nodes_taken_ * kTicksToFill / nodes_.size(); }
+  /// A clock that ticks as the table fills, once a collection is in sight. Each tick has threads
+  /// write to all the squares that they share, which then leave each other's caches.
+  uint32_t now() const {
+    return ticks_ + (roomy_ ? 0 : nodes_taken_ * kTicksToFill / nodes_.size());
+  }
 
   static uint64_t hash_of(int level, const Quarters& quarters) {
     const uint64_t mixed = mix(quarters[0] | uint64_t{quarters[1]} << 32,
@@ -111,6 +113,7 @@ class SquareTable {
 
   int planes_;
   uint32_t ticks_ = 0;
+  bool roomy_ = false;  ///< There is memory for it to double.
   std::shared_ptr<TableMemory> memory_;
   // As long as there is room for. What is in some stock is blank, and what comes after is not
   // initialised.
