@@ -14,9 +14,9 @@ SOUP = "soup 0 0 4096 4096 seed=1"
 TEN_SOUPS = "soup 0 0 12952 12952 seed=1"
 
 # Their work is the same on any board.
-SMALL_JOBS = ["sow 5 7", "reap 5 7", "toggle 5 7", "wipe 0 0 9 9", "paste glider 9 9", "status",
-              "alive 3 3", "cells 0 0 100 100", "show 0 0 100 100", "view 0 0 1920 1080",
-              "regions 0 0 1920 1080", "history", "list", "tree", "info"]
+SMALL_JOBS = ["status", "alive 3 3", "cells 0 0 100 100", "show 0 0 100 100", "view 0 0 1920 1080",
+              "regions 0 0 1920 1080", "history", "list", "tree", "info", "sow 5 7", "reap 5 7",
+              "toggle 5 7", "wipe 0 0 9 9", "paste glider 9 9"]
 # Their work is in proportion to the board.
 LARGE_JOBS = ["tick", "hash", "export", "export format=mc", "view 0 0 1024 1024 shift=4",
               "rule B3/S23", "fork copy", "identify limit=4", "census"]
@@ -34,12 +34,13 @@ def times_on(client: Daemon, engine: str, board: str,
     times = {}
     for request in (f"create board engine={engine}", board, "tick"):
         client.ask(request)
-    for request in SMALL_JOBS + LARGE_JOBS:
+    for request in LARGE_JOBS + SMALL_JOBS:
         if request.startswith("fork"):
             times[request] = seconds(lambda: send(request))
             client.ask("drop copy")
             client.ask("use board")
         else:
+            send(request)  # The first may change the form that the cells are held in.
             times[request] = best_seconds(lambda: send(request), 0.3)
     client.ask("drop board")
     return times
@@ -72,7 +73,7 @@ def summary() -> Iterator[Row]:
 
 
 def main() -> None:
-    print("Milliseconds:", *SMALL_JOBS, *LARGE_JOBS, sep=" | ")
+    print("Milliseconds:", *LARGE_JOBS, *SMALL_JOBS, sep=" | ")
     with storing() as client:
         def through_cli(request: str) -> None:
             output_of(LIFED, "cli", "--port", client.port, "--universe", "board", *request.split(),

@@ -15,7 +15,10 @@ constexpr int kLeafLevel = Quadtree::kLeafLevel;
 /// Each function writes a square, unless it has been written, and returns its line's number.
 class SquareWriter {
  public:
-  SquareWriter(fmt::memory_buffer& text, bool pictures) : text_(text), pictures_(pictures) {}
+  SquareWriter(fmt::memory_buffer& text, const Quadtree& tree)
+      : text_(text), pictures_(tree.rule().states == 2) {
+    if (pictures_) pictures_written_.reserve(4 * tree.squares().leaves.size());
+  }
 
   uint32_t node(int level, const Node& quarters) {
     fmt::format_to(fmt::appender(text_), FMT_COMPILE("{} {} {} {} {}\n"), level, quarters[0],
@@ -27,10 +30,8 @@ class SquareWriter {
   /// The part of a leaf whose top-left is at (x, y).
   uint32_t part(std::span<const Leaf> planes, int level, int x, int y) {
     if (level == 0) {
-      uint32_t state = planes[0][y] >> x & 1;
-      for (size_t plane = 1; plane < planes.size(); ++plane)
-        state += (planes[plane][y] >> x & 1) << (plane - 1);
-      return state;
+      return state_from(static_cast<int>(planes.size()),
+                        [&](int plane) { return (planes[plane][y] >> x & 1) != 0; });
     }
     if (level == 3 && pictures_) return picture(planes[0], x, y);
     const int half = 1 << (level - 1);
@@ -52,11 +53,17 @@ class SquareWriter {
     if (bits == 0) return 0;
     uint32_t& line = pictures_written_[bits];
     if (line != 0) return line;
+    // Each row is written whole, and then the next goes over its dead end.
+    std::array<char, 8 * 9 + 1> written;
+    char* end = written.data();
     for (; bits != 0; bits >>= 8) {
-      for (unsigned row = bits & 0xff; row != 0; row >>= 1) text_.push_back(".*"[row & 1]);
-      text_.push_back('$');
+      const auto row = static_cast<uint8_t>(bits);
+      for (int x = 0; x < 8; ++x) end[x] = (row >> x & 1) != 0 ? '*' : '.';
+      end += std::bit_width(row);
+      *end++ = '$';
     }
-    text_.push_back('\n');
+    *end++ = '\n';
+    text_.append(written.data(), end);
     return line = ++lines_;
   }
 
@@ -73,7 +80,7 @@ std::string write_macrocell(const Quadtree& tree, const Notes& notes) {
   fmt::memory_buffer text;
   fmt::format_to(fmt::appender(text), "[M2] (lifed)\n#R {}\n#G {}\n{}", to_string(tree.rule()),
                  tree.generation().str(), write_notes(notes));
-  SquareWriter writer(text, tree.rule().states == 2);
+  SquareWriter writer(text, tree);
   tree.fold<uint32_t>(
       [&](std::span<const Leaf> planes) { return writer.part(planes, kLeafLevel, 0, 0); },
       [&](int level, auto... quarters) { return writer.node(level, {quarters...}); });
