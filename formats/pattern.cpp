@@ -101,8 +101,15 @@ Pattern read_pattern(std::string_view data, const ReadOptions& options) {
   if (builtin) {
     // With a header, it is centred on a bounded grid.
     const Bounds box = read_rle(Source(*builtin), {}).world.bounds();
-    unpacked = fmt::format("x = {}, y = {}\n{}", Count(box.right + 1).str(),
-                           Count(box.bottom + 1).str(), *builtin);
+    const auto width = box.right.convert_to<int>() + 1;
+    const auto height = box.bottom.convert_to<int>() + 1;
+    const Box grid = options.rule.value_or(Rule()).grid.box();
+    if (width > grid.x.size() || height > grid.y.size()) {
+      throw Refusal(Code::pattern,
+                    fmt::format("this pattern is {} by {} cells, and does not fit {}", width,
+                                height, to_string(*options.rule)));
+    }
+    unpacked = fmt::format("x = {}, y = {}\n{}", width, height, *builtin);
     data = unpacked;
   }
   const Source source(data);

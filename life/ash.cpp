@@ -22,7 +22,7 @@ struct LongWindow {
   int generations;
   size_t most_changing;  ///< Cells that differ two generations later.
 };
-constexpr std::array<LongWindow, 2> kLongWindows{{{64, 100'000}, {1024, 500}}};
+constexpr std::array<LongWindow, 2> kLongWindows{{{64, 250'000}, {1024, 1000}}};
 
 /// Groups the cells of `shape` that are linked through `trail` by steps of at most `reach`. A group
 /// that lies across a torus's edge comes out in one piece.

@@ -175,7 +175,7 @@ class Visit {
 
   HWY_NOINLINE void step_blindly(int generation, RowRun run) {
     Row* out = scratch_.buffer(generation);
-    prefetch_some(upcoming_);
+    prefetch_some(upcoming_.empty() ? upcoming_rim_ : upcoming_);
     prefetch_some(unfetched_room_);
     advance(generation, run,
             [out](Stepped cells) LIFED_LAMBDA { store(cells.alive, out[cells.y], cells.part); });
@@ -333,6 +333,7 @@ class Visit {
   const int last_;
   const WholeRow on_grid_;
   std::span<const Row> upcoming_ = window_.upcoming;
+  std::span<const Row> upcoming_rim_ = window_.upcoming_rim;
   /// For the result, if it is dense. It comes into the cache while the window is stepped.
   std::unique_ptr<Row[]> room_;
   std::span<const Row> unfetched_room_;

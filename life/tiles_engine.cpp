@@ -45,9 +45,10 @@ struct Itinerary {
 
 /// A region is awake if it is restless, or if a neighbour has changes within a rim of it. That sows
 /// the absent regions that life may grow into, in time for the longest round.
-void add_awake(std::vector<Itinerary::Stop>& stops, const Rule& rule, Point at,
+void add_awake(std::vector<Itinerary::Stop>& stops, const Board& board, Point at,
                const Region& region) {
-  const Grid& grid = rule.grid;
+  const Grid& grid = board.grid();
+  stops.push_back({at, kVisitWork + work_of(region, board.rule())});
   const Changes& changes = region.changes;
   const int up = changes.near_top() ? -1 : 0;
   const int down = changes.near_bottom(grid.y.region_size(at.y)) ? 1 : 0;
@@ -55,8 +56,8 @@ void add_awake(std::vector<Itinerary::Stop>& stops, const Rule& rule, Point at,
     for (int dx = changes.near_left ? -1 : 0; dx <= (changes.near_right ? 1 : 0); ++dx) {
       const auto x = grid.x.region_after(at.x, dx);
       const auto y = grid.y.region_after(at.y, dy);
-      if (x && y)
-        stops.push_back({{*x, *y}, kVisitWork + (dx == 0 && dy == 0 ? work_of(region, rule) : 0)});
+      if ((dx != 0 || dy != 0) && x && y && board.restless().find({*x, *y}) == nullptr)
+        stops.push_back({{*x, *y}, kVisitWork});
     }
   }
 }
@@ -71,10 +72,8 @@ Itinerary plan_visits(const Board& board, const Count& wanted, const Box& taken 
   auto& stops = plan.stops;
   stops.reserve(2 * board.restless().size());
   board.restless().for_each(
-      [&](Point at, const RegionPtr& region) { add_awake(stops, board.rule(), at, *region); });
-  std::ranges::sort(stops, [](const auto& a, const auto& b) {
-    return a.region != b.region ? a.region < b.region : a.work > b.work;
-  });
+      [&](Point at, const RegionPtr& region) { add_awake(stops, board, at, *region); });
+  std::ranges::sort(stops, {}, &Itinerary::Stop::region);
   const auto repeats = std::ranges::unique(stops, {}, &Itinerary::Stop::region);
   stops.erase(repeats.begin(), repeats.end());
   std::erase_if(stops, [&](const auto& stop) {

@@ -57,8 +57,11 @@ Window::Window(const Board& board, Point position, int generations)
   // That visit needs the rim of the region after it, and so touches all of its rows.
   constexpr size_t kWorthFetching = kRegionSide / 2;
   if (sources.empty() || sources.front().cells->rows().size() < kWorthFetching) return;
-  if (const auto x = grid.x.region_after(position.x, 2))
-    upcoming = board.cells({*x, position.y}).rows();
+  const auto x = grid.x.region_after(position.x, 2);
+  if (!x) return;
+  upcoming = board.cells({*x, position.y}).rows();
+  const auto below = board.cells({*x, position.y + 1}).rows();
+  upcoming_rim = below.first(std::min<size_t>(below.size(), kRim));
 }
 
 int Window::longest_visit(const Grid& grid) {

@@ -40,6 +40,7 @@ struct Window {
   int bottom = kWindowSide;
   /// What the visit to the next region along will have to fetch from memory; only a hint.
   std::span<const Row> upcoming;
+  std::span<const Row> upcoming_rim;
   /// On a torus one cell across, a window holds five copies each way.
   boost::container::static_vector<Source, 25> sources;
 };

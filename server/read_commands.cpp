@@ -1,4 +1,4 @@
-// Reads never go through an actor. They use the last commit, which is always a whole generation.
+// Reads go past the universe actor. They use the last commit, which is always a whole generation.
 
 #include <fmt/format.h>
 

@@ -64,7 +64,7 @@ class Store {
   void thin(Id universe);
   /// Drops the oldest history while there is too much.
   void trim();
-  /// Leaves a universe's history whole from now on.
+  /// While a universe is spared, `trim` leaves its history whole.
   void spare(Id universe, bool spared);
   /// Writes something, to see whether that works.
   void touch();

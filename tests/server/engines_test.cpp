@@ -139,6 +139,12 @@ TEST_F(AnyEngine, ABoundedGridSkipsItsCyclesButNotAcrossAnEdit) {
   EXPECT_THAT(ask("engine hashlife"), StartsWith("ERR rule: "));
 }
 
+TEST_F(AnyEngine, ABuiltInThatDoesNotFitIsRefusedByItsSize) {
+  EXPECT_EQ(ask("load gosper-gun rule=B3/S23:T35,35"),
+            "ERR pattern: this pattern is 36 by 9 cells, and does not fit B3/S23:T35,35");
+  EXPECT_THAT(ask("load gosper-gun rule=B3/S23:P36,9"), StartsWith("OK"));
+}
+
 TEST_F(AnyEngine, HashLifeCanBePausedAndCrashed) {
   ask("engine hashlife");
   after_loading("2o! rule=B34/S34", "soup 0 0 64 64 seed=1");
@@ -191,7 +197,7 @@ TEST_F(AnyEngine, ALongPeriodIsFoundInAWideAsh) {
   std::string row;
   for (int i = 0; i < 150; ++i) row += "2o3b";
   std::string blocks;
-  for (int i = 0; i < 150; ++i) blocks += row + '$' + row + "4$";
+  for (int i = 0; i < 150; ++i) blocks += fmt::format("{0}${0}4$", row);
   after_loading(blocks + '!', "paste pentadecathlon -50 -50");
   EXPECT_EQ(ask("census"), "OK lines=2\nxs4_33 22500\nxp15_4r4z4r4 1");
 }
