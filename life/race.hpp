@@ -55,7 +55,7 @@ class Race {
     const double share = cells_ < kLargePopulation || calm_
                              ? std::max(remaining / 4, std::min(remaining / 2, kUnnoticed))
                              : remaining / 25;
-    const double stake = tiles_time_ > 0 ? std::min(share, 16 * tiles_time_) : share;
+    const double stake = tiles_time_ > 0 ? std::min(share, 32 * tiles_time_) : share;
     return stake + tiles_time_ / 16 - loss_;
   }
 

@@ -24,7 +24,7 @@ HWY_INLINE RowSum<Part> part_of(const RowSum<WholeRow>& sums, int part) {
 }
 
 /// Steps a run of rows in pairs, and hands each part to `emit`. In this order each is stored before
-/// the next is begun, and no sum leaves the registers: that is a sixth faster than whole rows.
+/// the next is begun, and few sums leave the registers: that is an eighth faster than whole rows.
 template <class Logic, class Emit>
 HWY_INLINE void step_run(const Logic& logic, const Row* rows, RowRun run, Emit emit) {
   auto above = sums_of(rows[run.begin - 1]);
