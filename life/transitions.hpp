@@ -21,7 +21,7 @@ constexpr Block bit_at(int dx, int dy) { return 1U << (4 - 3 * dy - dx); }
 using Table = std::bitset<512>;
 
 /// Facts about a `Block`, each true or false. All but the single neighbours stay the same when it
-/// is turned or mirrored, and together they tell every letter of Hensel's notation from the others.
+/// is turned or mirrored, and together they tell nearly all of Hensel's letters apart.
 enum Feature {
   kAlive,
   // The bits of the number of neighbours, in which eight is the same as none.
