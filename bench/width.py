@@ -1,4 +1,4 @@
-"""Every command that touches cells, on small and large boards, with storage on.
+"""The commonest commands, on small and large boards, with storage on.
 
 `./dev bench width` gives the summary. Run as a program, this prints every time.
 """
