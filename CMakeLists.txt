@@ -1,29 +1,33 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lifed VERSION 0.1.0 DESCRIPTION "A Game of Life simulation service" LANGUAGES CXX)
 
 option(LIFED_TESTS "Build the tests and the benchmark" ON)
 option(LIFED_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(LIFED_FUZZ "Build the fuzzers, with Clang" OFF)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "lifed needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is version "
+    "${CMAKE_CXX_COMPILER_VERSION}. Delete ${PROJECT_BINARY_DIR}, and set CXX to a newer compiler.")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 set(flags -Wall -Wextra)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 raises these falsely inside Boost.Multiprecision, std::variant and std::string.
-  list(APPEND flags -Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict
-                      -Wno-stringop-overflow -Wno-stringop-overread -Wno-aggressive-loop-optimizations)
-endif()
 if(LIFED_SANITIZE)
   list(APPEND flags -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+else()
+  # The program carries GCC 16's runtime, so that it runs on a system whose libstdc++ is older.
+  add_link_options(-static-libstdc++ -static-libgcc)
 endif()
 if(LIFED_FUZZ)
   list(APPEND flags -fsanitize=fuzzer-no-link)

@@ -8,7 +8,7 @@ if(NOT LIFED_SANITIZE)
   # The loader looks each of 25,000 symbols up in the libraries in turn, so those that have most of
   # them go first. That is a sixth of a short run.
   target_link_libraries(lifed PRIVATE -Wl,--no-as-needed mimalloc ${CAF_CORE_LIBRARY} ${CAF_IO_LIBRARY}
-                                      crypto stdc++ c -Wl,--as-needed)
+                                      crypto c -Wl,--as-needed)
 endif()
 find_library(EDIT_LIBRARY edit REQUIRED)
 target_link_libraries(lifed PRIVATE server CLI11::CLI11 ${EDIT_LIBRARY})

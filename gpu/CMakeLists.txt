@@ -1,18 +1,20 @@
-# This folder also builds alone, with no libraries, for gpu/check.
-cmake_minimum_required(VERSION 3.18)
+# This folder also builds alone, with no libraries, for gpu/check. That runs on rented GPU machines,
+# whose tools are often old, so the folder asks for no more than CMake 3.22 and C++20.
+cmake_minimum_required(VERSION 3.22...4.4)
 project(lifed_gpu LANGUAGES CXX)
 
 option(LIFED_CUDA "Build the CUDA kernel, if nvcc is found" ON)
 
 add_library(gpu STATIC device.cpp no_cuda.cpp trial.cpp)
 target_include_directories(gpu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_compile_features(gpu PUBLIC cxx_std_17)
+target_compile_features(gpu PUBLIC cxx_std_20)
 
 if(LIFED_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
+  include(find_nvcc.cmake)
 endif()
-if(LIFED_CUDA AND CMAKE_CUDA_COMPILER)
+if(LIFED_CUDA AND LIFED_NVCC_HOST)
+  set(CMAKE_CUDA_COMPILER ${LIFED_NVCC})
+  set(CMAKE_CUDA_HOST_COMPILER ${LIFED_NVCC_HOST})
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
     # The driver compiles the last one's PTX for later GPUs.
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
@@ -21,7 +23,7 @@ if(LIFED_CUDA AND CMAKE_CUDA_COMPILER)
   find_package(CUDAToolkit REQUIRED)
   target_sources(gpu PRIVATE cuda.cu)
   set_target_properties(gpu PROPERTIES
-    CUDA_STANDARD 17 CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CUDA_RUNTIME_LIBRARY None)
+    CUDA_STANDARD 20 CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CUDA_RUNTIME_LIBRARY None)
   target_compile_options(gpu PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills,--warn-on-local-memory-usage>")
   target_link_libraries(gpu PRIVATE CUDA::cudart_static)
