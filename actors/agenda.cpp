@@ -12,6 +12,11 @@ Count step_of(const Run& run, const Count& generation) {
   return run.until ? *run.until - generation : kFlatOutStep;
 }
 
+Count generations_left(const Tick& tick, const Commit& last) {
+  if (!tick.until) return tick.generations;
+  return std::max<Count>(0, *tick.until - last.world.generation());
+}
+
 }  // namespace
 
 void Agenda::add(Tick tick, Done done) { ticks_.push_back({std::move(tick), std::move(done), {}}); }
@@ -24,7 +29,7 @@ void Agenda::restart_run() {
 Count Agenda::wanted(const CommitPtr& last, Time now) {
   if (has_ticks()) {
     note_start(last);
-    return ticks_.front().left.generations;
+    return generations_left(ticks_.front().left, *last);
   }
   if (!last->run || run_is_over(*last)) return 0;
   const Run& run = *last->run;
@@ -46,7 +51,7 @@ void Agenda::advance(const Count& generations) {
 void Agenda::rest(Time now) { due_ = std::max(due_, now + std::chrono::milliseconds(1)); }
 
 std::optional<Agenda::Finished> Agenda::take_finished(const CommitPtr& last) {
-  if (!has_ticks() || ticks_.front().left.generations != 0) return std::nullopt;
+  if (!has_ticks() || generations_left(ticks_.front().left, *last) != 0) return std::nullopt;
   note_start(last);
   return take_first();
 }

@@ -37,6 +37,8 @@ struct Edit {
 struct Tick {
   Count generations;
   bool keep_before = false;  ///< Holding the first world costs its memory for the whole tick.
+  /// If set, the tick goes to this generation, in place of going `generations` further.
+  std::optional<Count> until{};
 };
 
 /// Stops a run, and any ticks under way or waiting.

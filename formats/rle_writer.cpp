@@ -49,6 +49,7 @@ class RunWriter {
 
  private:
   static constexpr size_t kLineLength = 70;
+  static constexpr size_t kMostDigits = 20;
 
   void end_live_run() {
     if (live_ == 0) return;
@@ -110,7 +111,7 @@ class RunWriter {
       line_[used] = static_cast<char>('0' + count);
       used += count > 1 ? 1 : 0;
     } else {
-      used = std::to_chars(&line_[used], line_.end(), count).ptr - line_.data();
+      used = std::to_chars(&line_[used], &line_[used + kMostDigits], count).ptr - line_.data();
     }
     if (prefix != '\0') line_[used++] = prefix;
     line_[used++] = tag;
@@ -127,7 +128,8 @@ class RunWriter {
   }
 
   std::string text_;
-  std::array<char, 128> line_{};
+  /// A full line, and one more run: a count and two letters.
+  std::array<char, kLineLength + kMostDigits + 2> line_{};
   size_t used_ = 0;
   const uint64_t left_;
   uint64_t y_;

@@ -1,6 +1,15 @@
 #pragma once
 
+// GCC cannot see that a cpp_int's size fits its inline storage, and warns of overflows in Boost.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
 #include <boost/multiprecision/cpp_int.hpp>
+#pragma GCC diagnostic pop
+
 #include <optional>
 #include <string_view>
 

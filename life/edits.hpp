@@ -1,10 +1,10 @@
 #pragma once
 
-#include <boost/container/small_vector.hpp>
 #include <string_view>
 #include <vector>
 
 #include "life/editor.hpp"
+#include "life/small_vector.hpp"
 
 // Edits of whole areas and patterns. Each refuses as `Editor` does.
 

@@ -162,6 +162,7 @@ class Visit {
   }
 
   HWY_INLINE void age(int generation, Stepped& cells) {
+    [[assume(planes_ > 1)]];
     Part ages[kMostPlanes];
     for (int plane = 0; plane < planes_; ++plane)
       ages[plane] = part_of(load(scratch_.buffer(generation - 1, plane)[cells.y]), cells.part);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "life/quadtree.hpp"
+#include "life/small_vector.hpp"
 
 namespace lifed {
 
