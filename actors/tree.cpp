@@ -337,6 +337,11 @@ std::vector<LedgerPtr> Tree::universes() const {
   return all;
 }
 
+size_t Tree::universe_count() const {
+  const std::scoped_lock lock(mutex_);
+  return ledgers_.size();
+}
+
 std::vector<cluster::WorkerPtr> Tree::workers() const {
   return commons_->cluster ? commons_->cluster->workers() : std::vector<cluster::WorkerPtr>();
 }

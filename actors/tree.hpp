@@ -71,6 +71,7 @@ class Tree {
   LedgerPtr find_loading(const std::string& name) const;
   /// In order of name.
   std::vector<LedgerPtr> universes() const;
+  size_t universe_count() const;
   std::vector<cluster::WorkerPtr> workers() const;
   uint16_t cluster_port() const;
   /// As `list_actors`, with the workers' too.

@@ -30,6 +30,9 @@ struct Client::Socket {
     SSL* const session = tls.emplace(stream, context).native_handle();
     SSL_set1_host(session, options.host.c_str());
     boost::system::error_code error;
+    // The server name extension is for host names only.
+    asio::ip::make_address(options.host, error);
+    if (error) SSL_set_tlsext_host_name(session, options.host.c_str());
     if (!tls->handshake(asio::ssl::stream_base::client, error)) return;
     const long verdict = SSL_get_verify_result(session);
     if (verdict == X509_V_OK)

@@ -1,6 +1,7 @@
 #include <sched.h>
 
 #include <CLI/CLI.hpp>
+#include <ranges>
 #include <regex>
 
 #include "actors/tree.hpp"
@@ -138,14 +139,20 @@ void check(const ServeOptions& options) {
 
 CLI::App* add_remote(CLI::App& parent, RemoteOptions& options) {
   CLI::App* app = parent.add_subcommand("cli", "Send a command to the daemon, or open a prompt");
-  app->add_option("--host", options.host, "The daemon's host")->capture_default_str();
-  app->add_option("--port", options.port, "The daemon's port")->capture_default_str();
+  app->add_option("--host", options.host, "The daemon's host")
+      ->capture_default_str()
+      ->envname("LIFED_HOST");
+  app->add_option("--port", options.port, "The daemon's port")
+      ->capture_default_str()
+      ->envname("LIFED_PORT");
   add_file(*app, "--token-file", options.token_file,
            "Holds the daemon's token; or set LIFED_TOKEN");
+  app->get_option("--token-file")->envname("LIFED_TOKEN_FILE");
   app->add_flag("--tls", options.tls, "Speak TLS");
   add_file(*app, "--tls-ca", options.tls_authority,
            "Speak TLS, and trust this certificate in place of the system's");
-  app->add_option("--universe", options.universe, "Use this universe instead of main");
+  app->add_option("--universe", options.universe, "Use this universe instead of main")
+      ->envname("LIFED_UNIVERSE");
   app->add_flag("--json", options.json, "Print replies as JSON");
   app->add_option("COMMAND", options.command,
                   "Such as: tick 100. @FILE stands for a file's contents. help lists the commands, "
@@ -180,12 +187,34 @@ CLI::App* add_run(CLI::App& parent, RunOptions& options) {
   app->add_option("--series", options.series, "Write generation, population and box to a CSV file");
   add_count(*app, "--every,--interval", options.every, 1,
             "The generations between rows of the series, or frames of a GIF");
-  app->add_flag("--settle", options.settle,
-                "Go on until the pattern settles; -g is then the limit");
+  app->add_flag("--settle", options.settle, "Go on until the pattern settles");
   app->add_flag("--identify", options.identify, "Classify the result");
+  add_count(*app, "--limit", options.limit, 0,
+            "The most generations for --settle, and the longest period for --identify");
   app->add_flag("--census", options.census, "Count the result's objects");
   app->add_flag("--json", options.json, "Print the status as JSON");
   return app;
+}
+
+/// CLI11 splits a word such as `[a,b]`, and drops `++`. No argument can hold this character, so it
+/// goes in front of such words while they are parsed.
+constexpr char kEscape = '\0';
+
+/// The arguments as `CLI::App::parse` takes them, last first.
+std::vector<std::string> escaped_arguments(std::span<char*> arguments) {
+  std::vector<std::string> escaped;
+  for (const std::string word : arguments | std::views::drop(1) | std::views::reverse)
+    escaped.push_back(word.starts_with('[') || word == "++" ? kEscape + word : word);
+  return escaped;
+}
+
+void unescape_options(CLI::App& app) {
+  for (CLI::App* subcommand : app.get_subcommands({})) {
+    for (CLI::Option* option : subcommand->get_options()) {
+      option->transform(
+          [](const std::string& word) { return word.substr(word.starts_with(kEscape) ? 1 : 0); });
+    }
+  }
 }
 
 int dispatch(int argc, char** argv) {
@@ -202,8 +231,9 @@ int dispatch(int argc, char** argv) {
   const CLI::App* remote_app = add_remote(app, remote_options);
   add_run(app, run_options);
   const CLI::App* worker_app = add_worker(app, worker_options, log);
+  unescape_options(app);
   try {
-    app.parse(argc, argv);
+    app.parse(escaped_arguments(std::span(argv, argc)));
     if (app.get_subcommands().empty())
       throw CLI::RequiredError("A subcommand (serve, cli, run or worker)");
     if (!config.empty()) {

@@ -10,6 +10,7 @@
 #include "cli/prompt.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/watch.hpp"
+#include "server/command.hpp"
 
 namespace lifed::cli {
 namespace {
@@ -49,6 +50,10 @@ bool perform(Client& client, Words words) {
   return true;
 }
 
+bool needs_universe(const std::string& name) {
+  return boost::iequals(name, "watch") || find_command(name).scope == Scope::universe;
+}
+
 /// Returns false if the command failed.
 bool perform_typed(Client& client, const Frame& frame) {
   try {
@@ -82,7 +87,12 @@ int converse(Client& client) {
 
 int remote(const RemoteOptions& options) {
   Client client(options);
-  if (!options.universe.empty()) client.require({"use", options.universe});
+  if (!options.universe.empty()) {
+    // A command such as `create` or `list` works although the universe is missing.
+    const Client::Answer chosen = client.ask({"use", options.universe});
+    if (!chosen.ok && (options.command.empty() || needs_universe(options.command.front())))
+      throw std::runtime_error(chosen.head);
+  }
   if (options.command.empty()) return converse(client);
   return perform(client, options.command) ? 0 : 1;
 }

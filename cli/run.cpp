@@ -27,6 +27,11 @@ Pattern load(const RunOptions& options, size_t max_bytes) {
   return pattern;
 }
 
+uint64_t analysis_limit(const RunOptions& options, const Count& by_default) {
+  return std::min<Count>(options.limit.value_or(by_default), limits::kAnalysedGenerations)
+      .convert_to<uint64_t>();
+}
+
 /// Ticks a universe, shows how far it is on a terminal, and pauses it on Ctrl-C.
 class Driver {
  public:
@@ -95,6 +100,8 @@ Outcome advance(const LedgerPtr& universe, const Count& generations, Recorder& r
 
 int run(const RunOptions& options) {
   spdlog::set_level(spdlog::level::warn);
+  if (options.limit > limits::kAnalysedGenerations)
+    throw Refusal(Code::range, fmt::format("--limit is at most {}", limits::kAnalysedGenerations));
   Recorder recorder(options);
   const auto [threads, memory, device] = options.resources;
   const bool automatic = device == GpuOptions::Use::automatic;
@@ -109,10 +116,9 @@ int run(const RunOptions& options) {
   Count generations = options.generations;
   Record findings;
   if (options.settle) {
-    const auto limit =
-        std::min<Count>(generations, limits::kAnalysedGenerations).convert_to<uint64_t>();
+    const Count by_default = generations > 0 ? generations : kSettleLimit;
     Settling plan =
-        plan_settling(universe->last()->world, limit == 0 ? kSettleLimit : limit, budget);
+        plan_settling(universe->last()->world, analysis_limit(options, by_default), budget);
     generations = plan.generations;
     findings = std::move(plan.record);
   }
@@ -124,7 +130,7 @@ int run(const RunOptions& options) {
   if (!outcome.refusal) {
     const World& world = outcome.after->world;
     if (options.identify)
-      std::ranges::move(identify_record(world, kIdentifyLimit, budget),
+      std::ranges::move(identify_record(world, analysis_limit(options, kIdentifyLimit), budget),
                         std::back_inserter(findings));
     if (options.census)
       findings.push_back({"census", List{lines = census_list(world, budget).text}});

@@ -65,6 +65,7 @@ struct RunOptions {
   std::optional<std::string> output;
   std::optional<std::string> series;
   std::optional<Count> every;
+  std::optional<Count> limit;
   bool settle = false;
   bool identify = false;
   bool census = false;

@@ -5,8 +5,8 @@ add_custom_command(OUTPUT web_files.cpp
   DEPENDS embed_web.cmake ${web_files} VERBATIM)
 
 lifed_library(server
-  analysis_commands.cpp arguments.cpp call.cpp cell_text.cpp channels.cpp command.cpp connection.cpp
+  analysis_commands.cpp arguments.cpp call.cpp call_log.cpp cell_text.cpp channels.cpp command.cpp connection.cpp
   connection_commands.cpp edit_commands.cpp history_commands.cpp http.cpp monitoring.cpp parser.cpp
   read_commands.cpp records.cpp redis_commands.cpp reply.cpp server.cpp session.cpp stream.cpp
-  time_commands.cpp token.cpp tree_commands.cpp view_commands.cpp web_files.cpp)
+  time_commands.cpp token.cpp tree_commands.cpp universe_choice.cpp view_commands.cpp web_files.cpp)
 target_link_libraries(server PUBLIC actors formats PRIVATE Boost::json)

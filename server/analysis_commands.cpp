@@ -64,10 +64,13 @@ void take_census(Call& call) {
 }
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"settle", "[limit=100000]",
-     "Ticks until only periodic and escaping objects are left, or by `limit` generations if that "
-     "never comes.",
-     "`settled lifespan generation population`", settle},
+    {.name = "settle",
+     .usage = "[limit=100000]",
+     .summary = "Ticks until only periodic and escaping objects are left, or by `limit` "
+                "generations if that never comes.",
+     .reply = "`settled lifespan generation population`",
+     .handler = settle,
+     .writes = true},
     {"identify", "[limit=10000]",
      "Classifies the pattern, without changing it, if its period is at most `limit`.",
      "`kind period dx dy apgcode`", identify},
@@ -77,6 +80,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup analysis_commands() { return {"Analysis", kCommands, true}; }
+CommandGroup analysis_commands() { return {"Analysis", kCommands, Scope::universe}; }
 
 }  // namespace lifed

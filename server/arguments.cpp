@@ -10,6 +10,8 @@
 namespace lifed {
 namespace {
 
+constexpr std::string_view kUniverseKey = "universe";
+
 /// The key of a `key=value` word. Empty for any other word.
 std::string_view key_of(std::string_view word) {
   constexpr size_t kLongestKey = 16;
@@ -17,7 +19,18 @@ std::string_view key_of(std::string_view word) {
   return equals == std::string_view::npos ? std::string_view() : word.substr(0, equals);
 }
 
+bool is_option_of(const Command& command, std::string_view key) {
+  if (key.empty()) return false;
+  return (command.scope == Scope::universe && boost::iequals(key, kUniverseKey)) ||
+         boost::icontains(command.usage, fmt::format("[{}=", key));
+}
+
 }  // namespace
+
+std::optional<std::string> universe_named_by(std::string_view word) {
+  if (!boost::iequals(key_of(word), kUniverseKey)) return std::nullopt;
+  return std::string(word.substr(kUniverseKey.size() + 1));
+}
 
 std::optional<Count> parse_signed(std::string_view word) {
   const bool negative = word.starts_with('-');
@@ -32,7 +45,7 @@ Arguments::Arguments(const Command& command, Words words)
   for (size_t i = 1; i < positional_.size(); ++i) {
     std::string& word = positional_[i];
     const std::string_view key = key_of(word);
-    if (key.empty() || !boost::icontains(command.usage, fmt::format("[{}=", key))) {
+    if (!is_option_of(command, key)) {
       positional_[kept++] = std::move(word);
     } else if (option(key)) {
       throw Refusal(Code::syntax, fmt::format("{} is given twice", key));

@@ -46,6 +46,9 @@ class Arguments {
   Words options_;
 };
 
+/// The NAME of a word `universe=NAME`. Empty for any other word.
+std::optional<std::string> universe_named_by(std::string_view word);
+
 /// A whole number with or without a sign, in any of the ways that a count is written.
 std::optional<Count> parse_signed(std::string_view word);
 

@@ -7,13 +7,13 @@ const Services& Responder::services() const { return session_->services(); }
 
 void Responder::operator()(Reply reply) const {
   const bool bare = std::holds_alternative<Record>(reply) && std::get<Record>(reply).empty();
-  send(encode(bare ? Word{"OK"} : std::move(reply), style_), 1);
+  send({encode(bare ? Word{"OK"} : std::move(reply), style_)});
 }
 
-void Responder::send(std::string text, size_t requests) const {
+void Responder::send(EncodedReplies replies) const {
   session_->services().on_io_thread(
-      [session = session_, ticket = ticket_, text = std::move(text), requests]() mutable {
-        session->complete(ticket, std::move(text), requests);
+      [session = session_, ticket = ticket_, replies = std::move(replies)]() mutable {
+        session->complete(ticket, std::move(replies));
       });
 }
 
@@ -33,7 +33,7 @@ void Responder::compute(Effort effort, std::function<Reply()> make) const {
 }
 
 LedgerPtr Call::universe() const {
-  LedgerPtr ledger = services.tree.find(session.universe);
+  LedgerPtr ledger = services.tree.find(universe_name);
   if (const auto failure = ledger->failure()) throw Refusal(*failure);
   return ledger;
 }
@@ -50,7 +50,7 @@ void Call::submit(Request request, std::function<void(const Responder&, Outcome&
 }
 
 void Call::submit_for_status(Request request) const {
-  submit(std::move(request), [name = session.universe](const Responder& to, Outcome& outcome) {
+  submit(std::move(request), [name = universe_name](const Responder& to, Outcome& outcome) {
     respond_with_status(to, name, std::move(outcome.after));
   });
 }
@@ -62,7 +62,7 @@ Tree::Changed Call::switch_to(std::string name) const {
     session->services().on_io_thread([=] {
       respond.unless_refused([&] {
         const CommitPtr last = session->services().tree.find(name)->last();
-        session->universe = name;
+        session->universe.choose(name);
         respond_with_status(respond, name, last);
       });
     });
@@ -72,7 +72,7 @@ Tree::Changed Call::switch_to(std::string name) const {
 void submit_strokes(Ledger& ledger, Strokes strokes, const Responder& first) {
   const size_t count = strokes.size();
   ledger.submit(Edit{std::move(strokes)}, [first, count](const Outcome& outcome) {
-    first.send(encode_verdicts(outcome, count, first.style()), count);
+    first.send(encode_verdicts(outcome, count, first.style()));
   });
 }
 

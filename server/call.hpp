@@ -5,6 +5,7 @@
 
 #include "actors/tree.hpp"
 #include "server/arguments.hpp"
+#include "server/call_log.hpp"
 #include "server/rate.hpp"
 #include "server/records.hpp"
 #include "server/token.hpp"
@@ -32,6 +33,7 @@ struct Services {
   uint64_t commands = 0;
   Rate command_rate{};
   Rate generation_rate{};
+  std::vector<CallLogPtr> call_logs{};
   std::atomic<bool> stopping = false;
 
   /// For cells that have to be fetched to be read. It runs out when the daemon stops.
@@ -52,7 +54,7 @@ class Responder {
 
   void operator()(Reply reply) const;
   /// The encoded replies to this request and to those after it.
-  void send(std::string text, size_t requests) const;
+  void send(EncodedReplies replies) const;
   /// Does `work`, which sees to the reply, unless it throws a refusal.
   void unless_refused(const std::function<void()>& work) const;
   /// Replies with what `make` returns or throws.
@@ -72,8 +74,10 @@ class Call {
   Session& session;
   Services& services;
   Responder respond;
+  /// Of the universe that it acts on; empty unless its scope is a universe.
+  std::string universe_name;
 
-  /// The connection's current universe.
+  /// Throws a refusal if there is no such universe, or it could not be loaded.
   LedgerPtr universe() const;
   /// Hands a request to it, and replies with its refusal, or else through `answer`.
   void submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const;

@@ -20,8 +20,11 @@ const Command& find_command(std::string_view name) {
   static const auto by_name = [] {
     boost::unordered_flat_map<std::string_view, Command> all;
     for (const CommandGroup& group : command_groups()) {
-      for (const Command& command : group.commands)
-        all.emplace(command.name, command).first->second.on_universe = group.on_universe;
+      for (Command command : group.commands) {
+        command.scope = group.scope;
+        command.writes = command.writes || group.writes;
+        all.emplace(command.name, command);
+      }
     }
     return all;
   }();

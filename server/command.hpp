@@ -18,6 +18,9 @@ enum class Lane { alone, strokes, edits, ticks };
 /// What becomes of a command between `multi` and `exec`.
 enum class InMulti { queued, run, refused };
 
+/// What a command acts on. Those on a universe take `universe=NAME`, and wait while it is loading.
+enum class Scope { universe, daemon, connection };
+
 inline constexpr size_t kAnyNumber = std::numeric_limits<size_t>::max();
 
 struct Command {
@@ -33,15 +36,17 @@ struct Command {
   /// A RESP2 client cannot tell replies from messages, so while subscribed it may send only these.
   bool while_subscribed = false;
   InMulti in_multi = InMulti::queued;
-  bool for_strangers = false;  ///< It may come before `auth`.
-  bool on_universe = false;    ///< Set from its group.
+  bool for_strangers = false;     ///< It may come before `auth`.
+  bool chooses_universe = false;  ///< If it fails, the connection's choice is in doubt.
+  bool writes = false;            ///< It changes its universe. Its group may say so too.
+  Scope scope = Scope::daemon;    ///< Set from its group.
 };
 
 struct CommandGroup {
   std::string_view title;
   std::span<const Command> commands;
-  /// Its commands wait while the connection's universe is loading.
-  bool on_universe = false;
+  Scope scope;
+  bool writes = false;
 };
 
 CommandGroup edit_commands();

@@ -24,6 +24,15 @@ void note_foreign_request() {
   spdlog::warn("closed a connection that spoke HTTP or TLS; a web page may be trying this port");
 }
 
+Peer peer_of(Stream& stream) {
+  boost::system::error_code already_gone;
+  return {stream.socket().remote_endpoint(already_gone).address().to_string(),
+          [weak = stream.weak_from_this()] {
+            const StreamPtr still_open = weak.lock();
+            return !still_open || still_open->client_has_left();
+          }};
+}
+
 class ByteTransport final : public Transport {
  public:
   using Transport::Transport;
@@ -70,7 +79,8 @@ Connection::Connection(std::unique_ptr<Transport> transport, Services& services)
     : transport_(std::move(transport)),
       socket_(transport_->stream().socket()),
       linger_(socket_.get_executor()),
-      session_(std::make_shared<Session>(services, [this] { on_change(); })) {}
+      session_(std::make_shared<Session>(services, peer_of(transport_->stream()),
+                                         [this] { on_change(); })) {}
 
 Connection::~Connection() { session_->detach(); }
 

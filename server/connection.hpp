@@ -40,6 +40,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void start();
   /// Takes no more requests, and closes once those under way have been answered.
   void finish();
+  void report_progress() { session_->report_progress(); }
 
  private:
   /// Where one coroutine waits for the session to change.

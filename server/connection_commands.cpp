@@ -66,7 +66,7 @@ void help(Call& call) {
     if (!command.reply.empty()) text += fmt::format("Reply: {}\n", command.reply);
     boost::erase_all(text, "`");
   } else {
-    for (const auto& [title, commands, on_universe] : command_groups()) {
+    for (const auto& [title, commands, scope, writes] : command_groups()) {
       text += fmt::format("{}\n", title);
       for (const Command& command : commands) text += fmt::format("  {}\n", synopsis(command));
     }
@@ -111,6 +111,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup connection_commands() { return {"The connection", kCommands}; }
+CommandGroup connection_commands() { return {"The connection", kCommands, Scope::connection}; }
 
 }  // namespace lifed

@@ -93,7 +93,7 @@ void load(Call& call) {
     if (pattern.marks_dropped) about->push_back({"note", std::string(kMarksDropped)});
     return Load{std::move(pattern.world), std::make_shared<Notes>(std::move(pattern.notes))};
   };
-  call.submit(Edit{.read = std::move(read)}, [name = call.session.universe, about](
+  call.submit(Edit{.read = std::move(read)}, [name = call.universe_name, about](
                                                  const Responder& respond, Outcome& outcome) {
     respond.compute(effort_to_describe(outcome.after->world), [name, about, after = outcome.after] {
       Record record = status_record(name, *after);
@@ -154,6 +154,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup edit_commands() { return {"Editing", kCommands, true}; }
+CommandGroup edit_commands() { return {"Editing", kCommands, Scope::universe, true}; }
 
 }  // namespace lifed

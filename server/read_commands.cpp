@@ -30,7 +30,7 @@ void read_board(const Call& call, std::optional<Box> area,
 }
 
 void status(Call& call) {
-  respond_with_status(call.respond, call.session.universe, call.universe()->last());
+  respond_with_status(call.respond, call.universe_name, call.universe()->last());
 }
 
 void alive(Call& call) {
@@ -118,6 +118,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup read_commands() { return {"Reading", kCommands, true}; }
+CommandGroup read_commands() { return {"Reading", kCommands, Scope::universe}; }
 
 }  // namespace lifed

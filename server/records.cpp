@@ -36,8 +36,10 @@ Record edit_record(const Commit& after, const Verdict& verdict) {
   return record;
 }
 
-std::string encode_verdicts(const Outcome& outcome, size_t strokes, Style style) {
-  std::string text;
+EncodedReplies encode_verdicts(const Outcome& outcome, size_t strokes, Style style) {
+  EncodedReplies replies;
+  auto& [text, ends] = replies;
+  ends.reserve(strokes - 1);
   // One record serves for all, since to make each anew takes longer than its edit.
   Record record = outcome.refusal ? Record() : edit_record(*outcome.after, {});
   for (size_t i = 0; i < strokes; ++i) {
@@ -48,8 +50,9 @@ std::string encode_verdicts(const Outcome& outcome, size_t strokes, Style style)
       append_encoded(text, record, style);
     }
     if (i == 0) text.reserve(strokes * (text.size() + 8));
+    if (i + 1 < strokes) ends.push_back(text.size());
   }
-  return text;
+  return replies;
 }
 
 Record status_record(const std::string& universe, const Commit& commit) {

@@ -11,7 +11,7 @@ namespace lifed {
 Record edit_record(const Commit& after, const Verdict& verdict);
 
 /// The replies to a number of strokes, one after another.
-std::string encode_verdicts(const Outcome& outcome, size_t strokes, Style style);
+EncodedReplies encode_verdicts(const Outcome& outcome, size_t strokes, Style style);
 
 /// The reply to `status`.
 Record status_record(const std::string& universe, const Commit& commit);

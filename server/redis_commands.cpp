@@ -11,17 +11,28 @@
 namespace lifed {
 namespace {
 
+void set_name(Session& session, std::string_view name) {
+  if (auto universe = universe_named_by(name)) session.universe.fix(std::move(*universe));
+}
+
 void hello(Call& call) {
   Arguments& args = call.args;
+  std::string_view name;
   if (args.size() > 0 && args[0] != "2" && args[0] != "3") args.refuse("protocol 2 or 3", args[0]);
   for (size_t i = 1; i < args.size(); i += 2) {
     const bool is_auth = boost::iequals(args[i], "auth");
     if (is_auth) ++i;
     if (i + 1 >= args.size() || (!is_auth && !boost::iequals(args[i], "setname")))
       args.refuse_usage();
-    if (is_auth) call.session.authenticate(args[i + 1]);
+    if (is_auth) {
+      call.session.authenticate(args[i + 1]);
+    } else {
+      name = args[i + 1];
+    }
   }
   if (!call.session.trusted()) refuse_stranger();
+  set_name(call.session, name);
+  call.session.expect_resends();
   Style& style = call.session.resp_style;
   if (args.size() > 0) style = args[0] == "3" ? Style::resp3 : Style::resp2;
   if (is_resp(call.respond.style())) call.respond.restyle(style);
@@ -54,7 +65,14 @@ void echo(Call& call) { call.respond(Body{std::move(call.args[0])}); }
 
 void client(Call& call) {
   const std::string& action = call.args[0];
-  if (!boost::iequals(action, "setinfo") && !boost::iequals(action, "setname")) {
+  const std::string& value = call.args.all().back();
+  if (boost::iequals(action, "setname")) {
+    if (call.args.size() != 2) call.args.refuse_usage();
+    set_name(call.session, value);
+  } else if (boost::iequals(action, "setinfo")) {
+    CallLog& log = call.session.expect_resends();
+    if (value.starts_with("ioredis")) log.expect_only_unanswered_calls();
+  } else {
     call.args.refuse("SETINFO or SETNAME", action, Code::unknown);
   }
   call.respond(Record{});
@@ -84,9 +102,9 @@ void command_docs(Call& call) {
 }
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"hello", "[2|3] [AUTH USER TOKEN] [SETNAME NAME]", "Chooses RESP2 or RESP3.",
-     "`server version proto mode role`", hello, 0, kAnyNumber, Lane::alone, false, InMulti::queued,
-     true},
+    {"hello", "[2|3] [AUTH USER TOKEN] [SETNAME NAME]",
+     "Chooses RESP2 or RESP3. `SETNAME` is as in `client`.", "`server version proto mode role`",
+     hello, 0, kAnyNumber, Lane::alone, false, InMulti::queued, true},
     {"multi", "", "Queues the commands that follow, until `exec`.", "", multi, 0, 0, Lane::alone,
      false, InMulti::run},
     {"exec", "",
@@ -97,7 +115,9 @@ constexpr auto kCommands = std::to_array<Command>({
      InMulti::run},
     {"select", "0", "Is accepted, and does nothing.", "", select, 1, 1},
     {"echo", "TEXT", "Sends the text back.", "body", echo, 1, 1},
-    {"client", "SETINFO|SETNAME ...", "Is accepted, and does nothing.", "", client, 1, kAnyNumber},
+    {"client", "SETINFO|SETNAME ...",
+     "Introduces the client. The name `universe=NAME` keeps it in that universe.", "", client, 1,
+     kAnyNumber},
     {"config", "GET save|appendonly", "Tells `redis-benchmark` whether edits are stored.",
      "the setting", config, 2, 2},
     {"command", "DOCS", "Gives `redis-cli` its help and completions.", "a record for each command",
@@ -106,6 +126,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup redis_commands() { return {"For Redis clients", kCommands}; }
+CommandGroup redis_commands() { return {"For Redis clients", kCommands, Scope::connection}; }
 
 }  // namespace lifed

@@ -9,6 +9,9 @@
 namespace lifed {
 namespace {
 
+/// Node's clients read a RESP integer as a double, and round it at or a little below 2^53.
+constexpr int64_t kLargestRespInteger = 9'000'000'000'000'000;
+
 bool fits_64_bits(const Count& number) { return number >= kMinAddress && number <= kMaxAddress; }
 
 void put_digits(std::string& out, int64_t number) {
@@ -121,7 +124,7 @@ struct RespWriter {
   }
 
   void operator()(const Count& number) const {
-    if (fits_64_bits(number)) {
+    if (number >= -kLargestRespInteger && number <= kLargestRespInteger) {
       header(':', number.convert_to<int64_t>());
     } else {
       bulk(number.str());

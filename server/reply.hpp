@@ -66,6 +66,13 @@ constexpr bool is_resp(Style style) { return style == Style::resp2 || style == S
 
 std::string encode(Reply reply, Style style);
 
+/// Replies that have been encoded, one after another.
+struct EncodedReplies {
+  std::string text;
+  /// Where each reply but the last ends in `text`.
+  std::vector<size_t> ends{};
+};
+
 /// The same for a record with no list, at the end of `out`.
 void append_encoded(std::string& out, const Record& record, Style style);
 

@@ -92,7 +92,7 @@ class Server::State {
     return (port == Port::http ? http_ : commands_).local_endpoint();
   }
   uint16_t cluster_port() const { return tree_.cluster_port(); }
-  bool has_tls() const { return tls_ != nullptr; }
+  asio::ssl::context* tls() const { return tls_.get(); }
 
   void run() {
     signals_.async_wait([this](const boost::system::error_code& error, int /*signal*/) {
@@ -100,7 +100,7 @@ class Server::State {
     });
     asio::co_spawn(io_, accept(commands_, Port::commands), rethrow);
     asio::co_spawn(io_, accept(http_, Port::http), rethrow);
-    sample_rates();
+    each_second();
     // A quick reply comes sooner than this thread could sleep and be woken.
     while (io_.run_one() > 0) {
       for (Stopwatch idle; idle.seconds() < kLookoutSeconds && !io_.stopped();) {
@@ -166,12 +166,16 @@ class Server::State {
     connection->start();
   }
 
-  void sample_rates() {
+  void each_second() {
     services_.command_rate.sample(static_cast<double>(services_.commands));
     services_.generation_rate.sample(tree_.commons().generations);
-    sampler_.expires_after(1s);
-    sampler_.async_wait([this](const boost::system::error_code& /*cancelled*/) {
-      if (!services_.stopping) sample_rates();
+    std::erase_if(services_.call_logs, [](const CallLogPtr& log) { return log->has_expired(); });
+    for (const auto& weak : connections_) {
+      if (const auto connection = weak.lock()) connection->report_progress();
+    }
+    second_timer_.expires_after(1s);
+    second_timer_.async_wait([this](const boost::system::error_code& /*cancelled*/) {
+      if (!services_.stopping) each_second();
     });
   }
 
@@ -180,7 +184,7 @@ class Server::State {
     services_.stopping = true;
     commands_.close();
     http_.close();
-    sampler_.cancel();
+    second_timer_.cancel();
     signals_.cancel();
     signals_.clear();
     for (const auto& weak : connections_) {
@@ -205,7 +209,7 @@ class Server::State {
   tcp::acceptor commands_;
   tcp::acceptor http_;
   asio::signal_set signals_{io_};
-  asio::steady_timer sampler_{io_};
+  asio::steady_timer second_timer_{io_};
   std::vector<std::weak_ptr<Connection>> connections_;
 };
 
@@ -219,7 +223,10 @@ uint16_t Server::cluster_port() const { return state_->cluster_port(); }
 std::string Server::viewer_url() const {
   tcp::endpoint endpoint = state_->endpoint(Port::http);
   if (endpoint.address().is_unspecified()) endpoint.address(asio::ip::address_v4::loopback());
-  return fmt::format("{}://{}/", state_->has_tls() ? "https" : "http", to_string(endpoint));
+  if (state_->tls() == nullptr) return fmt::format("http://{}/", to_string(endpoint));
+  const auto name = certified_name(*state_->tls(), endpoint.address());
+  return name ? fmt::format("https://{}:{}/", *name, endpoint.port())
+              : fmt::format("https://{}/", to_string(endpoint));
 }
 
 void Server::run() { state_->run(); }

@@ -7,6 +7,7 @@
 #include "server/call.hpp"
 #include "server/channels.hpp"
 #include "server/command.hpp"
+#include "server/progress.hpp"
 
 namespace lifed {
 
@@ -17,7 +18,7 @@ namespace lifed {
 class Session : public std::enable_shared_from_this<Session> {
  public:
   /// `on_change` is called when there may be more output, or room for more requests.
-  Session(Services& services, std::function<void()> on_change);
+  Session(Services& services, Peer peer, std::function<void()> on_change);
 
   Services& services() const { return services_; }
 
@@ -28,6 +29,8 @@ class Session : public std::enable_shared_from_this<Session> {
   void flush();
   /// The next bytes to send; empty if there are none now.
   std::string take_output();
+  /// Called once a second. It tells a RESP3 client that has been waiting that the work goes on.
+  void report_progress();
 
   /// Takes no more requests, and ends the subscriptions.
   void end();
@@ -41,6 +44,9 @@ class Session : public std::enable_shared_from_this<Session> {
   bool trusted() const { return trusted_; }
   /// Throws an `auth` refusal if the token is wrong. After a few of those the session ends.
   void authenticate(std::string_view token);
+
+  /// The client is a Redis library, which may send a call again on another connection.
+  CallLog& expect_resends();
 
   /// Strokes that come together go to the universe together, at the next `flush`.
   void add_stroke(Stroke stroke, const Call& call);
@@ -59,9 +65,9 @@ class Session : public std::enable_shared_from_this<Session> {
   size_t end_multi(bool run);
 
   /// For `Responder`.
-  void complete(uint64_t ticket, std::string text, size_t requests);
+  void complete(uint64_t ticket, EncodedReplies replies);
 
-  std::string universe = kMainUniverse;
+  UniverseChoice universe;
   Style resp_style = Style::resp2;
   /// Stands in for the style of each request's own framing.
   std::optional<Style> chosen_style;
@@ -69,7 +75,8 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   struct Waiting {
     Frame frame;
-    const Command* command;
+    const Command* command;  ///< Null if there is no such command.
+    bool in_transaction = false;
   };
   struct Drawing {
     LedgerPtr universe;
@@ -84,8 +91,18 @@ class Session : public std::enable_shared_from_this<Session> {
   bool can_start() const;
   void start_waiting();
   void go_on();
-  bool wait_for_loading();
+  Style style_for(const Frame& frame) const;
+  std::string universe_for(const Frame& frame, bool writes) const;
+  std::function<void()> pause_requests();
+  bool wait_for_loading(const Frame& frame);
+  bool is_logged(const Waiting& request) const;
+  size_t digest_of(const Waiting& request) const;
+  bool wait_for_earlier_connection(const Waiting& request);
+  bool log_or_replay(const Waiting& request, const Responder& respond);
   void start(Waiting request);
+  void run(Waiting request, const Responder& respond);
+  bool holds_transaction() const;
+  std::string take_messages();
   void queue(Waiting request);
   void emit(std::string text);
 
@@ -94,7 +111,7 @@ class Session : public std::enable_shared_from_this<Session> {
   bool ended_ = false;
   bool trusted_;
   int wrong_tokens_ = 0;
-  bool awaits_loading_ = false;
+  bool paused_ = false;  ///< The next request waits for a universe, or an earlier connection.
   std::optional<Drawing> drawing_;
 
   /// More than one only after `exec`.
@@ -102,6 +119,8 @@ class Session : public std::enable_shared_from_this<Session> {
   struct Multi {
     std::deque<Waiting> requests;
     size_t bytes = 0;
+    size_t digest = 0;
+    bool chooses_universe = false;
     bool spoiled = false;  ///< One was refused, so none will run.
   };
   std::optional<Multi> multi_;
@@ -116,6 +135,17 @@ class Session : public std::enable_shared_from_this<Session> {
   std::map<std::string, Feed> subscriptions_;
   uint64_t messages_from_ = 0;  ///< Messages wait for the replies before this ticket.
   std::string last_served_;
+  /// The tickets of the last `exec`'s array. Nothing may come between them on the wire.
+  uint64_t transaction_begin_ = 0;
+  uint64_t transaction_end_ = 0;
+  bool transaction_streams_ = false;  ///< The start of the array has been sent.
+  ProgressPushes progress_;
+  std::string unsent_progress_;
+
+  Peer peer_;
+  CallLogPtr log_;          ///< Null unless the client is a Redis library.
+  CallLogPtr earlier_log_;  ///< Of the connection whose calls this one is resending.
+  bool has_called_ = false;
 };
 
 }  // namespace lifed

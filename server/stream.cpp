@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 
 #include <boost/asio/ssl.hpp>
 
@@ -25,6 +26,26 @@ std::shared_ptr<asio::ssl::context> make_tls(const std::string& certificate,
   return tls;
 }
 
+std::optional<std::string> certified_name(asio::ssl::context& tls,
+                                          const asio::ip::address& address) {
+  X509* certificate = SSL_CTX_get0_certificate(tls.native_handle());
+  if (X509_check_ip_asc(certificate, address.to_string().c_str(), 0) == 1) return std::nullopt;
+  if (address.is_loopback() && X509_check_host(certificate, "localhost", 0, 0, nullptr) == 1)
+    return "localhost";
+  const std::unique_ptr<GENERAL_NAMES, void (*)(GENERAL_NAMES*)> names(
+      static_cast<GENERAL_NAMES*>(
+          X509_get_ext_d2i(certificate, NID_subject_alt_name, nullptr, nullptr)),
+      GENERAL_NAMES_free);
+  for (int i = 0; i < sk_GENERAL_NAME_num(names.get()); ++i) {
+    const GENERAL_NAME* entry = sk_GENERAL_NAME_value(names.get(), i);
+    if (entry->type != GEN_DNS) continue;
+    std::string name(reinterpret_cast<const char*>(ASN1_STRING_get0_data(entry->d.dNSName)),
+                     ASN1_STRING_length(entry->d.dNSName));
+    if (!name.contains('*') && name != "localhost") return name;
+  }
+  return std::nullopt;
+}
+
 struct Stream::Tls : asio::ssl::stream<tcp::socket&> {
   using stream::stream;
 };
@@ -45,6 +66,11 @@ Stream::~Stream() = default;
 void Stream::close() {
   boost::system::error_code already_gone;
   socket_.close(already_gone);
+}
+
+bool Stream::client_has_left() {
+  pollfd watched{socket_.native_handle(), POLLRDHUP, 0};
+  return !socket_.is_open() || poll(&watched, 1, 0) > 0;
 }
 
 void Stream::close_soon() {

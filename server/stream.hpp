@@ -7,6 +7,7 @@
 #include <boost/asio/use_awaitable.hpp>
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace boost::asio::ssl {
 class context;  // NOLINT(readability-identifier-naming): Asio's name.
@@ -22,6 +23,11 @@ inline constexpr auto kWithError = asio::as_tuple(asio::use_awaitable);
 std::shared_ptr<asio::ssl::context> make_tls(const std::string& certificate,
                                              const std::string& key);
 
+/// A host name that the certificate is valid for, to use in place of `address`. Empty if it is
+/// valid for the address itself, or has no name.
+std::optional<std::string> certified_name(asio::ssl::context& tls,
+                                          const asio::ip::address& address);
+
 /// A client's socket, with or without TLS, as a stream that Asio and Beast can use.
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
@@ -36,6 +42,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   executor_type get_executor() { return socket_.get_executor(); }
   asio::ip::tcp::socket& socket() { return socket_; }
   void close();
+  /// Whether the client has closed its end, even if what it sent before has not all been read.
+  bool client_has_left();
 
   /// Closes the socket once a stranger's time is up, unless `keep_open` comes first.
   void close_soon();

@@ -57,7 +57,8 @@ void answer_tick(const Responder& respond, const Outcome& outcome) {
 void tick(Call& call) {
   Arguments& args = call.args;
   Tick tick{args.size() == 0 ? 1 : args.count(args[0], "a number of generations"),
-            args.flag("diff")};
+            args.flag("diff"), args.count_option("until")};
+  if (tick.until && args.size() > 0) throw Refusal(Code::syntax, "tick takes N or until, not both");
   call.universe()->submit(std::move(tick), [respond = call.respond](const Outcome& outcome) {
     answer_tick(respond, outcome);
   });
@@ -75,10 +76,11 @@ void run(Call& call) {
 void pause(Call& call) { call.submit_for_status(Pause{}); }
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"tick", "[N] [diff=true]",
-     "Advances exactly N generations, or one. `diff` adds a line, `reap X Y` or `sow X Y`, for "
-     "each "
-     "cell that differs from before.",
+    {"tick", "[N] [until=G] [diff=true]",
+     "Advances exactly N generations, or one. `until` advances to generation G, and does nothing "
+     "if "
+     "the universe is there or past it, so it is safe to repeat. `diff` adds a line, `reap X Y` or "
+     "`sow X Y`, for each cell that differs from before.",
      "`generation population`", tick, 0, 1, Lane::ticks},
     {"run", "[interval=MS] [step=N] [until=G]",
      "Keeps ticking with no client attached: N generations every MS milliseconds, or flat out, up "
@@ -90,6 +92,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup time_commands() { return {"Advancing", kCommands, true}; }
+CommandGroup time_commands() { return {"Advancing", kCommands, Scope::universe, true}; }
 
 }  // namespace lifed

@@ -21,8 +21,12 @@ void create(Call& call) {
 }
 
 void use(Call& call) {
-  const LedgerPtr ledger = call.services.tree.find(call.args[0]);
-  call.session.universe = ledger->name();
+  Tree& tree = call.services.tree;
+  const std::string& name = call.args[0];
+  call.session.universe.check_allowed(name);
+  if (call.args.flag("create") && refusal_of([&] { tree.find(name); })) return create(call);
+  const LedgerPtr ledger = tree.find(name);
+  call.session.universe.choose(name);
   ledger->when_loaded([ledger, respond = call.respond] {
     if (const auto failure = ledger->failure())
       return respond(Record{{"universe", ledger->name()}, {"error", failure->what()}});
@@ -57,7 +61,8 @@ void drop(Call& call) {
                    respond = call.respond](const std::optional<Refusal>& failure) {
     if (failure) return respond(*failure);
     session->services().on_io_thread([=, &tree] {
-      if (session->universe == name) session->universe = kMainUniverse;
+      if (session->universe.name() == name && name != kMainUniverse)
+        session->universe.put_in_doubt("it has dropped " + excerpt(name), kMainUniverse);
       if (name != kMainUniverse) return respond(Record{});
       respond.unless_refused(
           [&] { tree.create(name, Board(), tree.make_engine("auto"), acknowledge(respond)); });
@@ -76,9 +81,22 @@ void tree(Call& call) {
 void crash(Call& call) { call.services.tree.crash(call.args[0], acknowledge(call.respond)); }
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"create", "NAME [rule=R] [engine=E]", "Makes an empty universe, and switches to it.",
-     "as `status`", create, 1, 1},
-    {"use", "NAME", "Switches this connection to a universe.", "as `status`", use, 1, 1},
+    {.name = "create",
+     .usage = "NAME [rule=R] [engine=E]",
+     .summary = "Makes an empty universe, and switches to it.",
+     .reply = "as `status`",
+     .handler = create,
+     .least = 1,
+     .most = 1,
+     .chooses_universe = true},
+    {.name = "use",
+     .usage = "NAME [create=true]",
+     .summary = "Switches this connection to a universe. `create` makes it if it is missing.",
+     .reply = "as `status`",
+     .handler = use,
+     .least = 1,
+     .most = 1,
+     .chooses_universe = true},
     {"list", "", "Lists the universes.",
      "list: the name, then `generation population rule running`, or `loading` or `failed`", list},
     {"drop", "NAME", "Deletes a universe other than `main`, with its history.", "", drop, 1, 1},
@@ -92,6 +110,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup tree_commands() { return {"Universes and actors", kCommands}; }
+CommandGroup tree_commands() { return {"Universes and actors", kCommands, Scope::daemon}; }
 
 }  // namespace lifed

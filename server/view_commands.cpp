@@ -47,7 +47,7 @@ void view(Call& call) {
   // Other forms have to be fetched from where they are.
   const bool at_hand = commit->world.board() != nullptr || commit->world.as<Quadtree>();
   call.respond.compute(at_hand ? Effort::brief : Effort::lengthy,
-                       [=, name = call.session.universe, budget = call.services.budget()] {
+                       [=, name = call.universe_name, budget = call.services.budget()] {
                          const Sketch picture = sketch(commit->world, shift, pixels, budget);
                          Record record = status_record(name, *commit);
                          record.insert(record.end(),
@@ -128,6 +128,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup view_commands() { return {"For viewers", kCommands, true}; }
+CommandGroup view_commands() { return {"For viewers", kCommands, Scope::universe}; }
 
 }  // namespace lifed

@@ -37,12 +37,15 @@ std::string with_a_daemon() {
 
 TEST(Manual, TranscriptsAreWhatTheProgramPrints) {
   for (const char* page : {"README.md", "docs/engines.md", "docs/storage.md"}) {
-    std::string script = with_a_daemon();
+    std::string script;
     std::string printed;
     for (const std::string& line : examples(page, "console"))
       line.starts_with("$ ") ? script += line.substr(2) + '\n' : printed += line + '\n';
     EXPECT_NE(printed, "");
-    EXPECT_EQ(Sandbox().run(script).out, printed) << page;
+    // A reader may well try an example twice, and must not lose what is in `main` by it.
+    const std::string twice = with_a_daemon() + "lifed cli load pulsar > /dev/null\n" + script +
+                              "{\n" + script + "} > /dev/null\nlifed cli status | cut -d' ' -f2,3";
+    EXPECT_EQ(Sandbox().run(twice).out, printed + "generation=0 population=48\n") << page;
   }
   std::string requests;
   std::string replies;

@@ -198,5 +198,53 @@ TEST(Serve, LogsACrashAndStopsInOrderOnASignal) {
   }
 }
 
+TEST(Arguments, ArriveAsTypedAndTheEnvironmentGivesDefaults) {
+  const auto result = Sandbox().run("echo secret > token\n" +
+                                    serving("--ephemeral --port 0 --token-file token") + R"sh(
+    export LIFED_HOST=localhost LIFED_PORT=$port LIFED_TOKEN_FILE=token LIFED_UNIVERSE=mine
+    lifed cli wipe 2>&1
+    lifed cli create mine > /dev/null
+    for word in '[a,b]' ++ %% '[]' '{}' run; do lifed cli echo "$word"; done
+    lifed cli status | cut -d' ' -f1
+    lifed cli status --universe main | cut -d' ' -f1
+    echo '3o!' > ++; lifed run ++ | cut -d' ' -f3
+  )sh");
+  EXPECT_EQ(result.out,
+            "ERR unknown: there is no universe \"mine\"\n[a,b]\n++\n%%\n[]\n{}\nrun\n"
+            "universe=mine\nuniverse=main\npopulation=3\n")
+      << result.err;
+}
+
+TEST(Arguments, LimitBoundsTheAnalyses) {
+  const auto result = Sandbox().run(R"sh(
+    lifed run pentadecathlon --identify --limit 14 | grep -o 'kind=[a-z]*'
+    lifed run acorn --settle --limit 100 | grep -o 'generation=[0-9]*'
+    lifed run 'xq4_153' --rule 'B3/S23:K60*,47' --identify | grep -o 'period=[0-9]*'
+    lifed run 'xq4_153' --rule 'B3/S23:K60*,47' --identify --limit 3e4 | grep -o 'period=[0-9]*'
+  )sh");
+  EXPECT_EQ(result.out, "kind=unknown\ngeneration=100\nperiod=0\nperiod=1\n") << result.err;
+}
+
+TEST(Tls, TheViewersAddressIsInTheCertificateAndTheClientSendsItsName) {
+  const auto result = Sandbox().run(R"sh(
+    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert \
+      -subj /CN=lifed -addext subjectAltName=DNS:localhost 2> /dev/null
+  )sh" + serving("--ephemeral --port 0 --tls-cert cert --tls-key key") +
+                                    R"sh(
+    curl -sS --cacert cert $(sed -n 's/.*the viewer is at //p' log)healthz
+    /usr/bin/python3 - <<END
+import socket, ssl, subprocess
+tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+tls.load_cert_chain("cert", "key")
+tls.sni_callback = lambda _, name, __: print(name)
+with socket.create_server(("127.0.0.1", 0)) as server:
+    port = str(server.getsockname()[1])
+    with subprocess.Popen(["lifed", "cli", "--host", "localhost", "--port", port, "--tls-ca", "cert", "ping"]):
+        tls.wrap_socket(server.accept()[0], server_side=True).close()
+END
+  )sh");
+  EXPECT_EQ(result.out, "ok\nlocalhost\n") << result.err;
+}
+
 }  // namespace
 }  // namespace lifed::test

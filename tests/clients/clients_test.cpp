@@ -43,6 +43,20 @@ END)"),
             "channel=ticks:main generation=7 population=0\n");
 }
 
+TEST_F(Client, RedisPysPoolStaysInTheUniverseThatItsNameGives) {
+  EXPECT_EQ(output_of(R"(/usr/bin/python3 - <<END
+import redis
+from concurrent.futures import ThreadPoolExecutor
+life = redis.Redis(port=$port, client_name="universe=scratch")
+life.execute_command("create", "scratch")
+life.connection_pool.disconnect()
+with ThreadPoolExecutor(4) as threads:
+    list(threads.map(lambda x: life.execute_command("sow", x, 0), range(400)))
+print(len(life.execute_command("cells")), len(life.execute_command("cells", "universe=main")))
+END)"),
+            "400 0\n");
+}
+
 TEST_F(Client, NodeRedisAndIoredisPipelineAndSubscribe) {
   EXPECT_EQ(output_of("node " LIFED_SOURCE_DIR "/tests/clients/node_clients.js $port"), "ok\n");
 }

@@ -6,9 +6,10 @@ import { createClient } from "redis";
 
 const port = Number(process.argv[2]);
 const population = (reply) => (Array.isArray(reply) ? reply[3] : reply.population);
+const generation = (reply) => (Array.isArray(reply) ? reply[1] : reply.generation);
 
 async function nodeRedis() {
-  const client = await createClient({ socket: { host: "127.0.0.1", port } }).connect();
+  const client = await createClient({ socket: { host: "127.0.0.1", port }, name: "universe=node-redis" }).connect();
   const listener = await client.duplicate().connect();
   await client.sendCommand(["create", "node-redis"]);
   let hear;
@@ -18,11 +19,13 @@ async function nodeRedis() {
   assert.equal(population(replies[1]), 5);
   assert.match(await heard, /generation=1 population=5/);
   await assert.rejects(client.sendCommand(["tick", "soon"]), /ERR syntax/);
+  await client.sendCommand(["wipe"]);
+  assert.equal(generation(await client.sendCommand(["tick", "until=9007199254740993"])), "9007199254740993");
   await Promise.all([client.close(), listener.close()]);
 }
 
 async function ioredis() {
-  const client = new Redis(port, "127.0.0.1");
+  const client = new Redis(port, "127.0.0.1", { connectionName: "universe=ioredis" });
   const listener = client.duplicate();
   // Subscribing before this races with ioredis's own ready check.
   await once(listener, "ready");
@@ -33,6 +36,9 @@ async function ioredis() {
   assert.equal(population(replies[1][1]), 5);
   assert.equal(replies[2][1].length, 5);
   assert.match(await heard, /generation=1 population=5/);
+  client.disconnect(true);
+  await once(client, "ready");
+  assert.equal((await client.call("cells")).length, 5);
   await Promise.all([client.quit(), listener.quit()]);
 }
 

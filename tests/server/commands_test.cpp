@@ -138,7 +138,15 @@ TEST_F(Commands, ARefusalNamesTheCauseAndChangesNothing) {
        }) {
     EXPECT_THAT(ask(request), ContainsRegex("^ERR " + reply)) << request;
   }
-  EXPECT_EQ(ask("status"), before);
+  EXPECT_EQ(ask("use plane"), before);
+}
+
+TEST_F(Commands, TickUntilIsSafeToRepeat) {
+  ask("load r-pentomino");
+  EXPECT_EQ(ask("tick until=1103"), "OK generation=1103 population=116");
+  EXPECT_EQ(ask("tick until=1103"), "OK generation=1103 population=116");
+  EXPECT_EQ(ask("tick until=5"), "OK generation=1103 population=116");
+  EXPECT_THAT(ask("tick 1 until=2000"), StartsWith("ERR syntax: "));
 }
 
 TEST_F(Commands, UniversesStandApart) {
@@ -211,7 +219,7 @@ TEST_F(Commands, CellActorsCountAgainstTheMemoryLimit) {
 
 std::string command_reference() {
   std::string out;
-  for (const auto& [title, commands, on_universe] : command_groups()) {
+  for (const auto& [title, commands, scope, writes] : command_groups()) {
     out += fmt::format("\n### {}\n\n| Command | Does | Reply |\n|---|---|---|\n", title);
     for (const Command& command : commands) {
       out += fmt::format("| `{}` | {} | {} |\n",
@@ -223,7 +231,7 @@ std::string command_reference() {
 }
 
 TEST_F(Commands, HelpAndTheManualComeFromTheTable) {
-  EXPECT_THAT(ask("help"), HasSubstr("\n  tick [N] [diff=true]\n"));
+  EXPECT_THAT(ask("help"), HasSubstr("\n  tick [N] [until=G] [diff=true]\n"));
   EXPECT_THAT(ask("help reap"), HasSubstr("Kills cells."));
   const std::string reference = command_reference();
   EXPECT_TRUE(read_file(LIFED_SOURCE_DIR "/docs/commands.md").ends_with(reference))
