@@ -24,30 +24,45 @@ struct LongWindow {
 };
 constexpr std::array<LongWindow, 2> kLongWindows{{{64, 250'000}, {1024, 1000}}};
 
-/// Groups the cells of `shape` that are linked through `trail` by steps of at most `reach`. A group
-/// that lies across a torus's edge comes out in one piece.
-std::vector<Shape> group(const Shape& shape, Points trail, int reach, const Grid& grid) {
+/// Moves to `linked` the cells of `trail` that are exactly `distance` from `at`, with addresses
+/// that do not wrap. Unless `distance` is 1, each brings its whole island of touching cells at
+/// once, so that no island is torn when a group goes all the way around a torus.
+void link_ring(Point at, int distance, const Grid& grid, Points& trail,
+               std::vector<Point>& linked) {
+  for (int dy = -distance; dy <= distance; ++dy) {
+    const int stride = std::abs(dy) == distance ? 1 : 2 * distance;
+    for (int dx = -distance; dx <= distance; dx += stride) {
+      const Wide x = Wide{at.x} + dx;
+      const Wide y = Wide{at.y} + dy;
+      const auto near = grid.find(x, y);
+      if (!near || trail.erase(*near) == 0) continue;
+      linked.push_back({static_cast<int64_t>(x), static_cast<int64_t>(y)});
+      if (distance == 1) continue;
+      for (size_t i = linked.size() - 1; i < linked.size(); ++i)
+        link_ring(linked[i], 1, grid, trail, linked);
+    }
+  }
+}
+
+/// Groups the cells of `shape` that are linked through `trail` by steps of at most `kReach`. A
+/// group that lies across a torus's edge comes out in one piece.
+std::vector<Shape> group(const Shape& shape, Points trail, const Grid& grid) {
   boost::unordered_flat_map<Point, int, PointHash> states;
   for (const auto& [at, state] : shape) {
     states.emplace(at, state);
     trail.insert(at);
   }
   std::vector<Shape> groups;
+  std::vector<Point> linked;
   for (const LiveCell& seed : shape) {
-    if (trail.erase(seed.at) == 0) continue;
+    linked.clear();
+    link_ring(seed.at, 0, grid, trail, linked);
+    if (linked.empty()) continue;
+    for (size_t i = 0; i < linked.size(); ++i) link_ring(linked[i], kReach, grid, trail, linked);
     Shape& members = groups.emplace_back();
-    for (std::vector<Point> frontier{seed.at}; !frontier.empty();) {
-      const Point at = frontier.back();
-      frontier.pop_back();
+    for (const Point at : linked) {
       if (const auto live = states.find(*grid.find(at.x, at.y)); live != states.end())
         members.push_back({at, live->second});
-      for (int i = 0, side = 2 * reach + 1; i < side * side; ++i) {
-        const Wide x = Wide{at.x} + i % side - reach;
-        const Wide y = Wide{at.y} + i / side - reach;
-        const auto near = grid.find(x, y);
-        if (near && trail.erase(*near) != 0)
-          frontier.push_back({static_cast<int64_t>(x), static_cast<int64_t>(y)});
-      }
     }
     std::ranges::sort(members);
   }
@@ -82,7 +97,7 @@ struct Course {
 /// Whether two objects might touch later, given that they do not within `window` generations.
 bool may_meet(const Course& a, const Course& b, uint64_t window) {
   const auto period = static_cast<int64_t>(std::lcm(a.motion.period, b.motion.period));
-  const auto drift = [&](int64_t Point::*axis) {
+  const auto drift = [&](int64_t Point::* axis) {
     return a.motion.move.*axis * (period / static_cast<int64_t>(a.motion.period)) -
            b.motion.move.*axis * (period / static_cast<int64_t>(b.motion.period));
   };
@@ -135,7 +150,7 @@ std::optional<std::vector<Object>> find_within(const Board& board, int window,
   }
   std::vector<Object> objects;
   std::map<Shape, Object> known;
-  for (const Shape& shape : group(shape_of(board), std::move(trail), kReach, board.grid())) {
+  for (const Shape& shape : group(shape_of(board), std::move(trail), board.grid())) {
     const Point corner = shape.front().at;
     const Shape plain = at_origin(shape);
     if (!known.contains(plain)) {
@@ -164,16 +179,6 @@ std::vector<int> windows_to_try(const Board& board, int64_t longest, const Budge
   return windows;
 }
 
-/// Whether two objects together are, in every phase, just what `whole` is.
-bool make_up(const Object& whole, const Object& a, const Object& b) {
-  for (int64_t generation = 0; generation <= std::ssize(whole.phases); ++generation) {
-    Shape both;
-    std::ranges::merge(a.at(generation), b.at(generation), std::back_inserter(both));
-    if (both != whole.at(generation)) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 Shape Object::at(int64_t generation) const {
@@ -193,26 +198,6 @@ std::optional<std::vector<Object>> find_objects(const Board& board, const Budget
     if (auto objects = find_within(board, window, budget)) return objects;
   }
   return std::nullopt;
-}
-
-std::vector<Object> separate(const Object& object, const Rule& rule, const Budget& budget) {
-  std::vector<Object> parts;
-  Object rest = object;
-  for (const int reach : {kReach, 1}) {
-    for (const Shape& piece : group(rest.phases.front(), {}, reach, Grid())) {
-      Shape others;
-      std::ranges::set_difference(rest.phases.front(), piece, std::back_inserter(others));
-      if (others.empty()) continue;
-      const auto part = object_of(piece, rule.unbounded(), object.motion.period, budget);
-      const auto remainder =
-          part ? object_of(others, rule.unbounded(), object.motion.period, budget) : std::nullopt;
-      if (!remainder || !make_up(rest, *part, *remainder)) continue;
-      std::ranges::move(separate(*part, rule, budget), std::back_inserter(parts));
-      rest = *remainder;
-    }
-  }
-  parts.push_back(std::move(rest));
-  return parts;
 }
 
 }  // namespace lifed

@@ -22,7 +22,4 @@ std::optional<std::vector<Object>> find_objects(const Board& board, const Budget
 /// A quick test. If it fails, so would `find_objects`.
 bool may_be_objects(const Board& board, const Budget& budget);
 
-/// The parts of an object that do not need each other, such as a traffic light's four blinkers.
-std::vector<Object> separate(const Object& object, const Rule& rule, const Budget& budget);
-
 }  // namespace lifed

@@ -18,20 +18,66 @@ void put_gap(std::string& code, size_t columns) {
       columns < 4 ? std::array{"", "0", "w", "x"}[columns] : std::string{'y', kDigits[columns - 4]};
 }
 
-/// A shape under one of the square's eight symmetries, in strips of five rows. Each plane is a
-/// layer.
-std::string encode(const Shape& shape, int symmetry, int planes) {
+/// A linear map of the plane, given by where it takes a step right and a step down.
+struct Symmetry {
+  Point right;
+  Point down;
+
+  Point operator()(Point at) const {
+    return {at.x * right.x + at.y * down.x, at.x * right.y + at.y * down.y};
+  }
+
+  /// The image of some neighbours. Those that it takes out of the block are left out.
+  Block of_block(Block block) const {
+    Block image = 0;
+    for (int i = 0; i < 9; ++i) {
+      const auto [x, y] = (*this)({i % 3 - 1, i / 3 - 1});
+      if ((block & bit_at(i % 3 - 1, i / 3 - 1)) != 0 && std::abs(x) <= 1 && std::abs(y) <= 1)
+        image |= bit_at(static_cast<int>(x), static_cast<int>(y));
+    }
+    return image;
+  }
+
+  bool preserves(const Rule& rule) const {
+    if (of_block(rule.neighbours()) != rule.neighbours()) return false;
+    // Only a MAP can treat a neighbourhood and its image differently.
+    if (!rule.transitions || rule.transitions->spelling.map.empty()) return true;
+    const Table& table = rule.transitions->table;
+    for (Block block = 0; block < table.size(); ++block) {
+      if (table[block] != table[of_block(block)]) return false;
+    }
+    return true;
+  }
+};
+
+/// The rotations and reflections under which a rule is the same: the square's eight, the hexagon's
+/// twelve, or as few as one for a MAP.
+std::vector<Symmetry> symmetries_of(const Rule& rule) {
+  constexpr std::array<Point, 4> kSquareSteps{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+  std::vector<Point> steps(std::from_range, kSquareSteps);
+  if (rule.neighbours() == kHexagonal) steps.insert(steps.end(), {{1, 1}, {-1, -1}});
+  std::vector<Symmetry> symmetries;
+  for (const Point right : steps) {
+    for (const Point down : steps) {
+      if (const Symmetry map{right, down}; map.preserves(rule)) symmetries.push_back(map);
+    }
+  }
+  return symmetries;
+}
+
+/// A shape's image in strips of five rows, with a layer for each plane. Empty if it is too large.
+std::string encode(Shape shape, const Symmetry& symmetry, int planes) {
+  for (LiveCell& cell : shape) cell.at = symmetry(cell.at);
   const Box box = box_of(shape);
-  const bool transpose = (symmetry & 4) != 0;
-  const auto width = static_cast<size_t>((transpose ? box.y : box.x).size());
-  const auto strips = static_cast<size_t>(((transpose ? box.x : box.y).size() + 4) / 5);
+  if (std::max(box.x.size(), box.y.size()) > kLongestEncodedSide) return {};
+  const auto width = static_cast<size_t>(box.x.size());
+  const auto strips = static_cast<size_t>((box.y.size() + 4) / 5);
   std::string code;
   for (int plane = 0; plane < planes; ++plane) {
     std::vector<uint8_t> columns(width * strips);
     for (const auto& [at, state] : shape) {
-      auto x = static_cast<size_t>((symmetry & 1) != 0 ? box.x.last - at.x : at.x - box.x.first);
-      auto y = static_cast<size_t>((symmetry & 2) != 0 ? box.y.last - at.y : at.y - box.y.first);
-      if (transpose) std::swap(x, y);
+      const auto x = static_cast<size_t>(at.x - box.x.first);
+      const auto y = static_cast<size_t>(at.y - box.y.first);
       columns[y / 5 * width + x] |= plane_bit(state, plane) << (y % 5);
     }
     for (size_t i = 0, gap = 0; i < columns.size(); ++i, ++gap) {
@@ -116,16 +162,17 @@ std::string apgcode(const Board& board, const Motion& motion, const Budget& budg
                                                         : 'p',
                                        still ? board.population() : motion.period);
   const Rule& rule = board.rule();
-  const bool isotropic = !rule.transitions || (rule.transitions->spelling.map.empty() &&
-                                               rule.neighbours() != kHexagonal);
+  const std::vector<Symmetry> symmetries = symmetries_of(rule);
   std::string best;
   Board phase = board;
   for (uint64_t i = 0; i < motion.period; ++i, phase = later(phase, 1, budget)) {
     const Box box = phase.box();
-    if (std::max(box.x.size(), box.y.size()) > kLongestEncodedSide) continue;
-    const Shape shape = shape_of(phase);
-    for (int symmetry = 0; symmetry < (isotropic ? 8 : 1); ++symmetry) {
+    // A turn of the hexagonal grid can halve a side, but no more.
+    if (std::max(box.x.size(), box.y.size()) > 2 * kLongestEncodedSide) continue;
+    const Shape shape = at_origin(shape_of(phase));
+    for (const Symmetry& symmetry : symmetries) {
       const std::string code = encode(shape, symmetry, rule.planes());
+      if (code.empty()) continue;
       if (best.empty() || code.size() < best.size() || (code.size() == best.size() && code < best))
         best = code;
     }

@@ -7,6 +7,7 @@
 #include "life/cycle.hpp"
 #include "life/hashlife_engine.hpp"
 #include "life/refusal.hpp"
+#include "life/separation.hpp"
 #include "life/tiles_engine.hpp"
 
 namespace lifed {
@@ -110,10 +111,24 @@ std::optional<uint64_t> time_to_cycle(const Board& board, uint64_t limit, const 
   return time;
 }
 
+/// A ship that is passing something cannot be told apart from it, so later phases are tried too.
+std::optional<std::vector<Object>> objects_in_some_phase(Board board, const Budget& budget) {
+  constexpr int kLaterPhases = 16;
+  constexpr int kGenerationsBetween = 12;
+  constexpr int kLongestPeriodLater = 64;
+  if (!may_be_objects(board, budget)) return std::nullopt;
+  auto objects = find_objects(board, budget);
+  for (int i = 0; i < kLaterPhases && !objects; ++i) {
+    board = later(board, kGenerationsBetween, budget);
+    objects = find_objects(board, budget, kLongestPeriodLater);
+  }
+  return objects;
+}
+
 std::optional<std::vector<Object>> objects_if_settled(const Board& board, const Budget& budget) {
   if (board.grid() != Grid()) {
     constexpr uint64_t kLongestCycle = 100'000;
-    auto objects = find_objects(board, budget);
+    auto objects = objects_in_some_phase(board, budget);
     return objects && time_to_cycle(board, kLongestCycle, budget) == 0U ? objects : std::nullopt;
   }
   if (!may_be_objects(board, budget)) return std::nullopt;
@@ -144,10 +159,7 @@ std::vector<std::pair<std::string, uint64_t>> census(const Board& board, const B
   std::map<std::string, uint64_t> counts;
   for (const Object& object : *objects) {
     auto& known = codes[at_origin(object.phases.front())];
-    if (known.empty()) {
-      for (const Object& part : separate(object, rule, budget))
-        known.push_back(apgcode(board_of(part.phases.front(), rule), part.motion, budget));
-    }
+    if (known.empty()) known = separate(object, rule, budget);
     for (const std::string& code : known) ++counts[code];
   }
   std::vector<std::pair<std::string, uint64_t>> list(counts.begin(), counts.end());
