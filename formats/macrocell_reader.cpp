@@ -21,18 +21,21 @@ class SquareReader {
   void read(std::string_view line) {
     if (std::isdigit(static_cast<unsigned char>(line.front())) != 0) {
       read_node(line);
+      has_nodes_ = true;
     } else {
       read_picture(line);
     }
   }
 
   QuadtreePtr finish(const Count& generation) {
+    // A file with no squares, or with one picture, is valid. So is the start of every larger file.
+    if (!has_nodes_ && !source_.last_line_is_ended())
+      source_.refuse_as_cut("it stops in the middle of a line, before its first node");
     if (squares_.empty()) return builder_.finish({kLeafLevel + 1, 0}, rule_.rule(), generation);
     const Square root = squares_.back();
     if (std::any_of(squares_.begin(), squares_.end() - 1,
                     [](const Square& square) { return !square.used; })) {
-      source_.refuse(source_.end(),
-                     "the pattern is cut short: some of its squares are not in the last one");
+      source_.refuse_as_cut("some of its squares are not in the last one");
     }
     if (root.level > kLeafLevel)
       return builder_.finish({root.level, root.id}, rule_.rule(), generation);
@@ -144,6 +147,7 @@ class SquareReader {
   TreeBuilder builder_;
   std::vector<Square> squares_;
   std::vector<Planes> small_;
+  bool has_nodes_ = false;
 };
 
 }  // namespace

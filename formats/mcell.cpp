@@ -45,6 +45,17 @@ Header read_header(Source source) {
   return header;
 }
 
+/// MCell has no end mark. But its last run is always alive, and its last line always ended.
+void refuse_if_cut(const Source& source, const Header& header) {
+  if (header.lines.empty()) source.refuse_as_cut("it has no #L line");
+  if (source.last_line_is_ended()) return;
+  const std::string_view last = header.lines.back();
+  const std::string_view after = trim({last.data() + last.size(), source.end()});
+  if (after.empty() ? last.empty() || last.ends_with('.') || last.ends_with('$')
+                    : after.ends_with('#'))
+    source.refuse_as_cut("it stops before the next live cell; if it is whole, end its last line");
+}
+
 /// Runs of `.` and `A` to `X`, with a prefix from `a` to `j` for higher states, from (0, 0).
 Board read_runs(const Source& source, const Header& header, const FileRule& rule,
                 const Budget& budget) {
@@ -76,8 +87,7 @@ Board read_runs(const Source& source, const Header& header, const FileRule& rule
       y += c == '$' ? run : 0;
     }
   }
-  if (count != 0 || prefix != 0)
-    source.refuse(source.end(), "the pattern is cut short, within a run");
+  if (count != 0 || prefix != 0) source.refuse_as_cut("it stops within a run");
   return std::move(editor).finish().board;
 }
 
@@ -85,6 +95,7 @@ Board read_runs(const Source& source, const Header& header, const FileRule& rule
 
 Pattern read_mcell(Source source, const ReadOptions& options) {
   Header header = read_header(source);
+  refuse_if_cut(source, header);
   const std::string_view game = header.game.value_or("Life");
   if (!options.rule && !header.rule_is_gollys && !boost::iequals(game, "Life") &&
       !boost::iequals(game, "Generations")) {
@@ -100,8 +111,10 @@ Pattern read_mcell(Source source, const ReadOptions& options) {
   const Grid& grid = rule.rule().grid;
   const Box box = cells.box();
   if (box.empty()) return {Board(rule.rule()), {}, std::move(header.notes)};
-  const auto start = [](const Axis& axis, const Span& span) {
-    const Wide margin = axis.bounded() ? axis.span().first + (axis.size() - span.last) / 2 : 0;
+  // As in Golly, the margin is the one that would centre the live cells, and any blank rows and
+  // columns before them are added to it.
+  const auto start = [&grid](const Axis& axis, const Span& span) {
+    const Wide margin = grid == Grid() ? 0 : (axis.size() + 1 - span.size()) / 2 - axis.size() / 2;
     return static_cast<int64_t>(margin + span.first);
   };
   const Point corner{start(grid.x, box.x), start(grid.y, box.y)};

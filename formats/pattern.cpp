@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "formats/builtins.hpp"
 #include "formats/gzip.hpp"
@@ -20,11 +21,18 @@ struct Reader {
 };
 
 constexpr Reader kRle{"rle", read_rle};
+constexpr Reader kPlaintext{"plaintext", read_plaintext};
 constexpr Reader kLife105{"life105", read_life_105};
 constexpr Reader kLife106{"life106", read_life_106};
 
 bool is_picture(std::string_view line) {
   return line.find_first_not_of(".*Oo \t") == std::string_view::npos;
+}
+
+/// A dblife row, such as `23.O15.3O`.
+bool is_picture_with_counts(std::string_view line) {
+  return line.find_first_not_of("0123456789.*O") == std::string_view::npos &&
+         line.find_first_of(".*O") != std::string_view::npos;
 }
 
 bool is_pair(std::string_view line) {
@@ -34,8 +42,8 @@ bool is_pair(std::string_view line) {
 
 bool is_apgcode(std::string_view line) {
   if (line.find_first_of("=$! ") != std::string_view::npos) return false;
-  const bool labelled = line.find('_') != std::string_view::npos &&
-                        std::isalpha(static_cast<unsigned char>(line[0])) != 0;
+  const bool labelled =
+      line.contains('_') && std::isalpha(static_cast<unsigned char>(line[0])) != 0;
   return labelled || line == "PATHOLOGICAL";
 }
 
@@ -49,27 +57,48 @@ bool goes_on_as_rle(Source source) {
   return false;
 }
 
-/// Goes by a format's own mark if there is one, and else by the first line that is not a comment.
-Reader reader_for(Source source) {
+/// What the comments at the top of a file suggest about its format.
+struct Hints {
+  std::optional<Reader> life_version;
   bool has_blocks = false;
   bool plaintext_comments = false;
+
+  void take(std::string_view comment) {
+    if (boost::istarts_with(comment, "#Life 1.05")) life_version = kLife105;
+    if (boost::istarts_with(comment, "#Life 1.06")) life_version = kLife106;
+    has_blocks = has_blocks || is_position_line(comment) ||
+                 (comment.starts_with("#R ") && is_meant_as_rule(comment.substr(3)));
+    plaintext_comments = plaintext_comments || comment.starts_with('!');
+  }
+};
+
+/// Chooses by `line`, which is the first that is not a comment. `rest` is what follows it.
+Reader reader_for_data(std::string_view line, const Source& rest, const Hints& hints) {
+  // Files often name one version of the Life format and hold the other.
+  if (hints.life_version)
+    return is_pair(line) ? kLife106 : is_picture(line) ? kLife105 : *hints.life_version;
+  if (is_cursor_line(line)) return kPlaintext;
+  if ((is_picture(line) || is_picture_with_counts(line)) && !goes_on_as_rle(rest))
+    return hints.has_blocks ? kLife105 : kPlaintext;
+  if (hints.plaintext_comments && line.find_first_of("=$!") == std::string_view::npos)
+    return kPlaintext;
+  if (is_apgcode(line)) return {"apgcode", read_apgcode};
+  return is_pair(line) ? kLife106 : kRle;
+}
+
+/// Goes by a format's own mark if there is one, and else by the first line that is not a comment.
+Reader reader_for(Source source) {
+  Hints hints;
   while (!source.at_end()) {
     const std::string_view line = source.next_line();
     if (line.starts_with("[M2]")) return {"macrocell", read_macrocell};
     if (boost::istarts_with(line, "#MCell")) return {"mcell", read_mcell};
-    if (boost::istarts_with(line, "#Life 1.05")) return kLife105;
-    if (boost::istarts_with(line, "#Life 1.06")) return kLife106;
-    has_blocks = has_blocks || line.starts_with("#P") || line.starts_with("#R ");
-    plaintext_comments = plaintext_comments || line.starts_with('!');
-    if (line.empty() || line.starts_with('#') || line.starts_with('!')) continue;
-    if (is_picture(line) && !goes_on_as_rle(source)) {
-      return has_blocks ? kLife105 : Reader{"plaintext", read_plaintext};
-    }
-    if (plaintext_comments && line.find_first_of("=$!") == std::string_view::npos) break;
-    if (is_apgcode(line)) return {"apgcode", read_apgcode};
-    return is_pair(line) ? kLife106 : kRle;
+    if (line.empty()) continue;
+    if (!line.starts_with('#') && !line.starts_with('!'))
+      return reader_for_data(line, source, hints);
+    hints.take(line);
   }
-  return plaintext_comments ? Reader{"plaintext", read_plaintext} : kRle;
+  return hints.life_version.value_or(hints.plaintext_comments ? kPlaintext : kRle);
 }
 
 bool is_any_of(std::string_view word, std::initializer_list<std::string_view> names) {
@@ -96,6 +125,11 @@ Pattern read_pattern(std::string_view data, const ReadOptions& options) {
   if (data.starts_with("PK\3\4")) {
     throw Refusal(Code::pattern,
                   "this is a zip archive; unpack it, and load a pattern from inside");
+  }
+  // Text that is copied from a web page has these where the page showed blanks.
+  if (constexpr std::string_view kNoBreakSpace = "\xc2\xa0"; data.contains(kNoBreakSpace)) {
+    unpacked = boost::replace_all_copy(std::string(data), kNoBreakSpace, " ");
+    data = unpacked;
   }
   const auto builtin = find_builtin(Source(data).rest());
   if (builtin) {

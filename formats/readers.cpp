@@ -49,10 +49,31 @@ Point default_corner(const Grid& grid, Wide width, Wide height) {
   return {-(grid.x.size() / 2), -(grid.y.size() / 2)};
 }
 
+bool is_meant_as_rule(std::string_view text) {
+  if (!refusal_of([text] { parse_marked_rule(text); })) return true;
+  const std::string_view word = take_word(text);
+  const size_t digit = word.find_first_of("0123456789/");
+  // These are the beginnings of B0/S8, R5,C0,M1 and W110, and of 23/39 and 5,34,45,34,58.
+  if (digit == 1 && std::string_view("BSGRWbsgrw").contains(word.front())) return true;
+  if (digit == 0) return word.contains('/') || std::ranges::count(word, ',') == 4;
+  return word.starts_with("MAP") && word.size() >= 9;
+}
+
+bool is_position_line(std::string_view line) {
+  if (!line.starts_with("#P")) return false;
+  const std::string_view rest = trim(line.substr(2));
+  return rest.empty() || std::string_view("+-0123456789").contains(rest.front());
+}
+
+bool is_cursor_line(std::string_view line) {
+  const size_t end = line.find_first_not_of("0123456789hjklyubn");
+  return end != std::string_view::npos && (line.substr(end) == "@!" || line.substr(end) == "@");
+}
+
 void take_note(std::string_view line, Notes& notes) {
   const bool tagged = line.size() >= 2 && line[0] == '#' &&
-                      std::string_view("CcDNO").find(line[1]) != std::string_view::npos &&
-                      (line.size() == 2 || kBlanks.find(line[2]) != std::string_view::npos);
+                      std::string_view("CcDNO").contains(line[1]) &&
+                      (line.size() == 2 || kBlanks.contains(line[2]));
   const char tag = tagged ? line[1] : 'C';
   line.remove_prefix(tagged ? 2 : line.starts_with('#') || line.starts_with('!') ? 1 : 0);
   // One blank is the separator. More are kept, since comments often hold diagrams.

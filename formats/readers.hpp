@@ -38,6 +38,16 @@ class FileRule {
 /// Where the top-left of a pattern goes that has no position of its own.
 Point default_corner(const Grid& grid, Wide width, Wide height);
 
+/// Whether the text after `#R` is meant as a rule, even one that lifed cannot run, and not as
+/// prose.
+bool is_meant_as_rule(std::string_view text);
+
+/// Whether a line is `#P`, with or without a position, and not a comment that starts with a P.
+bool is_position_line(std::string_view line);
+
+/// Whether a line holds the cursor commands that may open a dblife file, such as `5k10h@!`.
+bool is_cursor_line(std::string_view line);
+
 /// Keeps a `#C`, `#D`, `#N` or `#O` line, or any other as a comment.
 void take_note(std::string_view line, Notes& notes);
 

@@ -31,14 +31,24 @@ std::string_view take_rule(std::string_view& text) {
     std::string_view rest = text;
     if (take_key(rest)) break;
     const std::string_view word = take_word(rest, ",");
-    const bool is_cells = word.find_first_of("$!") != std::string_view::npos ||
-                          (word.find_first_not_of("0123456789bo") == std::string_view::npos &&
-                           word.find('o') != std::string_view::npos);
+    const bool is_cells =
+        word.find_first_of("$!") != std::string_view::npos ||
+        (word.find_first_not_of("0123456789bo") == std::string_view::npos && word.contains('o'));
     if (is_cells || word.starts_with('#')) break;
     end = word.data() + word.size();
     text = rest;
   }
   return {begin, end};
+}
+
+/// Removes a position from the start of `text`. Some programs add a third number, which is ignored.
+std::optional<Point> take_position(std::string_view& text) {
+  const auto point = take_point(text);
+  std::string_view rest = text;
+  if (!take_and_trim(rest, ',')) return point;
+  text = rest;
+  if (rest.empty() || take_key(rest)) return point;
+  return parse_integer(take_word(text)) ? point : std::nullopt;
 }
 
 class HeaderReader {
@@ -64,17 +74,15 @@ class HeaderReader {
   void read_remark(std::string_view line) {
     const std::string_view whole = line;
     const std::string_view kind = take_word(line);
+    std::string_view rest = line;
     if (kind == "#CXRLE") {
       read_extension(line);
-    } else if (kind == "#P" || kind == "#R" || kind == "#r") {
-      std::string_view rest = line;
-      if (const auto point = take_point(rest); point && kind != "#r") {
-        header_.position = point;
-      } else if (kind == "#P") {
-        source_.refuse(line.data(), "#P takes two integers of 64 bits");
-      } else if (!line.empty()) {
-        header_.rule = line;
-      }
+    } else if (const auto point = take_position(rest); point && (kind == "#P" || kind == "#R")) {
+      header_.position = point;
+    } else if (kind == "#P" && is_position_line(whole)) {
+      source_.refuse(line.data(), "#P takes two integers of 64 bits");
+    } else if (kind == "#r" || (kind == "#R" && is_meant_as_rule(line))) {
+      if (!line.empty()) header_.rule = line;
     } else {
       take_note(whole, header_.notes);
     }
@@ -85,7 +93,7 @@ class HeaderReader {
       const auto key = take_key(line);
       const char* value = line.data();
       if (key && boost::iequals(*key, "Pos")) {
-        header_.position = take_point(line);
+        header_.position = take_position(line);
         if (!header_.position) source_.refuse(value, "Pos takes two integers of 64 bits");
       } else if (key && boost::iequals(*key, "Gen")) {
         header_.generation = read_generation(source_, take_word(line));

@@ -11,7 +11,7 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
-bool is_blank(char c) { return kBlanks.find(c) != std::string_view::npos; }
+bool is_blank(char c) { return kBlanks.contains(c); }
 
 /// The cells that a character adds, which depends only on it and the next: a letter adds one, and a
 /// count before a letter adds the rest.
@@ -82,11 +82,7 @@ class RunReader {
     }
     const Wide rows = y_ - corner_.y + (stretch_x_ + filled_ > corner_.x ? 1 : 0);
     flush();
-    if (!closed && rows < header_.height) {
-      source_.refuse(end_, fmt::format("the pattern is cut short: there is no \"!\", and only {} "
-                                       "of its {} rows",
-                                       rows, header_.height));
-    }
+    if (!closed && header_.has_size) require_whole(rows);
     if (!closed && !header_.has_size && !seen_life_) refuse_character(header_.cells);
     for (Source rest({next_, end_}); !rest.at_end();) {
       if (const std::string_view line = rest.next_line(); !line.empty()) take_note(line, notes);
@@ -96,6 +92,16 @@ class RunReader {
 
  private:
   static constexpr unsigned kStretch = 8192;
+
+  /// A file with a header may lack its `!` only if nothing else suggests that it was cut.
+  void require_whole(Wide rows) const {
+    if (rows >= header_.height && source_.last_line_is_ended()) return;
+    const std::string sign =
+        rows < header_.height ? fmt::format("it has only {} of its {} rows", rows, header_.height)
+                              : "it stops in the middle of a line";
+    source_.refuse_as_cut(
+        fmt::format(R"({}, and there is no "!"; if it is whole, a "!" will make it load)", sign));
+  }
 
   /// Nearly all of a soup is two letters with counts below ten. This takes eight such characters at
   /// a time, with no branch on which they are.

@@ -9,10 +9,17 @@ namespace lifed {
 
 Source::Source(std::string_view text) : text_(text) {
   if (text_.starts_with("\xef\xbb\xbf")) text_.remove_prefix(3);
+  const size_t padding = text_.find_last_not_of("\x1a\r\n \t") + 1;
+  text_ = text_.substr(0, text_.find('\x1a', padding));
   rest_ = text_;
   if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) {
     refuse(text_.data(), "this is UTF-16 text; save it as UTF-8");
   }
+}
+
+bool Source::last_line_is_ended() const {
+  const std::string_view text = trim(text_);
+  return text.ends_with('\n') || text.ends_with('\r');
 }
 
 std::string_view Source::next_line() {
@@ -35,6 +42,10 @@ void Source::refuse(const char* where, std::string_view why, Code code) const {
   throw Refusal(code, fmt::format("line {}, column {}: {}", line, where - line_start + 1, why));
 }
 
+void Source::refuse_as_cut(std::string_view sign) const {
+  refuse(end(), fmt::format("the pattern is cut short: {}", sign));
+}
+
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
@@ -42,9 +53,8 @@ std::string_view trim(std::string_view text) {
 
 std::string_view take_word(std::string_view& text, std::string_view stops) {
   text = trim(text);
-  const auto* end = std::ranges::find_if(text, [stops](char c) {
-    return kBlanks.find(c) != std::string_view::npos || stops.find(c) != std::string_view::npos;
-  });
+  const auto* end = std::ranges::find_if(
+      text, [stops](char c) { return kBlanks.contains(c) || stops.contains(c); });
   const std::string_view word(text.begin(), end);
   text = trim(text.substr(word.size()));
   return word;
@@ -61,7 +71,7 @@ std::optional<int64_t> parse_integer(std::string_view text) {
 std::optional<Point> take_point(std::string_view& text) {
   const auto x = parse_integer(take_word(text, ","));
   if (text.starts_with(',')) text.remove_prefix(1);
-  const auto y = parse_integer(take_word(text));
+  const auto y = parse_integer(take_word(text, ","));
   if (!x || !y) return std::nullopt;
   return Point{*x, *y};
 }

@@ -13,12 +13,15 @@ namespace lifed {
 /// A pattern's text, read line by line. LF, CRLF and a lone CR all end a line.
 class Source {
  public:
-  /// Drops a UTF-8 byte-order mark.
+  /// Drops a UTF-8 byte-order mark, and the Ctrl-Z with which DOS ended a file.
   explicit Source(std::string_view text);
 
   bool at_end() const { return rest_.empty(); }
   std::string_view rest() const { return rest_; }
   const char* end() const { return text_.data() + text_.size(); }
+
+  /// Whether the last line that is not blank has a line end. A file that was cut seldom does.
+  bool last_line_is_ended() const;
 
   /// The next line, without its end or the blanks around it.
   std::string_view next_line();
@@ -26,6 +29,9 @@ class Source {
   /// Throws a refusal that gives the line and column of `where`, which points into the text.
   [[noreturn]] void refuse(const char* where, std::string_view why,
                            Code code = Code::pattern) const;
+
+  /// Refuses a file that ends too soon. `sign` says how that can be told.
+  [[noreturn]] void refuse_as_cut(std::string_view sign) const;
 
  private:
   std::string_view text_;

@@ -100,12 +100,15 @@ Rule from_shapes(const Shapes& birth, const Shapes& survival, Block neighbours) 
   return rule;
 }
 
-/// `b3/s23`, `23/3`, `b2-as12`, `345/2/4`, `b2/s345/c4`, `g4b2s345`, `b2/s34h`, ...
+/// `b3/s23`, `23/3`, `b2-as12`, `345/2/4`, `b2/s345/c4`, `g4b2s345`, `b2/s34h/c4`, ...
 Rule read_counts(std::string_view text) {
-  const Block neighbours = text.ends_with('h')   ? kHexagonal
-                           : text.ends_with('v') ? kVonNeumann
-                                                 : kMoore;
-  if (neighbours != kMoore) text.remove_suffix(1);
+  // The neighbourhood's letter comes last, or just before the number of states.
+  const size_t letter = std::min(text.find_first_of("hv"), text.size());
+  std::string_view suffix = text.substr(letter);
+  text = text.substr(0, letter);
+  const Block neighbours = take(suffix, 'h')   ? kHexagonal
+                           : take(suffix, 'v') ? kVonNeumann
+                                               : kMoore;
   const auto take_letter = [&] { return take(text, 'b') ? 'b' : take(text, 's') ? 's' : '\0'; };
   const auto take_divider = [&] { return take(text, '/') || take(text, '_'); };
 
@@ -119,11 +122,13 @@ Rule read_counts(std::string_view text) {
   const bool divided = take_divider();
   const char second_letter = take_letter();
   const Shapes second = take_shapes(text, neighbours);
+  if (text.empty() && (divided || second_letter != '\0')) std::swap(text, suffix);
   if (states == 0 && (take_divider() || text.starts_with('g'))) {
     if (!take(text, 'c')) take(text, 'g');
     states = take_states(text);
   }
-  if (!text.empty() || (first_letter == '\0' ? !divided : first_letter == second_letter))
+  if (!text.empty() || !suffix.empty() ||
+      (first_letter == '\0' ? !divided : first_letter == second_letter))
     refuse(kExample);
 
   // With no letters, survival comes first.
@@ -135,7 +140,7 @@ Rule read_counts(std::string_view text) {
 
 void refuse_other_families(std::string_view text) {
   if (text.empty()) refuse(kExample);
-  const bool digit_second = text.size() > 1 && kDigits.find(text[1]) != std::string_view::npos;
+  const bool digit_second = text.size() > 1 && kDigits.contains(text[1]);
   const bool five_numbers = std::ranges::count(text, ',') == 4;
   if ((text.front() == 'r' && digit_second) || five_numbers)
     refuse("Larger than Life is not supported");

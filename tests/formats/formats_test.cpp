@@ -29,14 +29,20 @@ TEST(Formats, AreToldByContentHoweverTheFileWasSaved) {
            {"plaintext", ".*.\n! a remark!\n..*\n***\n"},
            {"life105", "#Life 1.05\n#D é\n#N\n#P 1 0\n*\n.*\n#P 0 2\n***\n"},
            {"life106", "#Life 1.06\n2 2\n+1 0\n2,1\n0 2\n1 2\n1 2\n"},
+           {"plaintext", "! counts\n.O\n2.O\n3O\n"},
+           {"life106", "#Life 1.05\n1 0\n2 1\n0 2\n1 2\n2 2\n"},
+           {"life106", "#Life 1.05b\n#N\n1 0\n2 1\n0 2\n1 2\n2 2\n"},
+           {"life105", "#Life 1.06\n#R after Guy\n#Probably\n.*\n..*\n***\n"},
+           {"rle", "#R 1970, by Guy\n#P is for position\nx = 3, y = 3\nbo$2bo$3o\n"},
            {"life106", "1 0\n2 1\n0 2\n1 2\n2 2\n"},
            {"macrocell", "[M2] (golly 3.3)\n#C ü\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n"},
            {"mcell", "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D ñ\n#L .A$2\n#L .A$3A\n"},
        }) {
     for (const std::string line_end : {"\n", "\r\n", "\r", " \t\n", "\n   "}) {
       const std::string saved = boost::replace_all_copy(clean, "\n", line_end);
-      for (const std::string& file :
-           {saved, "\xef\xbb\xbf" + saved, "\n " + saved, gzip(saved), saved + "\n\n"}) {
+      for (const std::string& file : {saved, "\xef\xbb\xbf" + saved, "\n " + saved, gzip(saved),
+                                      saved + "\n\n", saved + "\x1a", saved + "\x1a\x1a\r\n",
+                                      boost::replace_all_copy(saved, " ", "\xc2\xa0")}) {
         const Pattern pattern = read_pattern(file);
         EXPECT_EQ(pattern.format, format) << saved;
         EXPECT_EQ(cells_of(pattern.world.flat()), kGlider) << saved;
@@ -66,12 +72,47 @@ TEST(Formats, ReadTheCasesThatOtherProgramsGetWrong) {
   EXPECT_EQ(outcome("xq4_153", 0), "5 0,0,2,2");
   EXPECT_EQ(outcome("xp15_4r4z4r4", 15), "12 0,0,2,9");
   EXPECT_EQ(outcome("xs8_33yz0w33", 0), "8 0,0,45,1");
-  EXPECT_EQ(outcome("[M2]\n*$", 0), "1 -4,-3,-4,-3");
+  EXPECT_EQ(outcome("[M2]\n*$\n", 0), "1 -4,-3,-4,-3");
   const std::string falls = std::string(21, 'A') + 'P' + std::string(20, '/') + '8' +
                             std::string(21, 'A') + std::string(21, '/') + 'w';
   EXPECT_EQ(outcome("[M2]\n#R MAP" + falls + "\n*$\n4 0 0 0 1\n", 3), "1 0,4,0,4");
   EXPECT_EQ(board_of("[M2]\n#G 7\n").generation(), 7);
   EXPECT_EQ(board_of("x = 1, y = 1, rule = /2/256\ny\nO!").state({0, 0}), 255);
+}
+
+TEST(Formats, AnRLineIsAPositionARuleOrAComment) {
+  EXPECT_EQ(outcome("#R -2 5\no!", 0), "1 -2,5,-2,5");
+  EXPECT_EQ(to_string(board_of("#R Day & Night\no!").rule()), "B3678/S34678");
+  EXPECT_THAT(read_pattern("#R Berlekamp 1982\no!").notes.comments,
+              testing::ElementsAre("R Berlekamp 1982"));
+  for (const std::string rule : {"B03/S23", "23/39", "W110", "5,34,45,34,58", "R2,C0,S3-5,B4"}) {
+    EXPECT_REFUSED(board_of("#R " + rule + "\no!"), "^rule: ") << rule;
+    EXPECT_REFUSED(board_of("#Life 1.05\n#R " + rule + "\n*\n"), "^rule: ") << rule;
+  }
+}
+
+TEST(Formats, APositionMayHaveAThirdNumber) {
+  const Board board = board_of("#CXRLE Pos=12,-30,1 Gen=9\no!");
+  EXPECT_EQ(cells_of(board), (Cells{{12, -30}}));
+  EXPECT_EQ(board.generation(), 9);
+  EXPECT_REFUSED(board_of("#CXRLE Pos=1,000,2,000\no!"), "Pos takes");
+}
+
+TEST(Formats, DblifeHasCountsAndItsCursorLineIsARow) {
+  EXPECT_EQ(cells_of(board_of("! two\n7k12h@!\n100.2O\n\nO\n")),
+            (Cells{{100, 1}, {101, 1}, {0, 3}}));
+  EXPECT_REFUSED(board_of("! two\n2O\n5j@!\n2O\n"), "line 3");
+  EXPECT_REFUSED(board_of("010\n001\n111\n"), "line 1");
+  EXPECT_REFUSED(board_of("!\n3O\n02O\n"), "start with 0");
+  EXPECT_REFUSED(read_pattern("!\n1000000000000O\n", {{1 << 30}, {}}), "^limit: ");
+}
+
+TEST(Formats, McellAddsBlankRowsAndColumnsToTheMarginAsGollyDoes) {
+  const std::string board = "#MCell 4.20\n#BOARD 20x20\n#WRAP 1\n#L ";
+  EXPECT_EQ(outcome(board + ".A$2.A$3A\n", 0), "5 -1,-1,1,1");
+  EXPECT_EQ(outcome(board + ".A6.$2.A$3A5$\n", 0), "5 -1,-1,1,1");
+  EXPECT_EQ(outcome(board + "4$.A$2.A$3A\n", 0), "5 -1,3,1,5");
+  EXPECT_EQ(outcome(board + "3$4.A$5.A$3.3A\n", 0), "5 2,2,4,4");
 }
 
 TEST(Formats, RefuseWhatIsBrokenAndSayWhere) {

@@ -15,7 +15,7 @@ TEST(Rle, ReadsAGliderHoweverItWasSaved) {
            "\xef\xbb\xbfx = 3, y = 3\nbo$2bo$3o!",
            "  #N Планер\n\n  X = 3, Y = 3, Rule = b3 / s23  \n  bo$ 2bo$\n#C inside\n3o! glider",
            "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
-           "x = 3, y = 3\nbo$2bo$3\no",
+           "x = 3, y = 3\nbo$2bo$3\no\n",
            "bo$2bo$3o!",
            ".A$2.A$3A!",
            "glider\n",

@@ -39,6 +39,9 @@ TEST(Rule, HasOneCanonicalSpellingInEachFamily) {
                                                         {"Brian's Brain", "/2/3"},
                                                         {"23/3/2", "B3/S23"},
                                                         {"b2s34h", "B2/S34H"},
+                                                        {"B2/S34H/C4", "34/2/4H"},
+                                                        {"B2/S34/C4H", "34/2/4H"},
+                                                        {"12/1V/5", "12/1/5V"},
                                                         {"B3/S23:K30,20", "B3/S23:K30,20*"},
                                                         {"B3/S23:K31*+5,20", "B3/S23:K31*,20"},
                                                         {"B3/S23:T30+33,20", "B3/S23:T30+3,20"},
@@ -54,8 +57,9 @@ TEST(Rule, IsNeverRunAsSomethingElse) {
   EXPECT_REFUSED(parse_rule("WireWorld"), "rule tables");
   EXPECT_REFUSED(parse_rule("B2z/S"), "2 has no letter z");
   for (const char* text :
-       {"", "B39/S23", "B7/SH", "B2o/S2m34H", "23/3/257", "B3/S23:S30,30", "B3/S23:K4*,4*",
-        "B3/S23:P4+1,4", "2B3/S23", "Banks-IV", "B3/S23:T30x20", "B3/S23:T3000000000"}) {
+       {"", "B39/S23", "B7/SH", "B2H/S34", "B2H/3", "B2/S3H4", "B2/S3H/C4V", "B2o/S2m34H",
+        "23/3/257", "B3/S23:S30,30", "B3/S23:K4*,4*", "B3/S23:P4+1,4", "2B3/S23", "Banks-IV",
+        "B3/S23:T30x20", "B3/S23:T3000000000"}) {
     EXPECT_REFUSED(parse_rule(text), "^rule: ") << text;
   }
 }
