@@ -54,7 +54,12 @@ void Recorder::expect(const Count& total) {
 }
 
 void Recorder::sample(const World& world) {
-  if (format_ == "gif") frames_.push_back(sketch(world, kGifSide, budget_));
+  if (format_ == "gif") {
+    frame_bytes_ += frames_.emplace_back(picture_of(world, kGifSide, budget_)).bytes();
+    if (frame_bytes_ > budget_.bytes)
+      throw Refusal(Code::limit,
+                    "the GIF's frames do not fit in memory; raise --every or --memory");
+  }
   if (!options_.series) return;
   // Opened only now, so that a pattern that cannot be read leaves an earlier series alone.
   if (!series_.is_open()) {
@@ -71,10 +76,10 @@ void Recorder::sample(const World& world) {
 void Recorder::finish(const World& world, const Notes& notes) {
   if (options_.output) {
     const int states = world.rule().states;
-    const std::string bytes = format_ == "gif" ? write_gif(frames_, states)
-                              : format_ == "png"
-                                  ? write_png(sketch(world, kPngSide, budget_), states)
-                                  : write_pattern(world, format_, notes, budget_);
+    const std::string bytes =
+        format_ == "gif"   ? write_gif(frames_, states)
+        : format_ == "png" ? write_png(PackedPicture(picture_of(world, kPngSide, budget_)), states)
+                           : write_pattern(world, format_, notes, budget_);
     write_file(*options_.output, gzipped_ ? std::string_view(gzip(bytes)) : bytes);
   }
   if (options_.series && !series_.flush())

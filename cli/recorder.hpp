@@ -3,8 +3,8 @@
 #include <fstream>
 
 #include "cli/subcommands.hpp"
+#include "formats/canvas.hpp"
 #include "formats/pattern.hpp"
-#include "life/sketch.hpp"
 
 namespace lifed::cli {
 
@@ -27,7 +27,8 @@ class Recorder {
   bool gzipped_ = false;
   Count interval_;
   std::ofstream series_;
-  std::vector<Sketch> frames_;
+  std::vector<PackedPicture> frames_;
+  size_t frame_bytes_ = 0;
 };
 
 }  // namespace lifed::cli

@@ -3,17 +3,17 @@
 #include <span>
 #include <string>
 
-#include "life/sketch.hpp"
+#include "formats/canvas.hpp"
 
 namespace lifed {
 
-/// The most pixels a side to sketch for each. A small pattern is enlarged to about half as many.
+/// The most pixels a side that each kind of image has.
 inline constexpr int kPngSide = 2048;
 inline constexpr int kGifSide = 1024;
 
-std::string write_png(const Sketch& picture, int states);
+std::string write_png(const PackedPicture& frame, int states);
 
 /// An animation that loops. Its view holds every frame.
-std::string write_gif(std::span<const Sketch> frames, int states);
+std::string write_gif(std::span<const PackedPicture> frames, int states);
 
 }  // namespace lifed

@@ -1,7 +1,7 @@
 lifed_library(life
   ash.cpp auto_engine.cpp board.cpp budget.cpp cells_engine.cpp count.cpp digest.cpp editor.cpp
   edits.cpp engine.cpp flattening.cpp flight.cpp grid.cpp grid_spelling.cpp hashlife.cpp hashlife_engine.cpp
-  hensel.cpp kernel.cpp leaf_kernel.cpp object.cpp partition.cpp quadtree.cpp refusal.cpp
+  hensel.cpp kernel.cpp leaf_kernel.cpp object.cpp partition.cpp picture.cpp quadtree.cpp refusal.cpp
   region.cpp row.cpp rule.cpp scan.cpp seams.cpp separation.cpp
   settle.cpp simd.cpp sketch.cpp square_table.cpp tiles_engine.cpp transitions.cpp
   tree_builder.cpp window.cpp world.cpp world_edits.cpp)

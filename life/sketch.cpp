@@ -1,7 +1,7 @@
 #include "life/sketch.hpp"
 
 #include "life/bits.hpp"
-#include "life/quadtree.hpp"
+#include "life/visible_squares.hpp"
 
 namespace lifed {
 namespace {
@@ -57,22 +57,11 @@ class Pen {
     }
   }
 
-  /// (x, y) is the square's top-left pixel.
-  template <class Number>
-  void draw(const Quadtree::Squares& tree, int level, Quadtree::Id id, const Number& x,
-            const Number& y) {
-    const int size = std::max(level - out_.shift, 0);
-    const Number side = Number(1) << size;
-    if (id == 0 || x >= width_ || y >= height_ || x + side <= 0 || y + side <= 0) return;
-    if constexpr (std::is_same_v<Number, Count>) {
-      if (size < 60) return draw(tree, level, id, static_cast<int64_t>(x), static_cast<int64_t>(y));
-    } else {
-      if (size == 0) return put(0, x, y, 1);
-      if (level == Quadtree::kLeafLevel) return draw_leaf(tree.leaf(id), x, y);
-    }
-    const Number half = side / 2;
-    for (int i = 0; i < 4; ++i)
-      draw<Number>(tree, level - 1, tree.node(level, id)[i], x + i % 2 * half, y + i / 2 * half);
+  void draw(const Quadtree::Squares& tree) {
+    const auto draw_square = [&](int level, Quadtree::Id id, int64_t x, int64_t y) {
+      level <= out_.shift ? put(0, x, y, 1) : draw_leaf(tree.leaf(id), x, y);
+    };
+    VisibleSquares(tree, out_.shift, out_.pixels, draw_square).walk();
   }
 
  private:
@@ -152,30 +141,12 @@ Sketch sketch(const World& world, int shift, const Bounds& pixels, const Budget&
   Sketch out{shift, pixels, shift == 0 ? world.rule().planes() : 1};
   Pen pen(out);
   if (const QuadtreePtr tree = world.as<Quadtree>()) {
-    const Quadtree::Squares& squares = tree->squares();
-    const int level = squares.level();
-    const Count before = shifted_down(-(Count(1) << (level - 1)), shift);
-    for (int i = 0; i < 4; ++i) {
-      pen.draw<Count>(squares, level - 1, squares.node(level, squares.root())[i],
-                      (i % 2 == 0 ? before : 0) - pixels.left,
-                      (i / 2 == 0 ? before : 0) - pixels.top);
-    }
+    pen.draw(tree->squares());
   } else if (const Box area = cells_under(pixels, shift).within(world.grid().box());
              !area.empty()) {
     world.for_each_part(area, budget, [&](const Board& part) { pen.draw(part, area); });
   }
   return out;
-}
-
-Sketch sketch(const World& world, int most, const Budget& budget) {
-  const Grid& grid = world.grid();
-  const Bounds cells = grid.bounded() ? Bounds::of(grid.box()) : world.bounds();
-  if (cells.empty()) return {};
-  for (int shift = 0;; ++shift) {
-    const Bounds pixels = pixels_over(cells, shift);
-    if (std::max(pixels.right - pixels.left, pixels.bottom - pixels.top) < most)
-      return sketch(world, shift, pixels, budget);
-  }
 }
 
 }  // namespace lifed

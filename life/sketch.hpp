@@ -32,7 +32,4 @@ Bounds cells_under(const Bounds& pixels, int shift);
 
 Sketch sketch(const World& world, int shift, const Bounds& pixels, const Budget& budget);
 
-/// Draws all of a pattern, or all of a bounded grid, as large as fits `most` pixels a side.
-Sketch sketch(const World& world, int most, const Budget& budget);
-
 }  // namespace lifed

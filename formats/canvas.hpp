@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+
+#include "life/picture.hpp"
+
+namespace lifed {
+
+/// A picture that is kept deflated, because an animation has up to thousands of them.
+class PackedPicture {
+ public:
+  explicit PackedPicture(Picture picture);
+
+  int shift() const { return outline_.shift; }
+  const Bounds& pixels() const { return outline_.pixels; }
+  size_t bytes() const { return deflated_.size(); }
+  Picture picture() const;
+
+ private:
+  Picture outline_;  ///< The picture without its values.
+  std::vector<uint8_t> deflated_;
+};
+
+struct Colour {
+  uint8_t red;
+  uint8_t green;
+  uint8_t blue;
+};
+
+/// One view, scale and palette for some frames of a universe.
+///
+/// If each cell can have a pixel, cells are coloured by state, and a small pattern is enlarged to
+/// about half of `most`. Otherwise pixels are shaded by density. There is a margin of one cell or
+/// pixel if `most` leaves room for it.
+class Canvas {
+ public:
+  /// The canvas has at most `most` pixels a side. `states` is the rule's number of states.
+  Canvas(std::span<const PackedPicture> frames, int states, int most);
+
+  int width() const { return columns_ * scale_; }
+  int height() const { return rows_ * scale_; }
+  const std::vector<Colour>& palette() const { return palette_; }
+
+  /// Returns an index into the palette for each pixel, row by row.
+  std::vector<uint8_t> draw(const PackedPicture& frame) const;
+
+ private:
+  /// A frame's values over the whole view and its margin, at the canvas's shift.
+  std::vector<uint16_t> values_in_view(const PackedPicture& frame) const;
+
+  int shift_ = 0;
+  Bounds view_;
+  int margin_ = 0;
+  int columns_ = 0;
+  int rows_ = 0;
+  int scale_ = 1;
+  std::vector<Colour> palette_;
+  std::vector<uint8_t> colour_of_value_;
+};
+
+}  // namespace lifed
