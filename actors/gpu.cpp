@@ -24,7 +24,9 @@ namespace {
 constexpr int kMostErrors = 3;
 
 Profile measure(gpu::Device& device) {
-  return {gpu::measure_rate(device, 8192, 256), device.driver().free_bytes() / 10 * 9};
+  return {.cells_a_second = gpu::measure_peak_rate(device),
+          .bytes = device.driver().free_bytes() / 10 * 9,
+          .warps = device.driver().warps()};
 }
 
 /// Owns the device, on a thread of its own. An error crashes it, which closes the device.
@@ -50,8 +52,8 @@ class Gpu {
 
  private:
   otp::Started on_start() {
-    if (record_->errors >= kMostErrors) {
-      spdlog::error("stepping on the CPU from now on: the GPU has failed {} times", kMostErrors);
+    if (!record_->why_given_up.empty()) {
+      log_giving_up();
     } else if (record_->options.use != GpuOptions::Use::on_demand || record_->wanted) {
       open();
     } else {
@@ -59,6 +61,16 @@ class Gpu {
           [self = caf::actor(&self_)] { caf::anon_send(self, Open::value); });
     }
     return {};
+  }
+
+  void log_giving_up() const {
+    spdlog::error("stepping on the CPU until lifed is restarted: {}", record_->why_given_up);
+  }
+
+  void note_if_sticky(const std::runtime_error& error) {
+    if (dynamic_cast<const gpu::StickyError*>(&error) == nullptr) return;
+    record_->why_given_up =
+        fmt::format("{}, and after that error only a new process can use the GPU", error.what());
   }
 
   void open() {
@@ -79,8 +91,11 @@ class Gpu {
     } catch (const std::runtime_error& error) {
       device_.reset();
       record_->why_unusable = error.what();
-      if (again || options.use != GpuOptions::Use::always)
-        spdlog::info("stepping on the CPU: {}", error.what());
+      note_if_sticky(error);
+      // The tree itself reports a failure of the first opening under `--device cuda`.
+      if (!again && options.use == GpuOptions::Use::always) return;
+      if (!record_->why_given_up.empty()) return log_giving_up();
+      spdlog::info("stepping on the CPU: {}", error.what());
     }
   }
 
@@ -90,8 +105,10 @@ class Gpu {
     } catch (const gpu::OutOfMemory&) {
       record_->accelerator->note_full();
       spdlog::warn("the GPU's memory is full; it will be given smaller areas");
-    } catch (const gpu::Error&) {
-      ++record_->errors;
+    } catch (const gpu::Error& error) {
+      if (++record_->errors >= kMostErrors)
+        record_->why_given_up = fmt::format("the GPU has failed {} times", kMostErrors);
+      note_if_sticky(error);
       record_->accelerator->set_lease(nullptr);
       throw;
     }

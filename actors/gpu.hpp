@@ -29,6 +29,8 @@ struct GpuRecord {
   GpuOptions options;
   std::shared_ptr<Accelerator> accelerator;
   int errors = 0;
+  /// Why no actor of this process may open the device again; empty until then.
+  std::string why_given_up{};
   bool wanted = false;
   std::string why_unusable{};
 };

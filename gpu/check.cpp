@@ -14,9 +14,12 @@ int main(int argc, char** argv) {
     for (int seed = 0; seed < kTrials; ++seed) run_trial(device, random_trial(seed));
     std::printf("%s: %d random trials passed\n", device.driver().name().c_str(), kTrials);
     if (argc > 1 && std::string_view(argv[1]) == "--no-timing") return 0;
+    const double peak = measure_peak_rate(device);
     for (const int side : {4096, 16384, 65536}) {
-      std::printf("%d^2 torus, 1024 generations: %.2fe12 cells/s\n", side,
-                  measure_rate(device, side, 1024) / 1e12);
+      const Shape torus{side, side, true, true};
+      std::printf("%d^2 torus, 1024 generations: %.2fe12 cells/s; calibration predicts %.2fe12\n",
+                  side, measure_rate(device, torus, 1024) / 1e12,
+                  peak * useful_share(torus, device.driver().warps()) / 1e12);
     }
     return 0;
   } catch (const std::exception& exception) {

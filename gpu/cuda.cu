@@ -14,6 +14,21 @@ constexpr int kPassThreads = 4 * kLanes;
 constexpr int kPassWarpsEach = 8;
 constexpr int kChoreThreads = 256;
 
+constexpr int kCudaVersion = CUDART_VERSION / 1000;
+constexpr int kOldestDriver = kCudaVersion >= 13 ? 580 : kCudaVersion == 12 ? 525 : 450;
+
+std::string describe(cudaError_t status, const std::string& call) {
+  return call + " failed: " + cudaGetErrorString(status);
+}
+
+/// A sticky error is one that comes back after it has been cleared. Asking the device covers every
+/// such error, where a list of codes would miss those that a later CUDA adds.
+[[noreturn]] void fail(cudaError_t status, const std::string& call) {
+  static_cast<void>(cudaGetLastError());
+  if (cudaDeviceSynchronize() != cudaSuccess) throw StickyError(describe(status, call));
+  throw Error(describe(status, call));
+}
+
 struct Warp {
   using Word = uint32_t;
 
@@ -70,10 +85,11 @@ class Cuda final : public Driver {
     int count = 0;
     const cudaError_t found = cudaGetDeviceCount(&count);
     if (found == cudaErrorInsufficientDriver) {
-      throw Error("there is no NVIDIA driver, or it is too old for CUDA " +
-                  std::to_string(CUDART_VERSION / 1000));
+      throw Error("there is no NVIDIA driver, or it is too old: CUDA " +
+                  std::to_string(kCudaVersion) + " needs driver " + std::to_string(kOldestDriver) +
+                  " or later");
     }
-    check(found, "cudaGetDeviceCount");
+    if (found != cudaSuccess) throw Error(describe(found, "cudaGetDeviceCount"));
     check(cudaGetDeviceProperties(&properties_, 0), "cudaGetDeviceProperties");
   }
 
@@ -121,10 +137,8 @@ class Cuda final : public Driver {
 
  private:
   void check(cudaError_t status, const std::string& call) const {
-    if (status != cudaSuccess) throw Error(call + " failed: " + cudaGetErrorString(status));
-    if (release_error_ != cudaSuccess) {
-      throw Error(std::string("cudaFree failed: ") + cudaGetErrorString(release_error_));
-    }
+    if (status != cudaSuccess) fail(status, call);
+    if (release_error_ != cudaSuccess) fail(release_error_, "cudaFree");
   }
 
   cudaDeviceProp properties_{};

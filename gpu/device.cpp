@@ -5,6 +5,29 @@
 #include <mutex>
 
 namespace lifed::gpu {
+namespace {
+
+int depth_of(const Rule& rule) { return rule.is_conway() ? kConwayDepth : kTableDepth; }
+
+/// Cuts a field into strips that are as tall as still gives every warp of the device one, since
+/// each strip repeats 2 * depth rows of its neighbours.
+Pass plan_pass(const Shape& shape, const Rule& rule, int warps) {
+  Pass pass{shape, rule, nullptr, nullptr, false, 0};
+  const int strips_down = std::max(1, warps / pass.strips_across());
+  pass.strip_height = std::max(2 * depth_of(rule), (shape.height + strips_down - 1) / strips_down);
+  return pass;
+}
+
+}  // namespace
+
+double useful_share(const Shape& shape, int warps) {
+  const Pass pass = plan_pass(shape, {}, warps);
+  const int64_t waves = (pass.warps() + warps - 1) / warps;
+  const double rows = std::min(pass.strip_height, shape.height) + 2 * kConwayDepth;
+  const double stepped =
+      static_cast<double>(waves * warps) * rows * Pass::kStripBlocks * kBlockCells;
+  return static_cast<double>(shape.width) * shape.height / stepped;
+}
 
 /// Allocating takes longer than a pass, so memory is kept for the next use of the same size, for as
 /// long as any is in use.
@@ -98,11 +121,8 @@ Tally Device::survey(const Field& field, const Rect& rect) {
 
 Field Device::step(const Field& field, const Rule& rule, int generations) {
   const Shape& shape = field.shape;
-  const int depth = rule.is_conway() ? kConwayDepth : kTableDepth;
-  Pass pass{shape, rule, nullptr, nullptr, false, 0};
-  // As tall as still gives every warp of the device a strip, since each repeats 2 * depth rows.
-  const int strips_down = std::max(1, driver_->warps() / pass.strips_across());
-  pass.strip_height = std::max(2 * depth, (shape.height + strips_down - 1) / strips_down);
+  const int depth = depth_of(rule);
+  Pass pass = plan_pass(shape, rule, driver_->warps());
 
   Field current = field;
   for (; generations > 0; generations -= pass.deep ? depth : 1) {

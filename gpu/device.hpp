@@ -35,6 +35,11 @@ class Sheet {
   std::vector<uint64_t> words_;
 };
 
+/// The share of a device's stepping, from 0 to 1, that goes to a field's own cells under B3/S23.
+/// The rest goes to rows that two strips both step, to lanes beyond the field's edge, and to idle
+/// warps. `warps` is as `Driver::warps`.
+double useful_share(const Shape& shape, int warps);
+
 /// Steps fields. One thread uses it. Every function throws what the driver does.
 class Device {
  public:

@@ -15,6 +15,13 @@ class Error : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
+/// An error that CUDA repeats for every later call of this process, even after a reset of the
+/// device. Only a new process can use the GPU again.
+class StickyError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// An allocation was refused. The device is still sound.
 class OutOfMemory : public std::runtime_error {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <numeric>
 #include <random>
 #include <sstream>
 
@@ -117,17 +118,36 @@ void run_trial(Device& device, const Trial& trial) {
   throw Error(why.str());
 }
 
-double measure_rate(Device& device, int side, int generations) {
-  std::mt19937_64 random(1);
-  const Field field = device.make_field({side, side, true, true});
-  device.write(field, soup(field.shape.all(), random));
+double measure_rate(Device& device, const Shape& shape, int generations) {
+  // The kernel does the same work whatever the cells are, so none are written.
+  const Field field = device.make_field(shape);
   const auto seconds = [&](int steps) {
     const auto start = std::chrono::steady_clock::now();
     device.survey(device.step(field, {}, steps), field.shape.all());
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
   seconds(2 * kConwayDepth);  // Allocates.
-  return static_cast<double>(side) * side * generations / seconds(generations);
+  // The faster of two, since an idle GPU takes a moment to raise its clock.
+  const double least = std::min(seconds(generations), seconds(generations));
+  return static_cast<double>(shape.width) * shape.height * generations / least;
+}
+
+Shape calibration_shape(int warps, size_t free_bytes) {
+  constexpr int kStripHeight = 512;
+  constexpr size_t kFieldsWhileStepping = 3;
+  // A power of two that divides the warps, so that every warp gets a strip.
+  const int strips_across = std::gcd(warps, 8);
+  Shape shape{strips_across * Pass::kStripBlocks * kBlockCells,
+              warps / strips_across * kStripHeight, true, true};
+  while (shape.height > 1 && kFieldsWhileStepping * shape.size() * sizeof(Block) > free_bytes / 2)
+    shape.height /= 2;
+  return shape;
+}
+
+double measure_peak_rate(Device& device) {
+  const int warps = device.driver().warps();
+  const Shape shape = calibration_shape(warps, device.driver().free_bytes());
+  return measure_rate(device, shape, 256) / useful_share(shape, warps);
 }
 
 }  // namespace lifed::gpu

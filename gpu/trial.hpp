@@ -25,7 +25,15 @@ Trial random_trial(uint64_t seed);
 /// Steps a soup on the device, and cell by cell on the CPU. Throws an `Error` if they differ.
 void run_trial(Device& device, const Trial& trial);
 
-/// Cell updates a second on a square torus of soup, counting the population at the end.
-double measure_rate(Device& device, int side, int generations);
+/// Cell updates a second on a field of that shape, counting the population at the end.
+double measure_rate(Device& device, const Shape& shape, int generations);
+
+/// A torus that keeps all `warps` of a device busy with tall strips. It is cut down if stepping it
+/// would take over half of `free_bytes`.
+Shape calibration_shape(int warps, size_t free_bytes);
+
+/// The cell updates a second that the device would reach if none of its stepping were wasted.
+/// Multiplied by a field's `useful_share`, it gives the rate on that field.
+double measure_peak_rate(Device& device);
 
 }  // namespace lifed::gpu

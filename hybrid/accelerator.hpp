@@ -10,10 +10,11 @@ namespace lifed {
 
 /// What a device can do, for deciding what to give it.
 struct Profile {
-  double cells_a_second = 0;
+  double cells_a_second = 0;  ///< As `gpu::measure_peak_rate`.
   size_t bytes = 0;
   /// Between regions and the device, either way. Rearranging them on the host is the slow part.
   double transfers_a_second = 6e9;
+  int warps = 1;  ///< As `gpu::Driver::warps`.
 };
 
 /// The way to the GPU, from any thread. It outlives the actor that owns the device.

@@ -53,6 +53,12 @@ Span rounded_up(const Span& regions, const Axis& axis) {
   return 2 * regions.size() > all.size() ? all : regions;
 }
 
+/// A small field cannot keep a whole device busy, so it is stepped at less than the peak rate.
+double generation_time(const Territory& territory, const Profile& profile) {
+  return territory.cells() /
+         (profile.cells_a_second * gpu::useful_share(territory.shape(), profile.warps));
+}
+
 }  // namespace
 
 std::optional<Candidate> find_candidate(const Board& board, int threads, size_t bytes,
@@ -89,7 +95,7 @@ std::optional<Candidate> find_candidate(const Board& board, int threads, size_t 
 
 double device_time(const Territory& territory, const Profile& profile, double generations) {
   const double rounds = std::ceil(generations / longest_round(territory, profile));
-  return generations * territory.cells() / profile.cells_a_second +
+  return generations * generation_time(territory, profile) +
          rounds * (kRoundTime + territory.rim_cells() / profile.transfers_a_second);
 }
 
@@ -99,7 +105,7 @@ double transfer_time(const Territory& territory, const Profile& profile) {
 
 int longest_round(const Territory& territory, const Profile& profile) {
   if (territory.open()) return kRim;
-  const double rims = kLongestRoundTime * profile.cells_a_second / territory.cells() / kRim;
+  const double rims = kLongestRoundTime / generation_time(territory, profile) / kRim;
   // However small the field, each pass costs a launch.
   return kRim * static_cast<int>(std::clamp(rims, 1.0, 256.0));
 }

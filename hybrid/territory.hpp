@@ -18,6 +18,7 @@ class Territory {
 
   const Box& regions() const { return regions_; }
   bool open() const { return !rims_.empty(); }
+  const gpu::Shape& shape() const { return shape_; }
   double cells() const { return static_cast<double>(shape_.width) * shape_.height; }
   /// How many cells cross between host and device in each round.
   double rim_cells() const;

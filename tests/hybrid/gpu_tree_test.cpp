@@ -2,6 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <format>
+
+#include "hybrid/placement.hpp"
+#include "tests/support/captured_log.hpp"
 #include "tests/support/daemon.hpp"
 #include "tests/support/emulator.hpp"
 #include "tests/support/reference.hpp"
@@ -208,6 +212,47 @@ TEST_F(GpuTree, ADeviceThatKeepsFailingIsLeftAlone) {
   both("tick 50");
   EXPECT_EQ(device(), "cpu");
   compare();
+}
+
+TEST_F(GpuTree, AfterAStickyErrorTheDeviceIsNeverOpenedAgain) {
+  const CapturedLog log;
+  start(Use::always);
+  soup("B3/S23:T300,300", "0 0 300 300");
+  both("tick 9");
+  ASSERT_EQ(device(), "cuda");
+  faults_->sticky = true;
+  faults_->failing_call = faults_->calls + 2;
+  both("tick 50");
+  // The supervisor may be restarting the actor, and then there is none to crash.
+  while (client_->ask("crash gpu") != "OK") {
+  }
+  both("tick 50");
+  EXPECT_EQ(device(), "cpu");
+  compare();
+  daemon_.reset();
+  EXPECT_EQ(faults_->openings, 1);
+  EXPECT_THAT(log.text(), HasSubstr("on the CPU until lifed is restarted: injected sticky fault"));
+}
+
+TEST_F(GpuTree, AStickyErrorWhileOpeningIsFinalToo) {
+  faults_->sticky = true;
+  faults_->failing_call = 3;
+  start(Use::automatic);
+  ASSERT_EQ(client_->ask("crash gpu"), "OK");
+  EXPECT_EQ(faults_->openings, 1);
+}
+
+TEST(GpuPlacement, ASmallTerritoryIsNotPromisedThePeakRate) {
+  const Profile profile{.cells_a_second = 1e12, .bytes = kAmple, .warps = 1056};
+  const auto rate = [&](int64_t regions) {
+    const int64_t side = regions * kRegionSide;
+    const Territory territory(Board(parse_rule(std::format("B3/S23:T{0},{0}", side))).grid(),
+                              Box::at(0, 0, regions, regions));
+    constexpr double kGenerations = 1e6;
+    return kGenerations * territory.cells() / device_time(territory, profile, kGenerations);
+  };
+  EXPECT_GT(rate(150), 0.85 * profile.cells_a_second);
+  EXPECT_LT(rate(18), 0.5 * profile.cells_a_second);
 }
 
 TEST_F(GpuTree, ADeviceThatFailsItsTrialIsNotTrusted) {

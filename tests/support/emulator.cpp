@@ -74,7 +74,9 @@ struct Warp {
 
 class Emulator final : public gpu::Driver {
  public:
-  explicit Emulator(std::shared_ptr<Faults> faults) : faults_(std::move(faults)) {}
+  explicit Emulator(std::shared_ptr<Faults> faults) : faults_(std::move(faults)) {
+    ++faults_->openings;
+  }
   ~Emulator() override { faults_->bytes_in_use = 0; }
 
   std::string name() const override { return "emulator"; }
@@ -111,6 +113,8 @@ class Emulator final : public gpu::Driver {
  private:
   void call() {
     broken_ = faults_->calls++ == faults_->failing_call || broken_;
+    if (faults_->sticky && faults_->failing_call >= 0 && faults_->calls > faults_->failing_call)
+      throw gpu::StickyError("injected sticky fault");
     if (broken_) throw gpu::Error("injected fault");
   }
 

@@ -12,6 +12,9 @@ struct Faults {
   std::atomic<int64_t> calls = 0;
   /// This call fails, and so does every later one until the device is opened again.
   std::atomic<int64_t> failing_call = -1;
+  /// Makes that failure last however often the device is opened, as CUDA's sticky errors do.
+  std::atomic<bool> sticky = false;
+  std::atomic<int> openings = 0;
   std::atomic<bool> wrong_results = false;
   std::atomic<size_t> memory = size_t{1} << 30;
   std::atomic<size_t> bytes_in_use = 0;
