@@ -4,7 +4,8 @@ find_package(OpenSSL 3 REQUIRED)
 
 lifed_library(actors
   agenda.cpp archive.cpp cell.cpp curator.cpp gpu.cpp ledger.cpp listing.cpp network.cpp node.cpp
-  registry.cpp replay.cpp revision.cpp root.cpp store.cpp tree.cpp trust.cpp universe.cpp workers.cpp)
+  registry.cpp replay.cpp revision.cpp root.cpp store.cpp tls_multiplexer.cpp tree.cpp trust.cpp
+  universe.cpp workers.cpp)
 target_link_libraries(actors
   PUBLIC cluster formats hybrid store supervisor OpenSSL::SSL
   PRIVATE ${CAF_IO_LIBRARY} ${CAF_OPENSSL_LIBRARY})

@@ -1,34 +1,15 @@
 #include "actors/network.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
-#include <openssl/err.h>
 #include <openssl/ssl.h>
 
+#include <caf/io/basp_broker.hpp>
 #include <caf/io/middleman.hpp>
-#include <caf/openssl/all.hpp>
+#include <caf/io/network/default_multiplexer.hpp>
+#include <caf/openssl/manager.hpp>
 
+#include "actors/tls_multiplexer.hpp"
 #include "actors/trust.hpp"
-
-// OpenSSL needs a thread's queue of errors to be empty before each read or write, and CAF never
-// empties it. One node that was refused or killed would then break the connections of all the
-// others. These two stand in front of OpenSSL's own.
-
-// NOLINTBEGIN(readability-identifier-naming)
-
-extern "C" int SSL_read(SSL* ssl, void* buf, int num) {
-  static const auto real = reinterpret_cast<decltype(&SSL_read)>(dlsym(RTLD_NEXT, "SSL_read"));
-  ERR_clear_error();
-  return real(ssl, buf, num);
-}
-
-extern "C" int SSL_write(SSL* ssl, const void* buf, int num) {
-  static const auto real = reinterpret_cast<decltype(&SSL_write)>(dlsym(RTLD_NEXT, "SSL_write"));
-  ERR_clear_error();
-  return real(ssl, buf, num);
-}
-
-// NOLINTEND(readability-identifier-naming)
 
 namespace lifed {
 namespace {
@@ -36,6 +17,29 @@ namespace {
 using namespace std::chrono_literals;
 
 bool has_tls(const NodeOptions& options) { return !options.tls_authority.empty(); }
+
+/// CAF's networking module, with a choice of event loop.
+class Middleman final : public caf::io::middleman {
+ public:
+  Middleman(caf::actor_system& system, bool tls)
+      : middleman(system),
+        multiplexer_(tls ? make_tls_multiplexer(system)
+                         : std::make_unique<caf::io::network::default_multiplexer>(&system)) {}
+
+  caf::io::network::multiplexer& backend() override { return *multiplexer_; }
+
+  /// CAF leaves the mailbox of a stopped broker open. The broker sends heartbeats to itself, and
+  /// one that is left in the mailbox would keep it alive for ever. So this closes the mailbox, as
+  /// CAF does for other actors.
+  void stop() override {
+    const caf::actor broker = named_broker<caf::io::basp_broker>(caf::atom("BASP"));
+    middleman::stop();
+    caf::actor_cast<caf::scheduled_actor*>(broker)->caf::scheduled_actor::cleanup({}, nullptr);
+  }
+
+ private:
+  std::unique_ptr<caf::io::network::multiplexer> multiplexer_;
+};
 
 /// CAF reads them only for a connection, and then ends the process if it cannot.
 void check_files(const NodeOptions& options) {
@@ -48,7 +52,8 @@ void check_files(const NodeOptions& options) {
 }  // namespace
 
 void configure_network(caf::actor_system_config& config, const NodeOptions& options) {
-  config.load<caf::io::middleman>();
+  config.module_factories.emplace_back(
+      [tls = has_tls(options)](caf::actor_system& system) { return new Middleman(system, tls); });
   config.set("middleman.workers", 0);
   // A frozen node is noticed only with both.
   config.set("middleman.heartbeat-interval", caf::timespan(500ms));
@@ -71,9 +76,7 @@ uint16_t publish(const caf::actor& actor, const NodeOptions& options) {
   caf::actor_system& system = actor.home_system();
   // CAF keeps the port of an actor that has crashed.
   if (options.port != 0) system.middleman().close(options.port);
-  const char* host = options.host.c_str();
-  const auto port = has_tls(options) ? caf::openssl::publish(actor, options.port, host, true)
-                                     : system.middleman().publish(actor, options.port, host, true);
+  const auto port = system.middleman().publish(actor, options.port, options.host.c_str(), true);
   if (port) return *port;
   throw std::runtime_error(
       fmt::format("cannot take workers on {}:{}: the port is in use, or the "
@@ -82,8 +85,7 @@ uint16_t publish(const caf::actor& actor, const NodeOptions& options) {
 }
 
 caf::actor connect(caf::actor_system& system, const NodeOptions& options) {
-  auto daemon = has_tls(options) ? caf::openssl::remote_actor(system, options.host, options.port)
-                                 : system.middleman().remote_actor(options.host, options.port);
+  auto daemon = system.middleman().remote_actor(options.host, options.port);
   if (daemon) return std::move(*daemon);
   throw std::runtime_error(
       daemon.error() == caf::sec::cannot_connect_to_node

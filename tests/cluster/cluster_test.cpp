@@ -184,6 +184,7 @@ TEST_F(Cluster, ABoardThatFitsNoProcessRunsAcrossThree) {
   EXPECT_THAT(ask("export"), StartsWith("ERR limit"));
   EXPECT_THAT(ask("fork copy"), StartsWith("OK"));
   ask("drop copy");
+  ask("use main");
 
   workers_.pop_back();
   EXPECT_THAT(ask("tick"), testing::ContainsRegex("^ERR limit: .*worker.*generation=64"));
@@ -224,6 +225,68 @@ TEST_F(Cluster, AForkOutlastsAWorkerAndALoadIsSpreadAgain) {
       "9000o500$9000o!\"");
   ask("tick");
   EXPECT_EQ(field(ask("status"), "device"), "workers");
+}
+
+TEST_F(Cluster, AUniverseThatLoadsOnceAWorkerJoinsIsTrimmedAgain) {
+  const std::string options = "--memory 3M --history 0 --spread-above 100K";
+  start(options);
+  join();
+  ask("rule B34/S34:T3000,3000");
+  ASSERT_THAT(ask("soup 0 0 3000 3000 seed=1"), StartsWith("OK"));
+  workers_.clear();
+  start(options);
+  // The history of a universe that could not be loaded is never trimmed.
+  ASSERT_THAT(ask("status"), StartsWith("ERR limit: main could not be loaded"));
+  join();
+  while (!ask("status").starts_with("OK")) {
+  }
+  while (field(ask("history"), "generation") == "0") ASSERT_THAT(ask("tick 64"), StartsWith("OK"));
+  EXPECT_THAT(ask("fork first generation=0"), StartsWith("ERR range: history has no such moment"));
+}
+
+TEST_F(Cluster, AWorkerKeepsNoCellsOfAShardThatIsGone) {
+  // A worker has cell actors for as long as it holds the shard that it last stepped.
+  const auto worker_has_cells = [this] {
+    const std::string tree = ask("tree");
+    return tree.find("/universes/shards/cells/") != std::string::npos;
+  };
+  const auto step_a_shard = [&] {
+    ask("soup 0 0 2000 2000 seed=1");
+    await_shards(1);
+    ask("tick 40");
+    ASSERT_TRUE(worker_has_cells());
+  };
+  start();
+  Process& worker = join();
+  step_a_shard();
+  ask("wipe");
+  while (worker_has_cells()) {
+  }
+
+  // It also forgets the shards of a daemon that it has lost.
+  step_a_shard();
+  daemon_.reset();
+  std::filesystem::remove_all(folder_.path() / "data");
+  start();
+  worker.await("joined as");
+  while (ask("tree").find("/universes/shards/cells ") == std::string::npos) {
+  }
+  while (worker_has_cells()) {
+  }
+}
+
+TEST(Certificates, TheRecipesSatisfyStrictClients) {
+  const auto result = Sandbox().run("docs=" LIFED_SOURCE_DIR R"sh(/docs; set -e
+    cat $docs/workers.md $docs/operating.md | sed -n '/^```sh/,/^```$/p' | grep -v '^```\|^lifed ' > make
+    bash -e make
+    for name in '-verify_hostname localhost' '-verify_ip 127.0.0.1' '-verify_ip ::1' "-verify_hostname $(hostname)"; do
+      openssl verify -x509_strict -purpose sslserver $name -CAfile ca.pem daemon.pem
+      openssl verify -x509_strict -purpose sslserver $name -CAfile cert.pem cert.pem
+    done > verified
+    openssl verify -x509_strict -purpose sslclient -CAfile ca.pem worker.pem >> verified
+    grep -c ': OK' verified
+  )sh");
+  EXPECT_EQ(result.out, "9\n") << result.err;
 }
 
 TEST_F(Cluster, ANodeNeedsACertificateFromTheSameAuthority) {
