@@ -66,7 +66,14 @@ Archive::Archive(store::Options options)
       store_(options_),
       found_(store_.universes()),
       next_id_(store_.unused_id()),
-      bytes_(store_.bytes_in_use()) {}
+      bytes_(store_.bytes_in_use()) {
+  if (const auto& damaged = store_.damaged_file()) {
+    spdlog::error(
+        "the store had damaged pages, and has been rebuilt from its whole records; the damaged "
+        "file is kept as {}",
+        damaged->string());
+  }
+}
 
 store::History Archive::history(store::Id universe) const {
   return {store_.file(), options_.vfs, universe};

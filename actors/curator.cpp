@@ -17,7 +17,7 @@ constexpr double kQuickReplay = 0.1;
 
 }  // namespace
 
-void Curator::load(Ledger& ledger) {
+void Curator::load(Ledger& ledger, Occasion occasion) {
   reading().spend(0);
   store::Head head;
   store::Route route = [&] {
@@ -33,7 +33,10 @@ void Curator::load(Ledger& ledger) {
   replay(std::move(route), head.run, ledger, stopping_);
   const size_t bytes = ledger.last()->bytes();
   const size_t allowed = ledger.commons().all_boards();
-  if (recovered_bytes_.fetch_add(bytes) + bytes > allowed && ledger.filing.replays_alone) {
+  if (occasion == Occasion::undrop) {
+    if (ledger.filing.replays_alone && ledger.commons().board_bytes > allowed)
+      refuse_for_memory(allowed);
+  } else if (recovered_bytes_.fetch_add(bytes) + bytes > allowed && ledger.filing.replays_alone) {
     recovered_bytes_ -= bytes;
     refuse_for_memory(allowed);
   }
@@ -41,14 +44,14 @@ void Curator::load(Ledger& ledger) {
                head.moment.generation.str(), head.run ? ", running" : "");
 }
 
-void Curator::recover(const LedgerPtr& ledger) {
-  post(loaders_, [this, ledger] {
-    auto failure = refusal_of([&] { load(*ledger); });
+void Curator::recover(const LedgerPtr& ledger, Occasion occasion) {
+  post(loaders_, [this, ledger, occasion] {
+    auto failure = refusal_of([&] { load(*ledger, occasion); });
     if (failure && failure->code() == Code::limit) {
       // On its way it may have been larger than there is room for beside the others now.
       const std::scoped_lock lock(replaying_alone_);
       ledger->filing.replays_alone = true;
-      failure = refusal_of([&] { load(*ledger); });
+      failure = refusal_of([&] { load(*ledger, occasion); });
       ledger->filing.replays_alone = false;
     }
     archive_->write(false,
@@ -59,7 +62,7 @@ void Curator::recover(const LedgerPtr& ledger) {
     if (!failure) return ledger->open({});
     // A worker was lost meanwhile.
     if (failure->code() == Code::restarted && !*stopping_ && !ledger->last()->ended)
-      return recover(ledger);
+      return recover(ledger, occasion);
     const Refusal why(failure->code(),
                       fmt::format("{} could not be loaded: {}", ledger->name(), failure->what()));
     if (!ledger->last()->ended) spdlog::error("{}", why.what());

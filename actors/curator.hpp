@@ -11,8 +11,12 @@ class Curator {
  public:
   explicit Curator(std::shared_ptr<Archive> archive) : archive_(std::move(archive)) {}
 
+  /// Why a universe is being loaded. At the start, the others may be half way through their
+  /// replays.
+  enum class Occasion { start, undrop };
+
   /// Brings a loading universe back as it was stored, and opens it.
-  void recover(const LedgerPtr& ledger);
+  void recover(const LedgerPtr& ledger, Occasion occasion = Occasion::start);
   /// Adds a loading universe to the store, as it is now, or as `source` was.
   void file(const LedgerPtr& ledger, Archive::Written filed);
   void file_past(const LedgerPtr& ledger, const LedgerPtr& source, store::When when,
@@ -27,7 +31,7 @@ class Curator {
   void put_away(const LedgerPtr& ledger, const CommitPtr& last);
 
  private:
-  void load(Ledger& ledger);
+  void load(Ledger& ledger, Occasion occasion);
   void add(const LedgerPtr& ledger, const Archive::Written& filed);
   void checkpoint(const LedgerPtr& ledger, CommitPtr commit, const Budget& budget);
   /// For reading a board, and for building one. They run out when the curator stops.

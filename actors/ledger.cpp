@@ -136,7 +136,13 @@ void Ledger::propose(Claim claim, Proposal proposal, std::vector<Done> dones) {
   if (proposal.refusal || !proposal.entry) return settle(std::move(proposal), std::move(dones));
 
   const auto held = std::make_shared<Proposal>(std::move(proposal));
-  const auto write = [id = filing.id, held](store::Store& store) {
+  const auto write = [self = shared_from_this(), held](store::Store& store) {
+    // An edit that reaches the store after a drop is refused, since `undrop` would not return it.
+    if (self->filing.removed) {
+      held->refusal = Refusal(Code::unknown, "the universe was dropped");
+      return;
+    }
+    const store::Id id = self->filing.id;
     store.append(id, *held->entry);
     if (held->cells) Archive::seal(store, id, *held->cells);
     store.set_head(id, head_of(held->next));
@@ -144,7 +150,7 @@ void Ledger::propose(Claim claim, Proposal proposal, std::vector<Done> dones) {
   commons_->archive->write(true, write,
                            [self = shared_from_this(), held,
                             dones = std::move(dones)](std::optional<Refusal> failure) mutable {
-                             held->refusal = std::move(failure);
+                             if (failure) held->refusal = std::move(failure);
                              self->settle(std::move(*held), std::move(dones));
                              self->wake();
                            });

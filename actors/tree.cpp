@@ -1,6 +1,7 @@
 #include "actors/tree.hpp"
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include <boost/asio/post.hpp>
 #include <caf/actor_system.hpp>
@@ -266,21 +267,65 @@ LedgerPtr Tree::add(const std::string& name, Commit first, store::Id id, store::
   return ledger;
 }
 
-void Tree::drop(const std::string& name, Changed changed) {
+void Tree::drop(const std::string& name, Changed changed, bool forever) {
   const LedgerPtr ledger = find(name);
   const auto pending = std::make_shared<Pending>();
   pending->changed = std::move(changed);
-  const auto finish = [this, ledger, pending](const std::optional<Refusal>& failure) {
+  const auto kept = std::make_shared<bool>(false);
+  const auto finish = [this, ledger, pending, kept](const std::optional<Refusal>& failure) {
     pending->failure = failure;
     ledger->filing.removed = !failure;
-    if (!failure) remove(ledger, Refusal(Code::unknown, "the universe was dropped"), pending);
+    if (failure) return;
+    spdlog::info("dropped {}; {}", ledger->name(),
+                 *kept ? "undrop brings it back, for as long as --history has room"
+                       : "it is not kept, and cannot be brought back");
+    remove(ledger, Refusal(Code::unknown, "the universe was dropped"), pending);
   };
   if (!curator_) return finish({});
-  const auto work = [ledger](store::Store& store) {
+  const auto work = [ledger, forever, kept](store::Store& store) {
     ledger->filing.removed = true;
-    store.remove(ledger->filing.id);
+    const store::Id id = ledger->filing.id;
+    if (forever) return store.remove(id);
+    // A run is ahead of its stored head.
+    if (ledger->is_stored()) {
+      if (const CommitPtr last = ledger->last(); !last->ended) store.set_head(id, head_of(*last));
+    }
+    *kept = store.drop(id);
   };
   commons_->archive->write(true, work, finish);
+}
+
+void Tree::undrop(const std::string& name, const std::string& new_name, Changed changed) {
+  if (!curator_) throw Refusal(Code::range, "with --ephemeral a dropped universe is not kept");
+  check_name(new_name);
+  if (!refusal_of([&] { find(new_name); })) {
+    throw Refusal(Code::busy,
+                  fmt::format("there is already a universe {}; give another name with as=NAME",
+                              excerpt(new_name)));
+  }
+  // The ledger holds the name while the store looks for the universe, and gets its id then.
+  const auto pending = std::make_shared<Pending>();
+  const LedgerPtr ledger = add(new_name, {Board(), make_engine("auto")}, 0, 0, pending);
+  pending->changed = std::move(changed);
+  const auto work = [ledger, name](store::Store& store) {
+    if (ledger->filing.removed) return;
+    ledger->filing.id = ledger->filing.source = store.undrop(name, ledger->name()).value_or(0);
+  };
+  const auto load = [this, ledger, name, pending](std::optional<Refusal> failure) {
+    if (!failure && ledger->filing.id == 0) {
+      failure = Refusal(Code::unknown,
+                        fmt::format("the store keeps no dropped universe {}; see list dropped=true",
+                                    excerpt(name)));
+    }
+    ledger->when_loaded([ledger, pending] { pending->failure = ledger->failure(); });
+    if (failure) {
+      remove(ledger, *failure, pending);
+      return ledger->open(failure);
+    }
+    spdlog::info("undropped {} as {}", name, ledger->name());
+    curator_->recover(ledger, Curator::Occasion::undrop);
+  };
+  commons_->archive->write(true, work, load);
 }
 
 void Tree::remove(const LedgerPtr& ledger, const Refusal& why, const otp::Receipt& receipt) {

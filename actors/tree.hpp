@@ -61,7 +61,11 @@ class Tree {
   /// With an empty `when`, it copies the present.
   void fork(const std::string& name, const LedgerPtr& source, const store::When& when,
             Changed changed);
-  void drop(const std::string& name, Changed changed);
+  /// The store keeps a dropped universe for `undrop`, unless it is dropped `forever`.
+  void drop(const std::string& name, Changed changed, bool forever = false);
+  /// Brings back the universe that was last dropped as `name`, and calls it `new_name`. If it then
+  /// cannot be loaded, it stays as a failed universe, and `changed` gets the reason.
+  void undrop(const std::string& name, const std::string& new_name, Changed changed);
   void crash(std::string_view path, Changed changed);
 
   /// Throws an `unknown` refusal if there is no such universe. It may be loading, or have failed

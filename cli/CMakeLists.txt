@@ -1,6 +1,6 @@
 add_executable(lifed
-  client.cpp files.cpp log.cpp main.cpp memory.cpp prompt.cpp recorder.cpp remote.cpp run.cpp
-  serve.cpp terminal.cpp watch.cpp worker.cpp)
+  backup.cpp client.cpp data_folder.cpp files.cpp log.cpp main.cpp memory.cpp prompt.cpp recorder.cpp
+  remote.cpp run.cpp serve.cpp terminal.cpp watch.cpp worker.cpp)
 
 if(NOT LIFED_SANITIZE)
   # Regions are made on one thread and freed on another, which glibc's malloc is slow at.

@@ -45,6 +45,11 @@ void add_file(CLI::App& app, const std::string& name, std::string& target,
   app.add_option(name, target, help)->check(CLI::ExistingFile);
 }
 
+void add_data(CLI::App& app, std::string& folder) {
+  app.add_option("--data", folder, "Where universes are stored; by default $XDG_STATE_HOME/lifed")
+      ->type_name("DIR");
+}
+
 void add_log(CLI::App& app, LogOptions& log) {
   app.add_option("--log-level", log.level, "The least that is logged")
       ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
@@ -99,18 +104,26 @@ CLI::App* add_worker(CLI::App& parent, WorkerOptions& options, LogOptions& log) 
   return app;
 }
 
+CLI::App* add_backup(CLI::App& parent, const std::string& name, const std::string& help,
+                     BackupOptions& options) {
+  CLI::App* app = parent.add_subcommand(name, help);
+  app->add_option("FILE", options.file, "The backup")->required();
+  add_data(*app, options.data);
+  app->add_flag("--allow-damage", options.allow_damage,
+                "Go on even if some universes have damaged records");
+  return app;
+}
+
 CLI::App* add_serve(CLI::App& parent, ServeOptions& options, LogOptions& log, std::string& config) {
   CLI::App* app = parent.add_subcommand("serve", "Run the daemon");
   app->add_option("--bind", options.bind, "The address to listen on")->capture_default_str();
   app->add_option("--port", options.port, "0 picks a free one")->capture_default_str();
   app->add_option("--http-port", options.http_port,
                   "For the viewer, /metrics and /healthz; by default 2324");
-  app->add_option("--data", options.data,
-                  "Where universes are stored; by default $XDG_STATE_HOME/lifed")
-      ->type_name("DIR");
+  add_data(*app, options.data);
   app->add_flag("--ephemeral", options.ephemeral, "Store nothing on disk");
   add_size(*app, "--history", options.history,
-           "Disk space for what fork can go back to; by default 1G");
+           "Disk space for what fork and undrop can bring back; by default 1G");
   app->add_option("--checkpoint", options.checkpoint, "The seconds of work between checkpoints")
       ->capture_default_str();
   add_resources(*app, options.resources);
@@ -225,17 +238,23 @@ int dispatch(int argc, char** argv) {
   RemoteOptions remote_options;
   RunOptions run_options;
   WorkerOptions worker_options;
+  BackupOptions backup_options;
   LogOptions log;
   std::string config;
   CLI::App* serve_app = add_serve(app, serve_options, log, config);
   const CLI::App* remote_app = add_remote(app, remote_options);
   add_run(app, run_options);
   const CLI::App* worker_app = add_worker(app, worker_options, log);
+  const CLI::App* backup_app = add_backup(
+      app, "backup", "Write a checked copy of the store, even while a daemon runs", backup_options);
+  const CLI::App* restore_app =
+      add_backup(app, "restore", "Put a backup in the store's place, and keep the old store aside",
+                 backup_options);
   unescape_options(app);
   try {
     app.parse(escaped_arguments(std::span(argv, argc)));
     if (app.get_subcommands().empty())
-      throw CLI::RequiredError("A subcommand (serve, cli, run or worker)");
+      throw CLI::RequiredError("A subcommand (serve, cli, run, worker, backup or restore)");
     if (!config.empty()) {
       // CLI11 reads a file by itself only for the top command. The command line still wins.
       std::ifstream file(config);
@@ -253,6 +272,8 @@ int dispatch(int argc, char** argv) {
   start_log(log);
   if (serve_app->parsed()) return serve(serve_options);
   if (worker_app->parsed()) return worker(worker_options);
+  if (backup_app->parsed()) return backup(backup_options);
+  if (restore_app->parsed()) return restore(backup_options);
   return remote_app->parsed() ? remote(remote_options) : run(run_options);
 }
 

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "cli/data_folder.hpp"
 #include "cli/files.hpp"
 #include "cli/log.hpp"
 #include "cli/subcommands.hpp"
@@ -18,18 +19,6 @@ void allow_all_descriptors() {
   if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
   files.rlim_cur = files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &files);
-}
-
-std::filesystem::path data_folder(std::string path) {
-  const char* state = std::getenv("XDG_STATE_HOME");
-  if (path.empty())
-    path = (state != nullptr && *state == '/' ? state : "~/.local/state") + std::string("/lifed");
-  // No shell has seen a path that comes from --config.
-  if (!path.starts_with("~/")) return path;
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || *home == '\0')
-    throw std::runtime_error("HOME is not set; give --data DIR");
-  return home + path.substr(1);
 }
 
 std::optional<store::Options> store_for(const ServeOptions& options) {

@@ -38,6 +38,14 @@ struct ServeOptions {
 };
 int serve(const ServeOptions& options);
 
+struct BackupOptions {
+  std::string file;
+  std::string data;
+  bool allow_damage = false;
+};
+int backup(const BackupOptions& options);
+int restore(const BackupOptions& options);
+
 struct WorkerOptions {
   NodeOptions daemon;
   Resources resources;

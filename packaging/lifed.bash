@@ -5,7 +5,7 @@ _lifed() {
   local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices=
   local subcommand=${COMP_WORDS[1]} help
   if ((COMP_CWORD == 1)); then
-    choices='serve cli run worker --help --version'
+    choices='serve cli run worker backup restore --help --version'
   else
     help=$("$1" "$subcommand" --help 2>/dev/null)
     if [[ $word == -* ]]; then

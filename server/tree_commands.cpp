@@ -34,7 +34,22 @@ void use(Call& call) {
   });
 }
 
+void list_dropped(Call& call) {
+  const std::shared_ptr<Archive> archive = call.services.tree.commons().archive;
+  if (!archive) return call.respond(List{});
+  const auto list = std::make_shared<List>();
+  const auto read = [list](store::Store& store) {
+    for (const auto& [name, revision, bytes] : store.dropped(limits::kUniverses))
+      list->text += fmt::format("{} revision={} bytes={}\n", name, revision, bytes);
+  };
+  archive->write(false, read,
+                 [list, respond = call.respond](const std::optional<Refusal>& failure) {
+                   respond(failure ? Reply(*failure) : std::move(*list));
+                 });
+}
+
 void list(Call& call) {
+  if (call.args.flag("dropped")) return list_dropped(call);
   List list;
   for (const LedgerPtr& ledger : call.services.tree.universes()) {
     if (ledger->is_loading() || ledger->failure()) {
@@ -57,8 +72,8 @@ void drop(Call& call) {
   if (name == kMainUniverse && !tree.find(name)->failure()) {
     throw Refusal(Code::busy, "main is where connections start, so it stays; wipe it instead");
   }
-  tree.drop(name, [&tree, name, session = call.session.shared_from_this(),
-                   respond = call.respond](const std::optional<Refusal>& failure) {
+  const auto dropped = [&tree, name, session = call.session.shared_from_this(),
+                        respond = call.respond](const std::optional<Refusal>& failure) {
     if (failure) return respond(*failure);
     session->services().on_io_thread([=, &tree] {
       if (session->universe.name() == name && name != kMainUniverse)
@@ -67,7 +82,21 @@ void drop(Call& call) {
       respond.unless_refused(
           [&] { tree.create(name, Board(), tree.make_engine("auto"), acknowledge(respond)); });
     });
-  });
+  };
+  tree.drop(name, dropped, call.args.flag("forever"));
+}
+
+void undrop(Call& call) {
+  Tree& tree = call.services.tree;
+  const std::string name(call.args.option("as").value_or(call.args[0]));
+  tree.undrop(call.args[0], name,
+              [&tree, name, respond = call.respond](const std::optional<Refusal>& failure) {
+                if (failure) return respond(*failure);
+                respond.services().on_io_thread([=, &tree] {
+                  respond.unless_refused(
+                      [&] { respond_with_status(respond, name, tree.find(name)->last()); });
+                });
+              });
 }
 
 void tree(Call& call) {
@@ -97,9 +126,19 @@ constexpr auto kCommands = std::to_array<Command>({
      .least = 1,
      .most = 1,
      .chooses_universe = true},
-    {"list", "", "Lists the universes.",
-     "list: the name, then `generation population rule running`, or `loading` or `failed`", list},
-    {"drop", "NAME", "Deletes a universe other than `main`, with its history.", "", drop, 1, 1},
+    {"list", "[dropped=true]",
+     "Lists the universes, or the dropped ones that `undrop` can bring back, latest first.",
+     "list: the name, then `generation population rule running`, or `loading` or `failed`; of "
+     "dropped ones, `revision bytes`",
+     list},
+    {"drop", "NAME [forever=true]",
+     "Removes a universe other than `main`. It is kept for `undrop` while `--history` has room, "
+     "unless it is dropped `forever`.",
+     "", drop, 1, 1},
+    {"undrop", "NAME [as=NEW]",
+     "Brings back the universe that was last dropped with this name, with its history. The "
+     "connection stays where it is.",
+     "as `status`", undrop, 1, 1},
     {"tree", "[universe=NAME] [most=N]",
      "Lists the actors of the supervision tree; or of its universes just one, and of each "
      "supervisor just N children.",

@@ -22,6 +22,10 @@ void refuse_damaged(std::string_view what) {
   throw Refusal(Code::storage, fmt::format("the store is damaged: {}", what));
 }
 
+bool is_intact(std::string_view packed) {
+  return !refusal_of([&] { const Reader unpacked(packed); });
+}
+
 Writer& Writer::number(Wide value) {
   Bits bits = static_cast<Bits>(value) << 1 ^ static_cast<Bits>(value >> 127);
   for (; bits >= 0x80; bits >>= 7) bytes_ += static_cast<char>(bits | 0x80);

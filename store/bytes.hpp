@@ -13,6 +13,9 @@ namespace lifed::store {
 /// Throws the `storage` refusal for a record that is not as it was written.
 [[noreturn]] void refuse_damaged(std::string_view what);
 
+/// Whether a packed record passes its checksum.
+bool is_intact(std::string_view packed);
+
 class Writer {
  public:
   Writer& number(Wide value);

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
-#include "life/refusal.hpp"
-
 namespace lifed::store {
 
 Database::Database(const std::filesystem::path& file, const std::string& vfs)
@@ -40,9 +38,10 @@ sqlite3_stmt* Database::prepared(const char* sql) {
 
 void Database::check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
-  if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB) {
-    throw Refusal(Code::storage,
-                  "lifed.db is damaged; restore a backup, or rebuild it with sqlite3's .recover");
+  // Every statement is a constant, so a general error can only come from the file.
+  if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR) {
+    throw Malformed(fmt::format("lifed.db is damaged ({}); restart the daemon, which repairs it",
+                                sqlite3_errmsg(connection_.get())));
   }
   throw Refusal(Code::storage,
                 fmt::format("the store has failed: {}", sqlite3_errmsg(connection_.get())));

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "life/refusal.hpp"
+
 struct sqlite3;
 struct sqlite3_stmt;
 
@@ -14,6 +16,11 @@ namespace lifed::store {
 
 struct Blob {
   std::string_view bytes;
+};
+
+/// SQLite could not make sense of the file: a page is damaged, or a table is not as it should be.
+struct Malformed : Refusal {
+  explicit Malformed(const std::string& message) : Refusal(Code::storage, message) {}
 };
 
 /// A connection to SQLite, for one thread at a time. Every failure is a `storage` refusal.

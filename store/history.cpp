@@ -45,7 +45,9 @@ History::History(const std::filesystem::path& file, const std::string& vfs, Id u
 Head History::head() {
   auto rows = database_.query("SELECT head FROM universes WHERE id = ?", universe_);
   if (!rows.next()) throw Refusal(Code::unknown, "the universe was dropped");
-  return unpack_head(rows.bytes(0));
+  const std::string packed = rows.bytes(0);
+  if (packed.empty()) refuse_damaged("the record of how far it had got is lost");
+  return unpack_head(packed);
 }
 
 Moment History::start() {
@@ -116,6 +118,19 @@ std::vector<Entry> History::entries(uint64_t first, uint64_t last) {
 }
 
 Route History::route(const Moment& goal, const Budget& budget, const Assemble& assemble) {
+  return route(goal, [&](std::string_view header, const auto& piece) {
+    return read_snapshot(header, piece, budget, assemble);
+  });
+}
+
+void History::check_loadable() {
+  for (const Entry& entry : route(head().moment, check_snapshot).entries) {
+    if (entry.kind == name_of(Load{})) refuse_damaged("the cells of a load are lost");
+    if (!is_intact(entry.packed)) refuse_damaged("a record fails its checksum");
+  }
+}
+
+Route History::route(const Moment& goal, const ReadSnapshot& read) {
   std::optional<Refusal> damage;
   auto rows = database_.query(
       "SELECT revision, generation, id, loaded, header FROM checkpoints WHERE universe = ?"
@@ -132,7 +147,7 @@ Route History::route(const Moment& goal, const Budget& budget, const Assemble& a
       const Moment at = moment_of(rows);
       std::vector<Entry> since = entries(at.revision, goal.revision);
       if (at.generation > (since.empty() ? goal : since.front().before).generation) continue;
-      Snapshot start = read_snapshot(rows.bytes(4), piece, budget, assemble);
+      Snapshot start = read(rows.bytes(4), piece);
       if (start.revision != at.revision || start.world.generation() != at.generation)
         refuse_damaged("a checkpoint is out of its place");
       return {std::move(start), std::move(since), goal, damage};

@@ -37,8 +37,14 @@ class History {
   /// Throws a `range` refusal if history has no such moment. `now` may be ahead of the head.
   Moment find(const When& when, const Moment& now);
   Route route(const Moment& goal, const Budget& budget, const Assemble& assemble);
+  /// Throws a `storage` refusal unless the records that lead to the head are all there and intact.
+  void check_loadable();
 
  private:
+  using ReadSnapshot = std::function<Snapshot(std::string_view header,
+                                              const std::function<std::string(int64_t)>& piece)>;
+
+  Route route(const Moment& goal, const ReadSnapshot& read);
   std::vector<Entry> entries(uint64_t first, uint64_t last);
   Count generation_after(const Entry& entry);
 

@@ -71,6 +71,30 @@ Paste read_paste(Reader& in, const Budget& budget) {
   return {std::move(cells).finish().flat(budget), corner, transform};
 }
 
+/// A checkpoint's header, whose snapshot has a blank world.
+struct Header {
+  Snapshot snapshot;
+  Count population;
+  int64_t pieces = 0;
+};
+
+Header read_header(std::string_view packed) {
+  Reader in(packed);
+  Header header;
+  header.snapshot.revision = in.number<uint64_t>();
+  const Count generation = in.count();
+  header.snapshot.world = Board(parse_rule(in.text()), generation);
+  header.snapshot.engine = in.text();
+  header.population = in.count();
+  header.pieces = in.number();
+  if (!in.done()) {
+    Notes notes{in.text(), in.text(), {}};
+    while (!in.done()) notes.comments.push_back(in.text());
+    header.snapshot.notes = std::make_shared<Notes>(std::move(notes));
+  }
+  return header;
+}
+
 }  // namespace
 
 std::string pack(const Head& head) {
@@ -131,21 +155,18 @@ std::string write_snapshot(const Snapshot& snapshot, const Budget& budget, const
 
 Snapshot read_snapshot(std::string_view header, const std::function<std::string(int64_t)>& piece,
                        const Budget& budget, const Assemble& assemble) {
-  Reader in(header);
-  Snapshot snapshot;
-  snapshot.revision = in.number<uint64_t>();
-  const Count generation = in.count();
-  const Board blank(parse_rule(in.text()), generation);
-  snapshot.engine = in.text();
-  const Count population = in.count();
-  snapshot.world = assemble({blank, in.number(), piece}, budget);
+  auto [snapshot, population, pieces] = read_header(header);
+  snapshot.world = assemble({snapshot.world.flat(), pieces, piece}, budget);
   if (snapshot.world.population() != population) refuse_damaged("a checkpoint has other cells");
-  if (!in.done()) {
-    Notes notes{in.text(), in.text(), {}};
-    while (!in.done()) notes.comments.push_back(in.text());
-    snapshot.notes = std::make_shared<Notes>(std::move(notes));
+  return std::move(snapshot);
+}
+
+Snapshot check_snapshot(std::string_view header, const std::function<std::string(int64_t)>& piece) {
+  Header read = read_header(header);
+  for (int64_t number = 0; number < read.pieces; ++number) {
+    if (!is_intact(piece(number))) refuse_damaged("a record fails its checksum");
   }
-  return snapshot;
+  return std::move(read.snapshot);
 }
 
 }  // namespace lifed::store

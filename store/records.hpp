@@ -56,6 +56,9 @@ struct Snapshot {
 std::string write_snapshot(const Snapshot& snapshot, const Budget& budget, const PieceSink& sink);
 Snapshot read_snapshot(std::string_view header, const std::function<std::string(int64_t)>& piece,
                        const Budget& budget, const Assemble& assemble = store::assemble);
+/// Checks that each piece is there and passes its checksum, without building the board. The world
+/// that it returns has only the rule and the generation.
+Snapshot check_snapshot(std::string_view header, const std::function<std::string(int64_t)>& piece);
 
 }  // namespace store
 }  // namespace lifed

@@ -3,26 +3,12 @@
 #include <fmt/format.h>
 
 #include "life/refusal.hpp"
+#include "store/page_reader.hpp"
+#include "store/repair.hpp"
+#include "store/schema.hpp"
 
 namespace lifed::store {
 namespace {
-
-constexpr const char* kTables = R"(
-CREATE TABLE universes (
-  id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, revision INTEGER NOT NULL, head BLOB NOT NULL);
-CREATE TABLE journal (
-  universe INTEGER NOT NULL, revision INTEGER NOT NULL, generation TEXT NOT NULL,
-  revisions INTEGER NOT NULL, kind TEXT NOT NULL, entry BLOB NOT NULL,
-  PRIMARY KEY (universe, revision));
-CREATE TABLE checkpoints (
-  id INTEGER PRIMARY KEY, universe INTEGER NOT NULL, revision INTEGER NOT NULL,
-  generation TEXT NOT NULL, number INTEGER NOT NULL, loaded INTEGER NOT NULL,
-  bytes INTEGER NOT NULL, header BLOB NOT NULL);
-CREATE INDEX checkpoints_in_order ON checkpoints (universe, revision, id);
-CREATE TABLE pieces (
-  checkpoint INTEGER NOT NULL, number INTEGER NOT NULL, cells BLOB NOT NULL,
-  PRIMARY KEY (checkpoint, number));
-)";
 
 constexpr const char* kSettings = R"(
 PRAGMA journal_mode = WAL;
@@ -42,26 +28,37 @@ bool is_kept(int64_t number, int64_t newest) {
   return number % std::bit_floor(std::max<uint64_t>(age / 2, 1)) == 0;
 }
 
+void check_format_unless_new(const std::filesystem::path& file, const FileMarks& marks) {
+  if (marks.application != 0 || marks.version != 0)
+    check_format(file, marks.application, marks.version);
+}
+
+/// Readies a folder's file for SQLite to open, and returns what `repair_if_damaged` does.
+std::optional<std::filesystem::path> prepare(const Folder& folder, const std::string& vfs) {
+  // The marks are read directly, since SQLite would leave files of its own even to look.
+  if (const auto marks = read_marks(folder.file())) check_format_unless_new(folder.file(), *marks);
+  folder.make_private();
+  return repair_if_damaged(folder, vfs);
+}
+
 }  // namespace
 
 Store::Store(const Options& options)
-    : folder_(options.folder),
+    : folder_(options.folder, "stop it, or give this one --data DIR or --ephemeral"),
+      damaged_file_(prepare(folder_, options.vfs)),
       database_(folder_.file(), options.vfs),
       history_bytes_(options.history_bytes) {
   const int64_t version = database_.integer("PRAGMA user_version");
-  folder_.check_format(database_.integer("PRAGMA application_id"), version);
+  check_format_unless_new(file(), {database_.integer("PRAGMA application_id"), version});
   if (version == 0) database_.script("PRAGMA auto_vacuum = INCREMENTAL");
   database_.script(kSettings);
-  if (version == 0) {
-    transact(true, [this] {
-      database_.script(kTables);
-      touch();
-    });
-  }
-  // Of a checkpoint that was being written when the last daemon ended. A full disk must not keep
-  // this one from starting.
+  if (version == 0) transact(true, [this] { create_store(database_); });
+  // These pieces are of a checkpoint that was being written when the last daemon ended. A full disk
+  // must not keep this daemon from starting.
   refusal_of([this] {
-    database_.run("DELETE FROM pieces WHERE checkpoint NOT IN (SELECT id FROM checkpoints)");
+    transact(true, [this] {
+      database_.run("DELETE FROM pieces WHERE checkpoint NOT IN (SELECT id FROM checkpoints)");
+    });
   });
 }
 
@@ -91,8 +88,10 @@ void Store::transact(bool sync, const std::function<void()>& work) {
   syncing_ = sync;
   try {
     database_.run("BEGIN IMMEDIATE");
+    if (!has_all_tables_) add_missing_tables(database_);
     work();
     database_.run("COMMIT");
+    has_all_tables_ = true;
   } catch (...) {
     database_.roll_back();
     throw;
@@ -108,14 +107,51 @@ void Store::add(Id universe, const std::string& name, const Head& head) {
                 Blob{pack(head)});
 }
 
+bool Store::drop(Id universe) {
+  database_.run(
+      "INSERT INTO dropped SELECT NULL, id, name, revision, head,"
+      " (SELECT coalesce(max(id), 0) FROM checkpoints),"
+      " (SELECT coalesce(sum(bytes), 0) FROM checkpoints WHERE universe = ?1) +"
+      " (SELECT coalesce(sum(length(entry)), 0) FROM journal WHERE universe = ?1)"
+      " FROM universes WHERE id = ?1",
+      universe);
+  database_.run("DELETE FROM universes WHERE id = ?", universe);
+  trim();
+  return database_.integer("SELECT universe FROM dropped ORDER BY number DESC") == universe;
+}
+
+std::optional<Id> Store::undrop(const std::string& name, const std::string& new_name) {
+  const int64_t number =
+      database_.integer("SELECT number FROM dropped WHERE name = ? ORDER BY number DESC", name);
+  if (number == 0) return std::nullopt;
+  const Id universe = database_.integer("SELECT universe FROM dropped WHERE number = ?", number);
+  database_.run(
+      "INSERT INTO universes SELECT universe, ?, revision, head FROM dropped WHERE number = ?",
+      new_name, number);
+  database_.run("DELETE FROM dropped WHERE number = ?", number);
+  return universe;
+}
+
+std::vector<Store::Dropped> Store::dropped(size_t most) {
+  std::vector<Dropped> found;
+  auto rows = database_.query(
+      "SELECT name, revision, bytes FROM dropped ORDER BY number DESC LIMIT ?", most);
+  while (rows.next()) found.push_back({rows.bytes(0), rows.integer(1), rows.integer(2)});
+  return found;
+}
+
 void Store::remove(Id universe) {
+  remove_records(universe);
+  database_.run("DELETE FROM universes WHERE id = ?", universe);
+  database_.script("PRAGMA incremental_vacuum");
+}
+
+void Store::remove_records(Id universe) {
   database_.run(
       "DELETE FROM pieces WHERE checkpoint IN (SELECT id FROM checkpoints WHERE universe = ?)",
       universe);
   database_.run("DELETE FROM checkpoints WHERE universe = ?", universe);
   database_.run("DELETE FROM journal WHERE universe = ?", universe);
-  database_.run("DELETE FROM universes WHERE id = ?", universe);
-  database_.script("PRAGMA incremental_vacuum");
 }
 
 void Store::set_head(Id universe, const Head& head) {
@@ -155,6 +191,7 @@ void Store::remove_checkpoint(Id checkpoint) {
 }
 
 void Store::thin(Id universe) {
+  if (!has(universe)) return;
   std::vector<std::pair<Id, int64_t>> numbered;
   for (auto rows = database_.query("SELECT id, iif(loaded, -1, number) FROM checkpoints"
                                    " WHERE universe = ? ORDER BY revision, id",
@@ -180,8 +217,9 @@ void Store::trim() {
   if (bytes_in_use() > history_bytes_) {
     const size_t needed = database_.integer(
         "SELECT sum(bytes) FROM (SELECT bytes, row_number() OVER (PARTITION BY universe"
-        " ORDER BY revision DESC, id DESC) AS age FROM checkpoints) WHERE age <= 2");
-    while (bytes_in_use() > needed + history_bytes_ && drop_oldest()) {
+        " ORDER BY revision DESC, id DESC) AS age FROM checkpoints"
+        " WHERE universe IN (SELECT id FROM universes)) WHERE age <= 2");
+    while (bytes_in_use() > needed + history_bytes_ && remove_oldest_history()) {
     }
   }
   if (database_.integer("PRAGMA freelist_count") >
@@ -189,14 +227,30 @@ void Store::trim() {
     database_.script("PRAGMA incremental_vacuum");
 }
 
-/// Removes the first checkpoint of some universe that has over two, and its journal up to the next.
-bool Store::drop_oldest() {
-  const Id universe = database_.integer(
-      "SELECT universe FROM checkpoints AS c WHERE EXISTS (SELECT 1 FROM checkpoints"
-      " WHERE universe = c.universe LIMIT 1 OFFSET 2)"
+/// Removes a dropped universe, or else the first checkpoint of a universe that has over two, with
+/// its journal up to the next. Returns false if there is nothing left to remove.
+///
+/// Checkpoints' ids rise with time, and a dropped universe is as old as the checkpoint that was the
+/// store's newest when it was dropped. One that could never fit goes first, so that no other
+/// history is given up for it.
+bool Store::remove_oldest_history() {
+  const Id checkpoint = database_.integer(
+      "SELECT id FROM checkpoints AS c WHERE universe IN (SELECT id FROM universes)"
+      " AND EXISTS (SELECT 1 FROM checkpoints WHERE universe = c.universe LIMIT 1 OFFSET 2)"
       " AND NOT instr(?, ',' || universe || ',') ORDER BY id",
       fmt::format(",{},", fmt::join(spared_, ",")));
-  if (universe == 0) return false;
+  const int64_t dropped = database_.integer(
+      "SELECT number FROM dropped WHERE bytes > ?1 OR ?2 = 0 OR last_checkpoint < ?2"
+      " ORDER BY bytes > ?1 DESC, number",
+      history_bytes_, checkpoint);
+  if (dropped != 0) {
+    remove_records(database_.integer("SELECT universe FROM dropped WHERE number = ?", dropped));
+    database_.run("DELETE FROM dropped WHERE number = ?", dropped);
+    return true;
+  }
+  if (checkpoint == 0) return false;
+  const Id universe =
+      database_.integer("SELECT universe FROM checkpoints WHERE id = ?", checkpoint);
   remove_checkpoint(database_.integer(
       "SELECT id FROM checkpoints WHERE universe = ? ORDER BY revision, id", universe));
   database_.run(
@@ -206,10 +260,6 @@ bool Store::drop_oldest() {
   return true;
 }
 
-void Store::touch() {
-  database_.script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                               kApplicationId, kFormatVersion)
-                       .c_str());
-}
+void Store::touch() { write_format(database_); }
 
 }  // namespace lifed::store

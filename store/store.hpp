@@ -13,7 +13,7 @@ using Id = int64_t;
 
 struct Options {
   std::filesystem::path folder;
-  /// The disk space for all but each universe's two newest checkpoints.
+  /// The disk space for dropped universes, and for all but the two newest checkpoints of others.
   size_t history_bytes = limits::kHistoryBytes;
   /// The seconds of stepping and editing after which a checkpoint is due.
   double checkpoint_work = 2;
@@ -37,7 +37,18 @@ class Store {
     std::string name;
   };
 
+  /// A dropped universe that can still be brought back.
+  struct Dropped {
+    std::string name;
+    int64_t revision;
+    int64_t bytes;
+  };
+
+  /// Repairs the store first, if any of its pages is damaged.
   explicit Store(const Options& options);
+
+  /// Where the damaged file is kept, if the store had to be repaired.
+  const std::optional<std::filesystem::path>& damaged_file() const { return damaged_file_; }
 
   const std::filesystem::path& file() const { return folder_.file(); }
   /// The smallest first.
@@ -49,10 +60,18 @@ class Store {
   /// Does all of `work` or none of it. It then survives this process, and if `sync` a power cut.
   void transact(bool sync, const std::function<void()>& work);
 
-  // Within a transaction. What is for a universe that has been removed does nothing.
+  // Within a transaction. What is for a universe that has been dropped does nothing.
 
   void add(Id universe, const std::string& name, const Head& head);
+  /// Frees the universe's name, and keeps its records as history. Returns false if there is no room
+  /// for them, so that they are gone.
+  bool drop(Id universe);
+  /// Deletes the universe and its records at once.
   void remove(Id universe);
+  /// Brings back the universe that was last dropped as `name`, and calls it `new_name`.
+  std::optional<Id> undrop(const std::string& name, const std::string& new_name);
+  /// The latest to be dropped come first.
+  std::vector<Dropped> dropped(size_t most);
   /// Never goes back to an earlier revision.
   void set_head(Id universe, const Head& head);
   void append(Id universe, const Entry& entry);
@@ -62,7 +81,7 @@ class Store {
   void discard(Id checkpoint);
   /// Spaces a universe's checkpoints out, and trims.
   void thin(Id universe);
-  /// Drops the oldest history while there is too much.
+  /// Deletes the oldest history while there is too much.
   void trim();
   /// While a universe is spared, `trim` leaves its history whole.
   void spare(Id universe, bool spared);
@@ -72,13 +91,16 @@ class Store {
  private:
   bool has(Id universe);
   void remove_checkpoint(Id checkpoint);
-  bool drop_oldest();
+  void remove_records(Id universe);
+  bool remove_oldest_history();
 
   Folder folder_;
+  std::optional<std::filesystem::path> damaged_file_;
   Database database_;
   size_t history_bytes_;
   std::set<Id> spared_;
   bool syncing_ = true;
+  bool has_all_tables_ = false;
 };
 
 }  // namespace lifed::store

@@ -30,17 +30,23 @@ bool survives(int good, int bad) {
   const Sandbox folder;
   const Sandbox after_the_cut;
   const Daemon daemon(storing(folder, FaultyDisk::kName));
-  const Daemon model;
+  const Sandbox model_folder;
+  const Daemon model(storing(model_folder));
   Socket client(daemon);
   Socket twin(model);
   disk.fail(good, bad);
   for (const char* request :
        {"sow 0 0 1 0 2 0", "load acorn", "soup 9 9 300 300 seed=1", "fork copy",
-        "paste glider 50 50", "rule B36/S23", "drop copy", "toggle 3 3"}) {
+        "paste glider 50 50", "rule B36/S23", "drop copy", "toggle 3 3", "undrop copy"}) {
     const std::string reply = client.ask(request);
     // A refused edit must have changed nothing.
     if (!reply.starts_with("ERR storage: ")) {
       EXPECT_EQ(reply, twin.ask(request));
+    }
+    // A refused `fork`, or a `drop`, leaves the connection without a universe to edit.
+    if (reply.starts_with("ERR") || reply == "OK") {
+      client.ask("use main");
+      twin.ask("use main");
     }
   }
   const std::string expected = all_states(twin);
@@ -76,7 +82,7 @@ TEST(FullDisk, ReadsGoOnAndWritingResumes) {
       "ERR storage: it is done, but the store has failed: database or disk is full; generation=1");
   for (const char* request : {"wipe", "tick", "run", "create other"})
     EXPECT_THAT(client.ask(request), StartsWith("ERR storage: the store has failed"));
-  EXPECT_THAT(client.ask("status"), HasSubstr("generation=1 population=5 "));
+  EXPECT_THAT(client.ask("use main"), HasSubstr("generation=1 population=5 "));
   EXPECT_THAT(Sandbox().run(health).out, HasSubstr("disk is full"));
   disk.fail(0, 0);
   while (client.ask("info").find("store_failing:0") == std::string::npos) {

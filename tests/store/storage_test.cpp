@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "tests/support/script.hpp"
-#include "tests/support/shell.hpp"
+#include "tests/store/stored.hpp"
 
 namespace lifed::test {
 namespace {
@@ -11,38 +10,6 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-class Stored : public testing::Test {
- protected:
-  void SetUp() override { start(); }
-
-  void stop() {
-    client_.reset();
-    daemon_.reset();
-  }
-  void start() {
-    stop();
-    client_.emplace(daemon_.emplace(options_));
-  }
-  std::string ask(const std::string& request) { return client_->ask(request); }
-  std::string state() { return state_of(*client_); }
-  std::string sql(const std::string& statement) {
-    const auto result =
-        sandbox_.run("sqlite3 -cmd '.timeout 9000' data/lifed.db \"" + statement + '"');
-    EXPECT_EQ(result.err, "");
-    return result.out;
-  }
-  /// Ticks until the store has sealed this many more checkpoints.
-  void await_checkpoints(int count) {
-    const auto newest = [this] { return std::stoi(sql("SELECT max(number) FROM checkpoints")); };
-    for (const int goal = newest() + count; newest() < goal;) ask("tick 64");
-  }
-
-  Sandbox sandbox_;
-  Server::Options options_{.threads = 2, .store = store::Options{sandbox_.path() / "data"}};
-  std::optional<Daemon> daemon_;
-  std::optional<Socket> client_;
-};
 
 TEST_F(Stored, EveryUniverseComesBackAsItWas) {
   ask("load \"#N Mine\\n#C a note\\n3o!\"");
@@ -94,6 +61,7 @@ TEST_F(Stored, ForkGoesBackToEveryRevisionThroughCrashesAndRestarts) {
     ASSERT_THAT(ask("fork past revision=" + revision), StartsWith("OK universe=past"));
     ASSERT_EQ(state(), then);
     ask("drop past");
+    ask("use main");
   }
 }
 
@@ -198,9 +166,8 @@ TEST_F(Stored, OthersAreServedWhileOneLoads) {
   stop();
   {
     store::Store store(*options_.store);
-    store.transact(true, [&] {
-      store.set_head(store.universes().back().id, {{1, Count(1) << 50}, {}});
-    });
+    store.transact(true,
+                   [&] { store.set_head(store.universes().back().id, {{1, Count(1) << 50}, {}}); });
   }
   start();
   EXPECT_THAT(ask("sow 0 0"), StartsWith("OK"));
@@ -241,6 +208,9 @@ TEST_F(Stored, TheStoreOfFormat1Opens) {
        ++checked)
     EXPECT_THAT(ask(request), HasSubstr(reply)) << request;
   EXPECT_GT(checked, 10);
+  const std::string gun = whole("gun");
+  ask_all({"drop gun", "undrop gun"});
+  EXPECT_EQ(whole("gun"), gun);
 }
 
 TEST(Ephemeral, ForksOnlyThePresent) {

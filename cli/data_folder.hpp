@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace lifed::cli {
+
+/// The folder that `--data` names, or the default one if `path` is empty.
+std::filesystem::path data_folder(std::string path);
+
+}  // namespace lifed::cli
