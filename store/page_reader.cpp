@@ -11,8 +11,11 @@ namespace {
 // Where the file's header keeps each field.
 constexpr size_t kPageSizeOffset = 16;
 constexpr size_t kFreeListOffset = 32;
+constexpr size_t kAutoVacuumOffset = 52;
+constexpr size_t kEncodingOffset = 56;
 constexpr size_t kVersionOffset = 60;
 constexpr size_t kApplicationOffset = 68;
+constexpr size_t kZerosOffset = 72;
 constexpr size_t kHeaderBytes = 100;
 
 constexpr std::string_view kMagic{"SQLite format 3\0", 16};
@@ -68,6 +71,13 @@ std::string read_at(std::ifstream& file, size_t offset, size_t count) {
   return bytes;
 }
 
+/// Checks the fields on either side of the marks too, so that noise is not taken for a mark.
+bool is_valid_header(std::string_view header) {
+  constexpr uint64_t kLastEncoding = 3;
+  return header.starts_with(kMagic) && Cursor(header, kEncodingOffset).number(4) <= kLastEncoding &&
+         Cursor(header, kZerosOffset).number(8) == 0;
+}
+
 /// A record is the length of its header, a type code for each column, and then the values.
 RawRow parse_record(std::optional<int64_t> rowid, std::string_view record) {
   constexpr std::array<size_t, 7> kIntegerWidths{0, 1, 2, 3, 4, 6, 8};
@@ -98,7 +108,7 @@ class PageReader {
   explicit PageReader(const std::filesystem::path& path) : file_(path, std::ios::binary) {
     if (!file_) throw std::runtime_error("cannot read " + path.string());
     const std::string header = read_at(file_, 0, kHeaderBytes);
-    const bool has_header = header.starts_with(kMagic);
+    const bool has_header = is_valid_header(header);
     const size_t stated = Cursor(header, kPageSizeOffset).number(2);
     if (has_header && stated >= 512 && std::has_single_bit(stated)) page_bytes_ = stated;
     pages_ = (std::filesystem::file_size(path) + page_bytes_ - 1) / page_bytes_;
@@ -106,7 +116,7 @@ class PageReader {
     // two ways, so either may be the damaged one.
     is_free_.resize(pages_ + 1);
     if (has_header) read_free_list(Cursor(header, kFreeListOffset).number(4));
-    read_pointer_maps();
+    if (!has_header || Cursor(header, kAutoVacuumOffset).number(4) != 0) read_pointer_maps();
   }
 
   void for_each_row(const std::function<void(const RawRow&)>& visit) {
@@ -202,7 +212,7 @@ class PageReader {
 std::optional<FileMarks> read_marks(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
   const std::string header = read_at(stream, 0, kHeaderBytes);
-  if (!header.starts_with(kMagic)) return std::nullopt;
+  if (!is_valid_header(header)) return std::nullopt;
   const auto field = [&](size_t offset) {
     return static_cast<int64_t>(Cursor(header, offset).number(4));
   };

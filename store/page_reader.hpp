@@ -18,7 +18,7 @@ struct FileMarks {
   int64_t application;
   int64_t version;
 };
-/// Returns nothing if the file is missing or empty, or does not start as an SQLite file does.
+/// Returns nothing if the file is missing or empty, or does not start with a valid SQLite header.
 std::optional<FileMarks> read_marks(const std::filesystem::path& file);
 
 /// A row of a table, or an entry of an index. A page does not say which table it belongs to, so

@@ -87,7 +87,15 @@ bool is_empty_or_missing(const fs::path& file) { return !fs::exists(file) || fs:
 std::optional<fs::path> repair_if_damaged(const Folder& folder, const std::string& vfs) {
   const fs::path& file = folder.file();
   if (is_empty_or_missing(file)) return std::nullopt;
-  if (Database database(file, vfs); has_intact_pages(database)) return std::nullopt;
+  const bool intact = [&] {
+    Database database(file, vfs);
+    return has_intact_pages(database);
+  }();
+  const auto marks = read_marks(file);
+  if (intact && marks) return std::nullopt;
+  // The write-ahead log may have hidden until now that a newer lifed has changed the tables.
+  if (marks && marks->version > kFormatVersion)
+    check_format(file, marks->application, marks->version);
 
   // Closing the last connection has moved the write-ahead log's pages into the file.
   if (!is_empty_or_missing(file.string() + "-wal")) {
@@ -97,7 +105,7 @@ std::optional<fs::path> repair_if_damaged(const Folder& folder, const std::strin
         file.string()));
   }
   const DraftFile draft(file);
-  if (copy_whole_records(file, draft.path()) == 0 && !read_marks(file))
+  if (copy_whole_records(file, draft.path()) == 0 && !marks)
     throw std::runtime_error(fmt::format("{} is not a lifed store", file.string()));
   return folder.replace_store(draft, "damaged");
 }

@@ -66,7 +66,12 @@ void check_format(const std::filesystem::path& file, int64_t application, int64_
 
 bool has_intact_pages(Database& database) {
   try {
-    if (database.integer("PRAGMA user_version") != 0) database.script(kNameEveryColumn);
+    const bool has_tables =
+        database.integer("SELECT 1 FROM sqlite_schema WHERE name = 'pieces'") != 0;
+    const bool has_marks = database.integer("PRAGMA user_version") != 0 &&
+                           database.integer("PRAGMA application_id") != 0;
+    if (has_tables != has_marks) return false;
+    if (has_tables) database.script(kNameEveryColumn);
     auto verdict = database.query("PRAGMA integrity_check(1)");
     return verdict.next() && verdict.bytes(0) == "ok";
   } catch (const Malformed&) {

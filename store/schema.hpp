@@ -19,7 +19,7 @@ void write_format(Database& database);
 /// Throws unless these marks, read from `file`, are those of a store that this program can use.
 void check_format(const std::filesystem::path& file, int64_t application, int64_t version);
 
-/// Reads every page of a store, and returns whether SQLite's tables and indexes are all intact.
+/// Reads every page of a store, and returns whether its header, tables and indexes are all intact.
 /// It does not look inside the records.
 bool has_intact_pages(Database& database);
 

@@ -112,6 +112,21 @@ TEST_F(DamagedPage, CostsOnlyTheUniversesWithRowsInIt) {
   EXPECT_GT(losses, 0);
 }
 
+TEST_F(DamagedPage, AHeaderThatHasLostItsMarksCostsNothing) {
+  ask_all({"load acorn", "tick 9", "create other", "soup 0 0 200 200 seed=1", "fork copy"});
+  const std::string before = whole("main") + whole("copy");
+  stop();
+  // This is what sqlite3's `.recover` or `.dump` makes: the tables, without the marks.
+  ASSERT_EQ(sandbox_.run("sqlite3 data/lifed.db .dump | sqlite3 dumped.db").status, 0);
+  std::vector<std::string> files{sandbox_.read("dumped.db")};
+  for (const char filling : {'\0', 'x'})
+    files.push_back(sandbox_.read("data/lifed.db").replace(24, 64, 64, filling));
+  for (const std::string& bytes : files) {
+    start_with(bytes);
+    EXPECT_EQ(whole("main") + whole("copy"), before);
+  }
+}
+
 TEST_F(DamagedPage, IsLoggedAndTheFileIsKeptAndALostHeadLeavesThePastInReach) {
   fill();
   const size_t page =
