@@ -43,10 +43,22 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
+# Most of the time to compile a file goes on these headers, so they are compiled once.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(precompiled PRIVATE Boost::headers fmt::fmt)
+set(common_headers
+  ${PROJECT_SOURCE_DIR}/life/count.hpp ${PROJECT_SOURCE_DIR}/life/small_vector.hpp
+  <boost/algorithm/string/predicate.hpp> <boost/container/static_vector.hpp>
+  <boost/unordered/unordered_flat_map.hpp> <fmt/format.h> <chrono> <deque> <expected> <filesystem>
+  <future> <map> <ranges> <set> <variant>)
+target_precompile_headers(precompiled PRIVATE ${common_headers})
+
 # Makes the current folder a library. Headers are named from the top: "life/board.hpp".
 function(lifed_library name)
   add_library(${name} STATIC ${ARGN})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_precompile_headers(${name} REUSE_FROM precompiled)
 endfunction()
 
 # Each links only to those before it.

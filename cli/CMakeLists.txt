@@ -2,6 +2,8 @@ add_executable(lifed
   backup.cpp client.cpp data_folder.cpp files.cpp log.cpp main.cpp memory.cpp prompt.cpp recorder.cpp
   remote.cpp run.cpp serve.cpp terminal.cpp watch.cpp worker.cpp)
 
+target_precompile_headers(lifed REUSE_FROM precompiled)
+
 if(NOT LIFED_SANITIZE)
   # Regions are made on one thread and freed on another, which glibc's malloc is slow at.
   find_package(mimalloc REQUIRED)

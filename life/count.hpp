@@ -6,6 +6,7 @@
 #pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
 #pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
 #endif
 #include <boost/multiprecision/cpp_int.hpp>
 #pragma GCC diagnostic pop

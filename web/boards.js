@@ -60,7 +60,7 @@ export function startBoards(daemon, universe, framing) {
 
   button("drop").onclick = reporting(async () => {
     const { name } = universe;
-    if (!confirm(`Delete ${name} and its history, for everyone?`)) return;
+    if (!confirm(`Drop ${name}, for everyone? The command "undrop ${name}" can bring it back.`)) return;
     await universe.switchTo("main");
     await daemon.ask("drop", name);
     await list();

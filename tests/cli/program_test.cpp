@@ -210,11 +210,12 @@ TEST(Arguments, ArriveAsTypedAndTheEnvironmentGivesDefaults) {
     echo '3o!' > ++; lifed run ++ | cut -d' ' -f3
   )sh");
   EXPECT_EQ(result.out,
-            "ERR unknown: there is no universe \"mine\"\n[a,b]\n++\n%%\n[]\n{}\nrun\n"
+            "lifed: ERR unknown: there is no universe \"mine\"\n[a,b]\n++\n%%\n[]\n{}\nrun\n"
             "universe=mine\nuniverse=main\npopulation=3\n")
       << result.err;
 }
 
+// On this Klein bottle a glider is back after 4 x lcm(60, 2 x 47) generations.
 TEST(Arguments, LimitBoundsTheAnalyses) {
   const auto result = Sandbox().run(R"sh(
     lifed run pentadecathlon --identify --limit 14 | grep -o 'kind=[a-z]*'
@@ -222,7 +223,7 @@ TEST(Arguments, LimitBoundsTheAnalyses) {
     lifed run 'xq4_153' --rule 'B3/S23:K60*,47' --identify | grep -o 'period=[0-9]*'
     lifed run 'xq4_153' --rule 'B3/S23:K60*,47' --identify --limit 3e4 | grep -o 'period=[0-9]*'
   )sh");
-  EXPECT_EQ(result.out, "kind=unknown\ngeneration=100\nperiod=0\nperiod=1\n") << result.err;
+  EXPECT_EQ(result.out, "kind=unknown\ngeneration=100\nperiod=0\nperiod=11280\n") << result.err;
 }
 
 TEST(Tls, TheViewersAddressIsInTheCertificateAndTheClientSendsItsName) {

@@ -53,17 +53,17 @@ TEST_F(Capped, Values) {
            "tick " + std::string(kCountDigits + 1, '1'),
            "soup 0 0 9 9 multiples=2" + repeated(",2", kSoupMultiples),
            fmt::format("run interval={}", kRunIntervalMs + 1),
-           "create " + std::string(kNameLength + 1, 'a'),
            std::string("show 0 0 4096 4097"),
            "show alive=" + std::string(kGlyphBytes + 1, 'o'),
            fmt::format("view 0 0 {} 1", kViewSide + 1),
            std::string("soup 0 0 1000000 1000000"),
            std::string("load \"x=9,y=9\\n999999999999o!\""),
+           "create " + std::string(kNameLength + 1, 'a'),
        }) {
     EXPECT_THAT(ask(request), ContainsRegex("^ERR (limit|range|rule|pattern|syntax: show)"))
         << request.substr(0, 60);
   }
-  EXPECT_EQ(field(ask("status"), "revision"), "0");
+  EXPECT_EQ(field(ask("status universe=main"), "revision"), "0");
 }
 
 TEST_F(Capped, Cells) {
