@@ -48,15 +48,17 @@ file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(precompiled PRIVATE Boost::headers fmt::fmt)
 set(common_headers
-  ${PROJECT_SOURCE_DIR}/life/count.hpp ${PROJECT_SOURCE_DIR}/life/small_vector.hpp
+  ${PROJECT_SOURCE_DIR}/life/base/count.hpp ${PROJECT_SOURCE_DIR}/life/base/small_vector.hpp
   <boost/algorithm/string/predicate.hpp> <boost/container/static_vector.hpp>
   <boost/unordered/unordered_flat_map.hpp> <fmt/format.h> <chrono> <deque> <expected> <filesystem>
   <future> <map> <ranges> <set> <variant>)
 target_precompile_headers(precompiled PRIVATE ${common_headers})
 
-# Makes the current folder a library. Headers are named from the top: "life/board.hpp".
+# Makes a library of every source file in the current folder and below, and of any others given.
+# Headers are named from the top: "life/board/board.hpp".
 function(lifed_library name)
-  add_library(${name} STATIC ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${name} STATIC ${sources} ${ARGN})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_precompile_headers(${name} REUSE_FROM precompiled)
 endfunction()
@@ -64,6 +66,8 @@ endfunction()
 # Each links only to those before it.
 add_subdirectory(life)
 add_subdirectory(formats)
+add_subdirectory(universe)
+add_subdirectory(commands)
 add_subdirectory(gpu)
 add_subdirectory(hybrid)
 add_subdirectory(store)

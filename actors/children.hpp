@@ -1,11 +1,11 @@
 #pragma once
 
 #include "actors/gpu.hpp"
-#include "actors/ledger.hpp"
 #include "actors/messages.hpp"
-#include "actors/node.hpp"
+#include "actors/runtime/worker_node.hpp"
 #include "cluster/cluster.hpp"
 #include "supervisor/supervisor.hpp"
+#include "universe/state.hpp"
 
 // How each actor is started.
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "life/engine.hpp"
+#include "life/engines/engine.hpp"
 #include "supervisor/actor.hpp"
 
 // What a universe's actors say to each other. Nothing is a CAF request: a message that a crash

@@ -2,10 +2,10 @@
 
 #include <deque>
 
-#include "actors/agenda.hpp"
 #include "actors/children.hpp"
-#include "actors/revision.hpp"
-#include "life/stopwatch.hpp"
+#include "life/base/stopwatch.hpp"
+#include "universe/revision.hpp"
+#include "universe/tick_queue.hpp"
 
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::Proposal)
 

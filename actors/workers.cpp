@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "actors/children.hpp"
-#include "actors/network.hpp"
+#include "actors/remote/network.hpp"
 
 namespace lifed {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "cli/subcommands.hpp"
-#include "server/parser.hpp"
+#include "server/protocol/parser.hpp"
 
 namespace lifed::cli {
 

@@ -11,8 +11,8 @@
 #include <system_error>
 
 #include "formats/source.hpp"
-#include "life/huge_pages.hpp"
-#include "life/limits.hpp"
+#include "life/base/huge_pages.hpp"
+#include "life/base/limits.hpp"
 
 namespace lifed::cli {
 namespace {
@@ -34,7 +34,7 @@ bool put(FILE* file, std::string_view bytes) {
 std::string read_file(const std::string& path) {
   const File file(path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb"),
                   std::fclose);
-  struct stat status {};
+  struct stat status{};
   if (!file || fstat(fileno(file.get()), &status) != 0) fail("read", path);
   if (static_cast<size_t>(status.st_size) > limits::kUnpackedPatternBytes)
     fail("read", path, EFBIG);

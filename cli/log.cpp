@@ -4,7 +4,7 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include "server/reply.hpp"
+#include "server/protocol/encoding.hpp"
 
 namespace lifed::cli {
 namespace {

@@ -4,12 +4,12 @@
 #include <ranges>
 #include <regex>
 
-#include "actors/tree.hpp"
+#include "actors/runtime/runtime.hpp"
 #include "cli/log.hpp"
 #include "cli/memory.hpp"
 #include "cli/subcommands.hpp"
-#include "life/limits.hpp"
-#include "life/refusal.hpp"
+#include "life/base/limits.hpp"
+#include "life/base/refusal.hpp"
 
 namespace lifed::cli {
 namespace {

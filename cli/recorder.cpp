@@ -8,8 +8,8 @@
 #include "cli/files.hpp"
 #include "formats/gzip.hpp"
 #include "formats/images.hpp"
-#include "life/limits.hpp"
-#include "life/refusal.hpp"
+#include "life/base/limits.hpp"
+#include "life/base/refusal.hpp"
 
 namespace lifed::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include "cli/prompt.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/watch.hpp"
-#include "server/command.hpp"
+#include "commands/command.hpp"
 
 namespace lifed::cli {
 namespace {

@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <future>
 
-#include "actors/tree.hpp"
+#include "actors/runtime/runtime.hpp"
 #include "cli/files.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/recorder.hpp"
+#include "commands/records.hpp"
 #include "formats/builtins.hpp"
-#include "server/records.hpp"
 
 namespace lifed::cli {
 namespace {

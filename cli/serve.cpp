@@ -7,8 +7,8 @@
 #include "cli/files.hpp"
 #include "cli/log.hpp"
 #include "cli/subcommands.hpp"
-#include "life/simd.hpp"
-#include "server/server.hpp"
+#include "life/base/simd.hpp"
+#include "server/net/server.hpp"
 
 namespace lifed::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "actors/node.hpp"
-#include "life/count.hpp"
+#include "actors/runtime/worker_node.hpp"
+#include "life/base/count.hpp"
 #include "store/store.hpp"
 
 // The subcommands, once their arguments have been read. Each returns its exit status, or throws

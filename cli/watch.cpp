@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include "cli/terminal.hpp"
-#include "server/arguments.hpp"
+#include "commands/arguments.hpp"
 
 namespace lifed::cli {
 namespace {

@@ -1,3 +1,2 @@
-lifed_library(cluster
-  cluster.cpp cluster_engine.cpp layout.cpp parcel.cpp shelf.cpp spread.cpp worker.cpp)
+lifed_library(cluster)
 target_link_libraries(cluster PUBLIC store)

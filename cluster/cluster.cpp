@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "life/limits.hpp"
+#include "life/base/limits.hpp"
 
 namespace lifed::cluster {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <condition_variable>
 
-#include "cluster/spread.hpp"
+#include "cluster/sharded_cells.hpp"
 #include "store/records.hpp"
 
 namespace lifed::cluster {

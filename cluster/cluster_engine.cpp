@@ -1,7 +1,7 @@
 #include "cluster/cluster_engine.hpp"
 
-#include "life/wait.hpp"
-#include "life/window.hpp"
+#include "life/base/wait.hpp"
+#include "life/kernel/window.hpp"
 
 namespace lifed::cluster {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "life/wait.hpp"
+#include "life/base/wait.hpp"
 
 namespace lifed::cluster {
 namespace {

@@ -4,8 +4,8 @@
 #include <future>
 #include <mutex>
 
-#include "cluster/parcel.hpp"
-#include "life/refusal.hpp"
+#include "cluster/worker_protocol.hpp"
+#include "life/base/refusal.hpp"
 
 namespace lifed::cluster {
 

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "formats/readers.hpp"
-#include "life/editor.hpp"
+#include "life/board/editor.hpp"
 
 namespace lifed {
 

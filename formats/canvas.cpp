@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "life/sketch.hpp"
+#include "life/views/raster.hpp"
 
 namespace lifed {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "life/picture.hpp"
+#include "life/views/picture.hpp"
 
 namespace lifed {
 

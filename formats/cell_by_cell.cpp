@@ -7,8 +7,8 @@
 
 #include "formats/readers.hpp"
 #include "formats/writers.hpp"
-#include "life/editor.hpp"
-#include "life/scan.hpp"
+#include "life/board/editor.hpp"
+#include "life/board/scan.hpp"
 
 namespace lifed {
 namespace {

@@ -8,8 +8,8 @@
 #include <array>
 #include <memory>
 
-#include "life/limits.hpp"
-#include "life/refusal.hpp"
+#include "life/base/limits.hpp"
+#include "life/base/refusal.hpp"
 
 namespace lifed {
 

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include "formats/readers.hpp"
-#include "life/limits.hpp"
-#include "life/tree_builder.hpp"
+#include "life/base/limits.hpp"
+#include "life/quadtree/tree_builder.hpp"
 
 namespace lifed {
 namespace {

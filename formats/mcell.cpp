@@ -3,7 +3,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "formats/readers.hpp"
-#include "life/edits.hpp"
+#include "life/board/edits.hpp"
 
 namespace lifed {
 namespace {

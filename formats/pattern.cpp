@@ -9,8 +9,8 @@
 #include "formats/gzip.hpp"
 #include "formats/readers.hpp"
 #include "formats/writers.hpp"
-#include "life/limits.hpp"
-#include "life/tree_builder.hpp"
+#include "life/base/limits.hpp"
+#include "life/quadtree/tree_builder.hpp"
 
 namespace lifed {
 namespace {

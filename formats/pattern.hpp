@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "life/world.hpp"
+#include "life/board/world.hpp"
 
 namespace lifed {
 

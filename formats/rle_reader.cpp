@@ -4,7 +4,7 @@
 
 #include "formats/builtins.hpp"
 #include "formats/rle_header.hpp"
-#include "life/editor.hpp"
+#include "life/board/editor.hpp"
 
 namespace lifed {
 namespace {

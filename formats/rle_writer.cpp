@@ -3,9 +3,9 @@
 #include <charconv>
 
 #include "formats/writers.hpp"
-#include "life/huge_pages.hpp"
-#include "life/limits.hpp"
-#include "life/scan.hpp"
+#include "life/base/huge_pages.hpp"
+#include "life/base/limits.hpp"
+#include "life/board/scan.hpp"
 
 namespace lifed {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include "life/count.hpp"
-#include "life/geometry.hpp"
-#include "life/refusal.hpp"
+#include "life/base/count.hpp"
+#include "life/base/geometry.hpp"
+#include "life/base/refusal.hpp"
 
 namespace lifed {
 

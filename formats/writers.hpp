@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/pattern.hpp"
-#include "life/quadtree.hpp"
+#include "life/quadtree/quadtree.hpp"
 
 namespace lifed {
 

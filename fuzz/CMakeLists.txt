@@ -1,7 +1,7 @@
 # Only Clang has libFuzzer. Other builds compile the targets, so that they do not rot.
 foreach(name pattern wire)
   if(LIFED_FUZZ)
-    add_executable(fuzz_${name} ${name}.cpp ../server/parser.cpp)
+    add_executable(fuzz_${name} ${name}.cpp ../server/protocol/parser.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()
     add_library(fuzz_${name} OBJECT ${name}.cpp)

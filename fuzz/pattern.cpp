@@ -2,8 +2,8 @@
 
 #include "formats/pattern.hpp"
 
-#include "life/digest.hpp"
-#include "life/refusal.hpp"
+#include "life/base/refusal.hpp"
+#include "life/views/digest.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {

@@ -1,7 +1,7 @@
 // Bytes give the same requests however the network cuts them up.
 
-#include "life/count.hpp"
-#include "server/parser.hpp"
+#include "life/base/count.hpp"
+#include "server/protocol/parser.hpp"
 
 namespace lifed {
 namespace {

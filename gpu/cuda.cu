@@ -2,9 +2,9 @@
 
 #include <atomic>
 
-#include "gpu/chores.hpp"
 #include "gpu/driver.hpp"
 #include "gpu/pass.hpp"
+#include "gpu/support_kernels.hpp"
 
 namespace lifed::gpu {
 namespace {

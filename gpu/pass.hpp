@@ -21,7 +21,7 @@ namespace lifed::gpu {
 
 #undef LIFED_LOGIC
 #define LIFED_LOGIC LIFED_DEVICE
-#include "life/rule_logic.hpp"
+#include "life/kernel/rule_logic-inl.hpp"
 
 /// One generation of a pipeline. Rows stream through it two at a time, and come out one row behind.
 template <class Warp>

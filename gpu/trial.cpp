@@ -7,7 +7,7 @@
 #include <random>
 #include <sstream>
 
-#include "gpu/chores.hpp"
+#include "gpu/support_kernels.hpp"
 
 namespace lifed::gpu {
 namespace {

@@ -1,2 +1,2 @@
-lifed_library(hybrid accelerator.cpp hybrid_engine.cpp placement.cpp resident.cpp territory.cpp)
+lifed_library(hybrid)
 target_link_libraries(hybrid PUBLIC gpu life Threads::Threads)

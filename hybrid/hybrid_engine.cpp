@@ -2,10 +2,10 @@
 
 #include <atomic>
 
+#include "hybrid/gpu_cells.hpp"
 #include "hybrid/placement.hpp"
-#include "hybrid/resident.hpp"
-#include "life/followed_round.hpp"
-#include "life/tiles_engine.hpp"
+#include "life/engines/followed_round.hpp"
+#include "life/engines/tiles_engine.hpp"
 
 namespace lifed {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hybrid/accelerator.hpp"
-#include "life/engine.hpp"
+#include "life/engines/engine.hpp"
 
 namespace lifed {
 

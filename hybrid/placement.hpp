@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "hybrid/accelerator.hpp"
-#include "hybrid/territory.hpp"
+#include "hybrid/gpu_area.hpp"
 
 // Whether to give the GPU a part of a board, and which. Times are estimates, in seconds.
 

@@ -1,10 +1,4 @@
-lifed_library(life
-  ash.cpp auto_engine.cpp board.cpp budget.cpp cells_engine.cpp count.cpp digest.cpp editor.cpp
-  edits.cpp engine.cpp flattening.cpp flight.cpp grid.cpp grid_spelling.cpp hashlife.cpp hashlife_engine.cpp
-  hensel.cpp kernel.cpp leaf_kernel.cpp object.cpp partition.cpp picture.cpp quadtree.cpp refusal.cpp
-  region.cpp row.cpp rule.cpp scan.cpp seams.cpp separation.cpp
-  settle.cpp simd.cpp sketch.cpp square_table.cpp tiles_engine.cpp transitions.cpp
-  tree_builder.cpp window.cpp world.cpp world_edits.cpp)
+lifed_library(life)
 target_link_libraries(life PUBLIC Boost::headers fmt::fmt)
 # Only Highway's headers are used; simd.hpp says why.
 target_include_directories(life SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -13,7 +13,7 @@ foreach(file IN LISTS FILES)
     "  {\"/${name}\", \"${type${extension}}; charset=utf-8\", R\"lifed(${text})lifed\"},\n")
 endforeach()
 
-file(WRITE ${OUTPUT} "#include \"server/web_files.hpp\"
+file(WRITE ${OUTPUT} "#include \"server/net/web_files.hpp\"
 static constexpr lifed::WebFile kFiles[] = {
 ${entries}};
 std::span<const lifed::WebFile> lifed::web_files() { return kFiles; }

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "life/refusal.hpp"
+#include "life/base/refusal.hpp"
 
 namespace lifed::store {
 namespace {

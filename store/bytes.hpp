@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "life/count.hpp"
-#include "life/geometry.hpp"
+#include "life/base/count.hpp"
+#include "life/base/geometry.hpp"
 
 // The values that every stored record is made of. docs/storage.md has their layout.
 

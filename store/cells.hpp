@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
-#include "life/editor.hpp"
-#include "life/quadtree.hpp"
+#include "life/board/editor.hpp"
+#include "life/quadtree/quadtree.hpp"
 #include "store/bytes.hpp"
 
 // Cells as packed pieces of about a mebibyte. A tree stays a tree.

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "life/refusal.hpp"
+#include "life/base/refusal.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;

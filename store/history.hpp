@@ -1,6 +1,6 @@
 #pragma once
 
-#include "life/refusal.hpp"
+#include "life/base/refusal.hpp"
 #include "store/store.hpp"
 
 namespace lifed::store {

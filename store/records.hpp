@@ -2,8 +2,8 @@
 
 #include <chrono>
 
+#include "life/board/effect.hpp"
 #include "store/cells.hpp"
-#include "store/effect.hpp"
 
 // What a store holds for a universe: its head, journal entries and checkpoints.
 

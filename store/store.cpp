@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "life/refusal.hpp"
+#include "life/base/refusal.hpp"
 #include "store/page_reader.hpp"
 #include "store/repair.hpp"
 #include "store/schema.hpp"

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "life/limits.hpp"
+#include "life/base/limits.hpp"
 #include "store/database.hpp"
 #include "store/folder.hpp"
 #include "store/records.hpp"

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "life/base/completion.hpp"
 #include "supervisor/policy.hpp"
-#include "supervisor/receipt.hpp"
 
 // What every supervised actor has in common.
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "supervisor/actor.hpp"
+#include "supervisor/child_table.hpp"
 #include "supervisor/report.hpp"
-#include "supervisor/roster.hpp"
 
 // A `one_for_one` supervisor, after Erlang/OTP's: a child that ends is restarted alone.
 

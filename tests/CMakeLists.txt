@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(SQLite3 REQUIRED)
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(lifed_tests ${sources})
 target_link_libraries(lifed_tests PRIVATE server GTest::gmock SQLite3::SQLite3)
 target_compile_definitions(lifed_tests PRIVATE

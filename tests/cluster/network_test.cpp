@@ -1,4 +1,4 @@
-#include "actors/network.hpp"
+#include "actors/remote/network.hpp"
 
 #include <gtest/gtest.h>
 

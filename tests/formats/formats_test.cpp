@@ -3,8 +3,8 @@
 #include "formats/builtins.hpp"
 #include "formats/gzip.hpp"
 #include "formats/pattern.hpp"
-#include "life/digest.hpp"
-#include "life/editor.hpp"
+#include "life/board/editor.hpp"
+#include "life/views/digest.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/refuses.hpp"
 

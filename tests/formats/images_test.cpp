@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "life/sketch.hpp"
-#include "life/tree_builder.hpp"
+#include "life/quadtree/tree_builder.hpp"
+#include "life/views/raster.hpp"
 #include "tests/support/reference.hpp"
 
 namespace lifed::test {

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "life/digest.hpp"
-#include "life/refusal.hpp"
-#include "life/tree_builder.hpp"
+#include "life/base/refusal.hpp"
+#include "life/quadtree/tree_builder.hpp"
+#include "life/views/digest.hpp"
 #include "tests/support/reference.hpp"
 
 namespace lifed::test {

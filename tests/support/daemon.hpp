@@ -3,7 +3,7 @@
 #include <string>
 #include <thread>
 
-#include "server/server.hpp"
+#include "server/net/server.hpp"
 
 namespace lifed::test {
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
-#include "gpu/chores.hpp"
 #include "gpu/pass.hpp"
+#include "gpu/support_kernels.hpp"
 
 namespace lifed::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "formats/pattern.hpp"
-#include "life/editor.hpp"
+#include "life/board/editor.hpp"
 
 namespace lifed {
 

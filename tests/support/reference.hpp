@@ -4,8 +4,8 @@
 #include <random>
 #include <set>
 
-#include "life/engine.hpp"
-#include "life/tiles_engine.hpp"
+#include "life/engines/engine.hpp"
+#include "life/engines/tiles_engine.hpp"
 
 namespace lifed {
 

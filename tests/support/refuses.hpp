@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "life/refusal.hpp"
+#include "life/base/refusal.hpp"
 
 namespace lifed::test {
 

@@ -1,0 +1,209 @@
+#include "actors/persistence/store_writer.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "life/base/wait.hpp"
+#include "universe/state.hpp"
+
+namespace lifed {
+namespace {
+
+/// A checkpoint goes in transactions of about this size, so that no edit waits long behind it.
+constexpr size_t kTransactionBytes = limits::kMebibyte;
+
+}  // namespace
+
+class Archive::Staged {
+ public:
+  Staged(std::shared_ptr<Archive> archive, store::Checkpoint checkpoint)
+      : archive_(std::move(archive)), checkpoint_(std::move(checkpoint)) {}
+  Staged(const Staged&) = delete;
+  Staged& operator=(const Staged&) = delete;
+
+  ~Staged() {
+    if (written_ == 0) return;
+    archive_->write(false, [id = checkpoint_.id](store::Store& store) { store.discard(id); }, {});
+  }
+
+  void add(std::string piece) {
+    checkpoint_.bytes += piece.size();
+    held_bytes_ += piece.size();
+    held_.push_back(std::move(piece));
+    if (held_bytes_ < kTransactionBytes) return;
+    archive_->write_and_wait(false, [this](store::Store& store) { write_held(store); });
+    written_ += std::ssize(std::exchange(held_, {}));
+    held_bytes_ = 0;
+  }
+
+  void set_header(std::string header) { checkpoint_.header = std::move(header); }
+
+  void seal(store::Store& store, store::Id universe) const {
+    write_held(store);
+    store.seal(universe, checkpoint_);
+  }
+
+ private:
+  void write_held(store::Store& store) const {
+    int64_t number = written_;
+    for (const std::string& piece : held_) store.add_piece(checkpoint_.id, number++, piece);
+  }
+
+  std::shared_ptr<Archive> archive_;
+  store::Checkpoint checkpoint_;
+  std::vector<std::string> held_;
+  size_t held_bytes_ = 0;
+  int64_t written_ = 0;
+};
+
+store::Head head_of(const Commit& commit) {
+  return {{commit.revision, commit.world.generation()}, commit.run};
+}
+
+Archive::Archive(store::Options options)
+    : options_(std::move(options)),
+      store_(options_),
+      found_(store_.universes()),
+      next_id_(store_.unused_id()),
+      bytes_(store_.bytes_in_use()) {
+  if (const auto& damaged = store_.damaged_file()) {
+    spdlog::error(
+        "the store had damaged pages, and has been rebuilt from its whole records; the damaged "
+        "file is kept as {}",
+        damaged->string());
+  }
+}
+
+store::History Archive::history(store::Id universe) const {
+  return {store_.file(), options_.vfs, universe};
+}
+
+std::optional<Refusal> Archive::failure() const {
+  const std::scoped_lock lock(mutex_);
+  return failure_;
+}
+
+void Archive::write(bool sync, Work work, Written written) {
+  enqueue({std::move(work), sync, std::move(written)});
+}
+
+void Archive::write_and_wait(bool sync, Work work) {
+  const auto failure = wait_for<std::optional<Refusal>>(
+      [&](Written written) { write(sync, std::move(work), std::move(written)); });
+  if (failure) throw Refusal(*failure);
+}
+
+Archive::Task Archive::probing(Written written) {
+  return {[](store::Store& store) { store.touch(); }, true, std::move(written)};
+}
+
+void Archive::note(std::shared_ptr<Ledger> ledger, CommitPtr commit, Manner manner,
+                   Written written) {
+  Task task{nullptr, manner == Manner::synced, std::move(written), std::move(ledger),
+            std::move(commit)};
+  std::unique_lock writing(store_mutex_, std::defer_lock);
+  if (manner == Manner::prompt && !closed_ && writing.try_lock()) return write_all({&task, 1});
+  enqueue(std::move(task));
+}
+
+Archive::StagedPtr Archive::stage(const Commit& commit, bool loaded, const Budget& budget) {
+  const auto staged = std::make_shared<Staged>(
+      shared_from_this(), store::Checkpoint{new_id(), head_of(commit).moment, loaded, 0, {}});
+  staged->set_header(store::write_snapshot(
+      {commit.world, std::string(commit.engine->setting()), commit.revision, commit.notes}, budget,
+      [&](std::string piece) { staged->add(std::move(piece)); }));
+  return staged;
+}
+
+void Archive::seal(store::Store& store, store::Id universe, const Staged& staged) {
+  staged.seal(store, universe);
+}
+
+void Archive::enqueue(Task task) {
+  std::unique_lock lock(mutex_);
+  if (closed_) {
+    lock.unlock();
+    if (task.written) task.written(shutting_down());
+    return;
+  }
+  waiting_.push_back(std::move(task));
+  const auto wake = waiting_.size() == 1 ? wake_ : nullptr;
+  lock.unlock();
+  if (wake) wake();
+}
+
+void Archive::close() {
+  std::unique_lock lock(mutex_);
+  closed_ = true;
+  const auto wake = std::exchange(wake_, nullptr);
+  const std::vector<Task> tasks = std::exchange(waiting_, {});
+  lock.unlock();
+  for (const Task& task : tasks) {
+    if (task.written) task.written(shutting_down());
+  }
+}
+
+void Archive::attach(std::function<void()> wake) {
+  const std::scoped_lock lock(mutex_);
+  wake_.swap(wake);
+}
+
+void Archive::write_waiting() {
+  const std::scoped_lock writing(store_mutex_);
+  std::unique_lock lock(mutex_);
+  const std::vector<Task> tasks = std::exchange(waiting_, {});
+  lock.unlock();
+  if (!tasks.empty()) write_all(tasks);
+}
+
+void Archive::write_all(std::span<const Task> tasks) {
+  const std::optional<Refusal> failure = attempt(tasks);
+  if (failure) {
+    // A commit whose sync failed may yet be found in the log after a crash, unless it is written
+    // over.
+    attempt(std::array{probing({})});
+  }
+  set_failure(failure);
+  for (const Task& task : tasks) {
+    if (task.written) task.written(failure);
+  }
+}
+
+std::optional<Refusal> Archive::attempt(std::span<const Task> tasks) {
+  boost::unordered_flat_map<Ledger*, CommitPtr> heads;
+  for (const Task& task : tasks) {
+    if (!task.ledger) continue;
+    const CommitPtr last = task.ledger->last();
+    CommitPtr& head = heads[task.ledger.get()];
+    const CommitPtr& newest = last->ended ? task.commit : last;
+    if (!head || head->serial < newest->serial) head = newest;
+  }
+  const auto work = [&] {
+    for (const auto& [ledger, commit] : heads) store_.set_head(ledger->filing.id, head_of(*commit));
+    for (const Task& task : tasks) {
+      if (task.work) task.work(store_);
+    }
+  };
+  const bool sync = std::ranges::any_of(tasks, &Task::sync);
+  if (auto failure = refusal_of([&] { store_.transact(sync, work); })) return failure;
+  for (const auto& [ledger, commit] : heads) ledger->filing.noted = commit->serial;
+  ++commits_;
+  return std::nullopt;
+}
+
+void Archive::set_failure(const std::optional<Refusal>& failure) {
+  std::unique_lock lock(mutex_);
+  const bool was_failing = std::exchange(failure_, failure).has_value();
+  lock.unlock();
+  if (failure && !was_failing) spdlog::error("refusing edits: {}", failure->what());
+  if (was_failing && !failure) spdlog::info("the store is writing again");
+}
+
+void Archive::measure() {
+  const std::scoped_lock writing(store_mutex_);
+  if (const auto failure = refusal_of([this] { bytes_ = store_.bytes_in_use(); }))
+    set_failure(failure);
+}
+
+}  // namespace lifed

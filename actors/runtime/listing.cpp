@@ -1,0 +1,42 @@
+#include "actors/runtime/listing.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "actors/messages.hpp"
+
+namespace lifed {
+namespace {
+
+void add_lines(const otp::Roster& roster, const std::string& prefix, const std::string& universe,
+               size_t most, std::string& lines) {
+  for (size_t listed = 0; const auto& [name, entry] : roster.list()) {
+    if (!universe.empty() && prefix == kUniversesName + '/' && name != universe) continue;
+    if (listed++ == most) break;
+    lines += fmt::format("{}{} restarts={} kind={} running={:d}", prefix, name, entry.restarts,
+                         entry.children ? "supervisor" : "worker", entry.actor != nullptr);
+    lines += entry.children ? fmt::format(" children={}\n", entry.children->size()) : "\n";
+    if (entry.children) add_lines(*entry.children, prefix + name + '/', universe, most, lines);
+  }
+}
+
+}  // namespace
+
+std::string list_actors(const otp::Roster& root, const std::string& universe, size_t most) {
+  std::string lines;
+  add_lines(root, "", universe, most, lines);
+  return lines;
+}
+
+std::string list_actors(const cluster::WorkerPtr& worker) {
+  std::istringstream own(
+      cluster::Errand(worker, cluster::Order::list_actors, nullptr, {}).answer().text());
+  const std::string path = kWorkersName + '/' + worker->name;
+  std::string lines =
+      fmt::format("{} restarts=0 kind=machine running=1 threads={}\n", path, worker->threads);
+  for (std::string line; getline(own, line);) lines += fmt::format("{}/{}\n", path, line);
+  return lines;
+}
+
+}  // namespace lifed

@@ -1,0 +1,160 @@
+// A worker's end of the network. It steps its shards in a tree of its own, as a daemon would.
+
+#include "actors/runtime/worker_node.hpp"
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <caf/actor_system.hpp>
+#include <caf/scoped_actor.hpp>
+
+#include "actors/persistence/replay.hpp"
+#include "actors/remote/network.hpp"
+#include "actors/runtime/runtime.hpp"
+#include "cluster/shard_store.hpp"
+#include "life/base/stopwatch.hpp"
+#include "life/base/wait.hpp"
+
+namespace lifed {
+namespace {
+
+using namespace std::chrono_literals;
+
+const std::string kShardsName = "shards";
+
+/// Steps shards one at a time, each on all threads.
+class Bench {
+ public:
+  Bench(int threads, const GpuOptions& gpu) : tree_({.threads = threads, .gpu = gpu}) {
+    wait_for<std::optional<Refusal>>([this](const auto& created) {
+      ledger_ = tree_.create(kShardsName, Board(), tree_.make_engine("tiles"), created);
+    });
+  }
+
+  cluster::Shelf::Actors actors() {
+    return {
+        [this](const Board& board, const Count& generations) { return step(board, generations); },
+        [this] { return tree_.describe("", std::numeric_limits<size_t>::max()); },
+        [this](const std::string& path) {
+          wait_for<std::optional<Refusal>>([&](const auto& back) { tree_.crash(path, back); });
+        }};
+  }
+
+  /// Frees the last shard that it stepped.
+  void clear() { step(Board(), 0); }
+
+ private:
+  Board step(const Board& board, const Count& generations) {
+    const std::scoped_lock lock(mutex_);
+    const EnginePtr engine = ledger_->last()->engine;
+    return step_in(*ledger_, {board, engine}, board.generation() + generations).world.flat();
+  }
+
+  std::mutex mutex_;
+  Tree tree_;
+  LedgerPtr ledger_;
+};
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return {name.data(), std::strcspn(name.data(), ".")};
+}
+
+struct Refusing : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+/// From joining until the connection ends. Nothing of it lasts, so no stale cell can return.
+class Engagement {
+ public:
+  Engagement(caf::actor_system& system, const NodeOptions& options, int threads, size_t memory,
+             Bench& bench)
+      : self_(system),
+        daemon_(connect(system, options)),
+        bench_(bench),
+        shelf_(memory, bench.actors()) {
+    self_->monitor(daemon_);
+    self_->send(daemon_, Join::value, options.version, host_name(), int32_t{threads},
+                uint64_t{shelf_.room()});
+  }
+
+  void serve(const std::function<bool()>& wants_to_stop) {
+    std::optional<Stopwatch> leaving;
+    while (connected_ && !(released_ && shelf_.empty())) {
+      if (!leaving && wants_to_stop()) {
+        spdlog::info("handing the shards back");
+        self_->send(daemon_, Leave::value);
+        leaving.emplace();
+      }
+      if (leaving && leaving->seconds() > limits::kLeavingSeconds) {
+        spdlog::warn("the daemon has found no room for the shards; it has them in its store");
+        return;
+      }
+      receive();
+    }
+  }
+
+ private:
+  void receive() {
+    self_->receive(
+        [this](Parcel, uint64_t number, std::string& order) { take(number, std::move(order)); },
+        [](Welcome, const std::string& name) { spdlog::info("joined as {}", name); },
+        [](Refused, const std::string& why) { throw Refusing("the daemon refuses: " + why); },
+        [this](Leave) { released_ = true; },
+        [this](const caf::down_msg&) {
+          spdlog::warn("lost the daemon");
+          connected_ = false;
+        },
+        caf::after(50ms) >> [] {});
+  }
+
+  void take(uint64_t number, std::string order) {
+    // A release makes room for the orders after it.
+    if (number == 0) {
+      shelf_.carry_out(std::move(order));
+      if (shelf_.empty()) post(hands_, [this] { bench_.clear(); });
+      return;
+    }
+    post(hands_, [this, number, order = std::move(order)]() mutable {
+      caf::send_as(caf::actor(self_), daemon_, Parcel::value, number,
+                   shelf_.carry_out(std::move(order)));
+    });
+  }
+
+  caf::scoped_actor self_;
+  caf::actor daemon_;
+  Bench& bench_;
+  cluster::Shelf shelf_;
+  bool connected_ = true;
+  bool released_ = false;
+  boost::asio::thread_pool hands_{4};
+};
+
+}  // namespace
+
+void work_for(const NodeOptions& daemon, int threads, size_t memory, const GpuOptions& gpu,
+              const std::function<bool()>& wants_to_stop) {
+  Bench bench(threads, gpu);
+  for (std::string complaint; !wants_to_stop();) {
+    caf::actor_system_config config;
+    config.set("scheduler.max-threads", 1).set("scheduler.policy", caf::atom("sharing"));
+    configure_network(config, daemon);
+    caf::actor_system system(config);
+    try {
+      Engagement(system, daemon, threads, memory, bench).serve(wants_to_stop);
+      bench.clear();
+      complaint.clear();
+    } catch (const Refusing&) {
+      throw;
+    } catch (const std::runtime_error& failure) {
+      if (std::exchange(complaint, failure.what()) != complaint)
+        spdlog::warn("cannot join {}:{}: {}. Trying on", daemon.host, daemon.port, complaint);
+    }
+    if (!wants_to_stop()) std::this_thread::sleep_for(300ms);
+  }
+}
+
+}  // namespace lifed

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "cluster/worker_protocol.hpp"
+#include "life/base/budget.hpp"
+
+namespace lifed::cluster {
+
+/// A worker's shards, and what it does with them. Any thread may use it.
+class Shelf {
+ public:
+  /// What the worker's actors do.
+  struct Actors {
+    std::function<Board(const Board& board, const Count& generations)> step;
+    std::function<std::string()> list;
+    std::function<void(const std::string& path)> crash;
+  };
+
+  Shelf(size_t memory, Actors actors) : memory_(memory), actors_(std::move(actors)) {}
+
+  /// The most that one shard may take. It is held twice while it steps, and once more for a
+  /// checkpoint.
+  size_t room() const { return memory_ / 3; }
+  bool empty() const;
+
+  /// Returns the answer, which may be a refusal.
+  std::string carry_out(std::string order);
+
+ private:
+  void carry_out(Reader& in, Writer& out);
+  Board step(Board shard, Reader& in) const;
+  Board find(uint64_t number) const;
+  void keep(uint64_t number, Board shard);
+  void release(uint64_t number);
+
+  size_t memory_;
+  Actors actors_;
+  mutable std::mutex mutex_;
+  std::map<uint64_t, Board> shards_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace lifed::cluster

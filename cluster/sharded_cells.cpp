@@ -1,0 +1,190 @@
+#include "cluster/sharded_cells.hpp"
+
+#include "life/base/limits.hpp"
+
+namespace lifed::cluster {
+namespace {
+
+/// Regions travel in parts of about this size, or a row at a time if that is more.
+constexpr size_t kPartBytes = 2 * limits::kMebibyte;
+
+/// Visits runs of the rows that have something in them.
+void for_each_run(const std::map<int64_t, size_t>& row_bytes, const Span& rows,
+                  const std::function<void(const Span&)>& visit) {
+  Span run;
+  size_t bytes = 0;
+  for (const auto& [row, size] : row_bytes) {
+    if (!rows.contains(row)) continue;
+    run = run | Span{row, row};
+    bytes += size;
+    if (bytes < kPartBytes) continue;
+    visit(std::exchange(run, {}));
+    bytes = 0;
+  }
+  if (!run.empty()) visit(run);
+}
+
+std::string fetch(const Shard& shard, const Box& area) {
+  Writer details;
+  write_span(details, area.x);
+  write_span(details, area.y);
+  return Errand(shard.worker(), Order::fetch, shard.holding, details).answer().text();
+}
+
+HoldingPtr fill_place(const Place& place, const Board& blank, const World& world,
+                      const Budget& budget) {
+  const auto spread = world.as<Spread>();
+  const Shards sources = spread ? spread->shards() : Shards();
+  const auto own = std::ranges::find(sources, place.worker, &Shard::worker);
+  Writer rows;
+  write_span(rows, place.rows);
+  HoldingPtr holding = own != sources.end()
+                           ? Errand(place.worker, Order::narrow, own->holding, rows).finish()
+                           : make_blank(place, blank);
+  const auto add = [&](const std::string& regions) {
+    budget.spend(0);
+    holding = Errand(place.worker, Order::add, holding, Writer().text(regions)).finish();
+  };
+  if (const Board* board = world.board()) {
+    for_each_run(bytes_by_row(*board), place.rows, [&](const Span& run) {
+      add(pack_regions(*board, cells_of_rows(blank.grid(), run)));
+    });
+  }
+  for (const Shard& source : sources) {
+    if (source.worker() == place.worker) continue;
+    for_each_run(source.summary->row_bytes, place.rows,
+                 [&](const Span& run) { add(fetch(source, cells_of_rows(blank.grid(), run))); });
+  }
+  return holding;
+}
+
+}  // namespace
+
+Spread::Spread(Board blank, Shards shards, Recompute recompute)
+    : blank_(std::move(blank)),
+      shard_count_(shards.size()),
+      recompute_(std::move(recompute)),
+      shards_(std::move(shards)) {
+  for (const Shard& shard : shards_) {
+    const Summary& summary = *shard.summary;
+    population_ += summary.population;
+    box_ = box_ | summary.box;
+    own_bytes_ += summary.top.size() + summary.bottom.size();
+    shard_bytes_ += summary.bytes();
+  }
+}
+
+bool Spread::lost() const {
+  const std::scoped_lock lock(mutex_);
+  return shards_.empty() ||
+         std::ranges::any_of(shards_, [](const Shard& shard) { return shard.worker()->lost(); });
+}
+
+Shards Spread::shards() const {
+  Shards all = shards_left();
+  if (lost()) throw WorkerLost();
+  return all;
+}
+
+Shards Spread::shards_left() const {
+  const std::scoped_lock lock(mutex_);
+  return shards_;
+}
+
+World Spread::filed(Recompute recompute) const {
+  const std::scoped_lock lock(mutex_);
+  auto copy = std::make_shared<Spread>(blank_, shards_, std::move(recompute));
+  std::tie(copy->shard_count_, copy->population_, copy->box_, copy->shard_bytes_) =
+      std::tie(shard_count_, population_, box_, shard_bytes_);
+  return {blank_.rule(), blank_.generation(), std::move(copy)};
+}
+
+World Spread::healed() const {
+  if (!recompute_) throw WorkerLost();
+  const std::scoped_lock healing(healing_);
+  std::unique_lock lock(mutex_);
+  Shards survivors = std::exchange(shards_, {});
+  lock.unlock();
+  survivors.clear();
+  if (!healed_) {
+    const World world = recompute_();
+    const auto spread = world.as<Spread>();
+    healed_ = spread ? spread->filed(recompute_) : world;
+  }
+  return *healed_;
+}
+
+void Spread::for_each_part(const Box& area, const Budget& budget, const PartVisitor& visit) const {
+  const Grid& grid = blank_.grid();
+  Span rows = grid.y.regions_over(area.y);
+  try {
+    for (const Shard& shard : shards()) {
+      for_each_run(shard.summary->row_bytes, rows, [&](const Span& run) {
+        budget.spend(0);
+        Board part = blank_;
+        add_regions(part, fetch(shard, cells_of_rows(grid, run) & area));
+        visit(part);
+        rows.first = run.last + 1;
+      });
+    }
+  } catch (const WorkerLost&) {
+    const Box rest = cells_of_rows(grid, rows) & area;
+    // If it has come home, it is one board, with the rows that have been visited too.
+    healed().for_each_part(rest, budget, [&](const Board& board) {
+      Board part = blank_;
+      add_regions(part, pack_regions(board, rest));
+      visit(part);
+    });
+  }
+}
+
+Board Spread::flat(const Box& area, const Budget& budget) const {
+  if ((area & box_) == box_ && shard_bytes_ > budget.bytes) refuse_for_memory(budget.bytes);
+  Board whole = blank_;
+  for (const Grid::Piece& piece : blank_.grid().cover(area)) {
+    for_each_part(piece.box, budget, [&](const Board& part) {
+      part.for_each_region([&](Point at, const Bitmap&) { whole.put(at, part.share(at)); });
+      budget.spend(whole.bytes());
+    });
+  }
+  return whole;
+}
+
+World world_of(const Board& blank, Shards shards) {
+  auto spread = std::make_shared<Spread>(blank, std::move(shards));
+  if (spread->population() == 0) return blank;
+  return {blank.rule(), blank.generation(), std::move(spread)};
+}
+
+Shard shard_from(HoldingPtr holding, const Span& rows, Reader& answer) {
+  return {std::move(holding), rows, std::make_shared<Summary>(read_summary(answer))};
+}
+
+Shard describe(const HoldingPtr& holding, const Span& rows) {
+  Reader answer = Errand(holding->worker, Order::describe, holding, {}).answer();
+  return shard_from(holding, rows, answer);
+}
+
+HoldingPtr make_blank(const Place& place, const Board& blank) {
+  Writer details;
+  write_span(details.text(to_string(blank.rule())).count(blank.generation()), place.rows);
+  return Errand(place.worker, Order::blank, nullptr, details).finish();
+}
+
+std::map<int64_t, size_t> weigh(const World& world) {
+  if (const Board* board = world.board()) return bytes_by_row(*board);
+  std::map<int64_t, size_t> rows;
+  for (const Shard& shard : world.as<Spread>()->shards())
+    rows.insert(shard.summary->row_bytes.begin(), shard.summary->row_bytes.end());
+  return rows;
+}
+
+Shards reshape(const World& world, const Layout& layout, const Budget& budget) {
+  const Board blank(world.rule(), world.generation());
+  Shards shards;
+  for (const Place& place : layout)
+    shards.push_back(describe(fill_place(place, blank, world, budget), place.rows));
+  return shards;
+}
+
+}  // namespace lifed::cluster

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "cluster/layout.hpp"
+#include "life/board/world.hpp"
+
+namespace lifed::cluster {
+
+struct Shard {
+  HoldingPtr holding;
+  Span rows;
+  std::shared_ptr<const Summary> summary;
+
+  const WorkerPtr& worker() const { return holding->worker; }
+};
+/// From the top down.
+using Shards = std::vector<Shard>;
+
+/// Cells that are on workers. Like any world it is a value: they keep its shards for as long as it
+/// lasts, and if one of them is lost it is worked out again.
+class Spread final : public Form {
+ public:
+  /// Gives the same world anew, from the store.
+  using Recompute = std::function<World()>;
+
+  Spread(Board blank, Shards shards, Recompute recompute = {});
+
+  Count population() const override { return population_; }
+  Bounds bounds() const override { return Bounds::of(box_); }
+  size_t bytes() const override { return own_bytes_; }
+  size_t bytes_anywhere() const override { return shard_bytes_; }
+  std::string_view device() const override { return "workers"; }
+  Board flat(const Box& area, const Budget& budget) const override;
+  void for_each_part(const Box& area, const Budget& budget,
+                     const PartVisitor& visit) const override;
+
+  /// The rule and the generation.
+  size_t shard_count() const { return shard_count_; }
+  /// Throws `WorkerLost` unless they are all there.
+  Shards shards() const;
+  Shards shards_left() const;
+  bool lost() const;
+
+  /// The same world, now that it has a place in some universe's history.
+  World filed(Recompute recompute) const;
+  /// Blocks. Throws `WorkerLost` if it has not been filed, and a refusal if there is no room.
+  World healed() const;
+
+ private:
+  Board blank_;
+  size_t shard_count_;
+  uint64_t population_ = 0;
+  Box box_;
+  size_t own_bytes_ = 0;
+  size_t shard_bytes_ = 0;
+  Recompute recompute_;
+
+  mutable std::mutex mutex_;
+  mutable Shards shards_;  ///< Dropped for healing, to make room.
+  mutable std::mutex healing_;
+  mutable std::optional<World> healed_;
+};
+
+/// Just a blank board, if the shards are empty.
+World world_of(const Board& blank, Shards shards);
+
+/// Makes a shard out of the answer to an order that ends with a summary.
+Shard shard_from(HoldingPtr holding, const Span& rows, Reader& answer);
+Shard describe(const HoldingPtr& holding, const Span& rows);
+HoldingPtr make_blank(const Place& place, const Board& blank);
+
+/// The bytes in each region row of a board, or of a world that is spread.
+std::map<int64_t, size_t> weigh(const World& world);
+
+/// Moves either kind of world to a layout, a part at a time. What is already in place stays there.
+Shards reshape(const World& world, const Layout& layout, const Budget& budget);
+
+}  // namespace lifed::cluster

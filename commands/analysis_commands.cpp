@@ -1,0 +1,85 @@
+#include <array>
+
+#include "server/session/session.hpp"
+
+namespace lifed {
+
+namespace {
+
+/// Runs out when the daemon stops, or the universe is paused.
+Budget pausable(const Call& call, const LedgerPtr& ledger) {
+  Budget budget = call.services.budget();
+  budget.on_use = [ledger, pauses = ledger->pauses(), inner = budget.on_use](size_t used) {
+    inner(used);
+    if (ledger->pauses() != pauses) throw Refusal(Code::paused, "the analysis was paused");
+  };
+  return budget;
+}
+
+/// Looks ahead on a copy, and then ticks the universe by just as much as it needs.
+void settle(Call& call) {
+  const uint64_t limit =
+      call.args.count_option("limit", limits::kAnalysedGenerations).value_or(kSettleLimit);
+  const LedgerPtr ledger = call.universe();
+  const CommitPtr start = ledger->last();
+  if (start->run) throw Refusal(Code::busy, "the universe is running; pause it first");
+  call.services.in_background(
+      Effort::lengthy, [=, respond = call.respond, budget = pausable(call, ledger)] {
+        respond.unless_refused([&] {
+          const Settling plan = plan_settling(start->world, limit, budget);
+          ledger->submit(Tick{plan.generations}, [=](const Outcome& outcome) {
+            if (outcome.refusal) return respond(stopped_early(outcome));
+            const World& world = outcome.after->world;
+            if (outcome.after->revision != start->revision ||
+                world.generation() != start->world.generation() + plan.generations) {
+              return respond(stopped_early(
+                  {Refusal(Code::busy, "another client changed the universe meanwhile"),
+                   outcome.after}));
+            }
+            Record record = plan.record;
+            record.insert(record.end(),
+                          {{"generation", world.generation()}, {"population", world.population()}});
+            respond(std::move(record));
+          });
+        });
+      });
+}
+
+void identify(Call& call) {
+  const uint64_t limit =
+      call.args.count_option("limit", limits::kAnalysedGenerations).value_or(kIdentifyLimit);
+  const LedgerPtr ledger = call.universe();
+  call.respond.compute(Effort::lengthy,
+                       [limit, world = ledger->last()->world, budget = pausable(call, ledger)] {
+                         return identify_record(world, limit, budget);
+                       });
+}
+
+void take_census(Call& call) {
+  const LedgerPtr ledger = call.universe();
+  call.respond.compute(Effort::lengthy,
+                       [world = ledger->last()->world, budget = pausable(call, ledger)] {
+                         return census_list(world, budget);
+                       });
+}
+
+constexpr auto kCommands = std::to_array<Command>({
+    {.name = "settle",
+     .usage = "[limit=100000]",
+     .summary = "Ticks until only periodic and escaping objects are left, or by `limit` "
+                "generations if that never comes.",
+     .reply = "`settled lifespan generation population`",
+     .handler = settle,
+     .writes = true},
+    {"identify", "[limit=10000]",
+     "Classifies the pattern, without changing it, if its period is at most `limit`.",
+     "`kind period dx dy apgcode`", identify},
+    {"census", "", "Counts the objects of a settled universe.", "list of `apgcode count`",
+     take_census},
+});
+
+}  // namespace
+
+CommandGroup analysis_commands() { return {"Analysis", kCommands, Scope::universe}; }
+
+}  // namespace lifed

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "life/base/count.hpp"
+#include "life/base/geometry.hpp"
+#include "server/protocol/parser.hpp"
+
+namespace lifed {
+
+struct Command;
+
+/// A request's words after the command's name, sorted into positional ones and `key=value` options.
+/// Every function throws a refusal that says what the command takes and what it was given.
+class Arguments {
+ public:
+  Arguments(const Command& command, Words words);
+
+  size_t size() const { return positional_.size(); }
+  std::string& operator[](size_t index) { return positional_[index]; }
+  const Words& all() const { return positional_; }
+
+  /// The two words from `index` on.
+  Point point(size_t index) const;
+  /// `X Y W H`, or nothing if there are no positional words.
+  std::optional<Box> area() const;
+  /// `what` completes "tick takes ...".
+  Count count(std::string_view word, std::string_view what) const;
+
+  std::optional<std::string_view> option(std::string_view key) const;
+  std::optional<Count> count_option(std::string_view key) const;
+  std::optional<uint64_t> count_option(std::string_view key, uint64_t most) const;
+  bool flag(std::string_view key) const;
+
+  [[noreturn]] void refuse(std::string_view what, std::string_view word,
+                           Code code = Code::syntax) const;
+  [[noreturn]] void refuse_usage() const;
+
+ private:
+  int64_t address(std::string_view word) const;
+
+  const Command& command_;
+  Words positional_;
+  Words options_;
+};
+
+/// The NAME of a word `universe=NAME`. Empty for any other word.
+std::optional<std::string> universe_named_by(std::string_view word);
+
+/// A whole number with or without a sign, in any of the ways that a count is written.
+std::optional<Count> parse_signed(std::string_view word);
+
+}  // namespace lifed

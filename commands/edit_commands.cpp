@@ -1,0 +1,159 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/algorithm/string/split.hpp>
+#include <charconv>
+#include <random>
+
+#include "server/session/session.hpp"
+
+namespace lifed {
+namespace {
+
+constexpr uint64_t kMaxUnsigned = std::numeric_limits<uint64_t>::max();
+
+void submit_edit(const Call& call, Edit edit, Record more = {}) {
+  call.submit(std::move(edit),
+              [more = std::move(more)](const Responder& respond, Outcome& outcome) {
+                Record record = edit_record(*outcome.after, outcome.verdicts.front());
+                record.insert(record.end(), more.begin(), more.end());
+                respond(std::move(record));
+              });
+}
+
+void add_stroke(const Call& call, int state) {
+  if (call.args.size() % 2 != 0) call.args.refuse_usage();
+  Stroke stroke{{}, state};
+  stroke.cells.reserve(call.args.size() / 2);
+  for (size_t i = 0; i < call.args.size(); i += 2) stroke.cells.push_back(call.args.point(i));
+  call.session.add_stroke(std::move(stroke), call);
+}
+
+void sow(Call& call) {
+  add_stroke(call,
+             static_cast<int>(call.args.count_option("state", Rule::kMostStates - 1).value_or(1)));
+}
+
+void reap(Call& call) { add_stroke(call, 0); }
+
+void toggle(Call& call) { add_stroke(call, Stroke::kToggle); }
+
+void wipe(Call& call) { submit_edit(call, {Wipe{call.args.area()}}); }
+
+double density_of(const Arguments& args) {
+  const std::string_view word = args.option("density").value_or("0.5");
+  double density = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), density);
+  constexpr std::string_view kWanted = "a density from 0 to 1";
+  if (error != std::errc() || end != word.end() || std::isnan(density)) args.refuse(kWanted, word);
+  if (density < 0 || density > 1) args.refuse(kWanted, word, Code::range);
+  return density;
+}
+
+std::vector<uint64_t> multiples_of(const Arguments& args) {
+  const auto list = args.option("multiples");
+  if (!list) return {};
+  if (args.option("density"))
+    throw Refusal(Code::syntax, "soup takes density or multiples, not both");
+  if (static_cast<size_t>(std::ranges::count(*list, ',')) >= limits::kSoupMultiples) {
+    args.refuse(fmt::format("at most {} multiples", limits::kSoupMultiples), *list, Code::limit);
+  }
+  Words words;
+  boost::split(words, *list, [](char c) { return c == ','; });
+  std::vector<uint64_t> divisors;
+  for (const std::string& word : words) {
+    const Count divisor = args.count(word, "multiples such as 2,7");
+    if (divisor == 0 || divisor > kMaxUnsigned) {
+      args.refuse("multiples from 1 to 2^64 - 1", word, Code::range);
+    }
+    divisors.push_back(divisor.convert_to<uint64_t>());
+  }
+  return divisors;
+}
+
+void soup(Call& call) {
+  const Arguments& args = call.args;
+  const auto seed = args.count_option("seed", kMaxUnsigned);
+  const Soup soup{*args.area(), density_of(args), seed ? *seed : std::random_device()(),
+                  multiples_of(args)};
+  submit_edit(call, {soup}, {{"seed", Count(soup.seed)}});
+}
+
+std::optional<Rule> rule_option(const Arguments& args) {
+  const auto text = args.option("rule");
+  return text ? std::optional(parse_rule(*text)) : std::nullopt;
+}
+
+void load(Call& call) {
+  const auto about = std::make_shared<Record>();
+  auto read = [data = std::move(call.args[0]), rule = rule_option(call.args), about](
+                  const World& /*world*/, const Budget& budget) {
+    Pattern pattern = read_pattern(data, {budget, rule});
+    *about = {{"format", std::string(pattern.format)}};
+    if (pattern.marks_dropped) about->push_back({"note", std::string(kMarksDropped)});
+    return Load{std::move(pattern.world), std::make_shared<Notes>(std::move(pattern.notes))};
+  };
+  call.submit(Edit{.read = std::move(read)}, [name = call.universe_name, about](
+                                                 const Responder& respond, Outcome& outcome) {
+    respond.compute(effort_to_describe(outcome.after->world), [name, about, after = outcome.after] {
+      Record record = status_record(name, *after);
+      record.insert(record.end(), about->begin(), about->end());
+      return record;
+    });
+  });
+}
+
+void paste(Call& call) {
+  Arguments& args = call.args;
+  // `<<END` and `redis-cli -x` put the pattern last.
+  const bool data_last = parse_signed(args[0]).has_value();
+  const Point corner = args.point(data_last ? 0 : 1);
+  auto read = [data = std::move(args[data_last ? 2 : 0]), corner,
+               transform = parse_transform(args.option("transform").value_or("identity"))](
+                  const World& world, const Budget& budget) {
+    const Pattern pattern = read_pattern(data, {budget, {}, world.rule().states});
+    return Paste{pattern.world.flat(budget), corner, transform};
+  };
+  submit_edit(call, {.read = std::move(read)});
+}
+
+void rule(Call& call) { call.submit_for_status(Edit{parse_rule(call.args[0])}); }
+
+void engine(Call& call) { call.submit_for_status(Edit{SetEngine{call.args[0]}}); }
+
+constexpr std::string_view kPoints = "X Y [X Y ...]";
+constexpr std::string_view kAsSow = "as `sow`";
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"sow", "X Y [X Y ...] [state=1]",
+     "Brings cells to life, or to another state of a Generations rule.",
+     "`generation population changed revision`", sow, 2, kAnyNumber, Lane::strokes},
+    {"reap", kPoints, "Kills cells.", kAsSow, reap, 2, kAnyNumber, Lane::strokes},
+    {"toggle", kPoints, "Flips cells.", kAsSow, toggle, 2, kAnyNumber, Lane::strokes},
+    {"wipe", "[X Y W H]", "Kills every cell, or those of an area.", kAsSow, wipe, 0, 4,
+     Lane::edits},
+    {"soup", "X Y W H [density=0.5] [seed=N] [multiples=A,B]",
+     "Replaces an area with random cells; a seed gives the same ones on every machine. With "
+     "`multiples`, cell number i, counted row by row from 0, lives if one of them divides i.",
+     "as `sow`, and `seed`", soup, 4, 4, Lane::edits},
+    {"load", "DATA [rule=R]",
+     "Replaces the cells, rule and generation with those of a pattern: a file's contents, or a "
+     "built-in name such as `glider`. `rule` overrides the pattern's own.",
+     "as `status`, `format`, and perhaps a `note`", load, 1, 1, Lane::edits},
+    {"paste", "DATA X Y [transform=T]",
+     "Adds a pattern with the top-left of its box at X Y; DATA may also come last. T is `rot90` "
+     "(clockwise), `rot180`, `rot270`, `flip_x`, `flip_y`, `swap_xy` or `swap_xy_flip`.",
+     kAsSow, paste, 3, 3, Lane::edits},
+    {"rule", "RULE",
+     "Changes the rule and the grid, keeping the cells. Refused if some would be off the grid.",
+     "as `status`", rule, 1, 1, Lane::edits},
+    {"engine", "NAME",
+     "Changes the engine to `auto`, `tiles`, `hashlife` or `cells`, keeping the cells.",
+     "as `status`", engine, 1, 1, Lane::edits},
+});
+
+}  // namespace
+
+CommandGroup edit_commands() { return {"Editing", kCommands, Scope::universe, true}; }
+
+}  // namespace lifed

@@ -1,0 +1,123 @@
+// Reads go past the universe actor. They use the last commit, which is always a whole generation.
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "commands/cell_text.hpp"
+#include "formats/pattern.hpp"
+#include "life/views/digest.hpp"
+#include "server/session/session.hpp"
+
+namespace lifed {
+namespace {
+
+/// Of reading only what lies in `area`.
+Effort effort_within(const World& world, const Box& area) {
+  const bool small = area.x.size() <= 2048 && area.y.size() <= 2048;
+  return std::min(effort_to_read(world), small ? Effort::brief : Effort::lengthy);
+}
+
+/// Replies with `read(board)`, for a board that is right within `area`, or everywhere.
+void read_board(const Call& call, std::optional<Box> area,
+                std::function<Reply(const Board&)> read) {
+  const CommitPtr commit = call.universe()->last();
+  call.respond.compute(
+      effort_within(commit->world, area.value_or(Box::everything())),
+      [commit, area, read = std::move(read), budget = call.services.budget()] {
+        return read(area ? commit->world.flat(*area, budget) : commit->world.flat(budget));
+      });
+}
+
+void status(Call& call) {
+  respond_with_status(call.respond, call.universe_name, call.universe()->last());
+}
+
+void alive(Call& call) {
+  const Point asked = call.args.point(0);
+  const World world = call.universe()->last()->world;
+  const Point cell = world.grid().resolve(asked.x, asked.y);
+  const auto look = [world, cell, budget = call.services.budget()] {
+    const Board board = world.flat(Box::at(Wide{cell.x} - 1, Wide{cell.y} - 1, 3, 3), budget);
+    const int state = board.state(cell);
+    Record record{{"alive", Count(state != 0 ? 1 : 0)},
+                  {"neighbours", Count(std::popcount(board.around(cell)))}};
+    if (board.rule().states > 2) record.push_back({"state", Count(state)});
+    return record;
+  };
+  call.respond.compute(world.board() != nullptr ? Effort::instant : Effort::brief, look);
+}
+
+void cells(Call& call) {
+  const auto area = call.args.area();
+  read_board(call, area, [area](const Board& board) {
+    List list;
+    append_cells(list.text,
+                 live_cells(board, area.value_or(board.grid().box()), limits::kListedCells),
+                 {"", ' ', '\n'}, board);
+    return list;
+  });
+}
+
+std::string glyph(const Arguments& args, std::string_view key, std::string_view otherwise) {
+  const std::string_view text = args.option(key).value_or(otherwise);
+  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
+  if (text.empty() || text.size() > limits::kGlyphBytes || std::ranges::any_of(text, is_control)) {
+    args.refuse(fmt::format("1 to {} bytes of printable text for {}", limits::kGlyphBytes, key),
+                text);
+  }
+  return std::string(text);
+}
+
+void show(Call& call) {
+  const World world = call.universe()->last()->world;
+  std::optional<Box> area = call.args.area();
+  if (!area && world.grid().bounded()) area = world.grid().box();
+  const auto picture = [world, area, budget = call.services.budget(),
+                        glyphs =
+                            Glyphs{glyph(call.args, "dead", "."), glyph(call.args, "alive", "O"),
+                                   glyph(call.args, "dying", "o")}] {
+    return Body{draw(world, area ? *area : world.bounds().addresses(), glyphs, budget)};
+  };
+  call.respond.compute(
+      std::max(Effort::brief, effort_within(world, area.value_or(Box::everything()))), picture);
+}
+
+void hash(Call& call) {
+  const World world = call.universe()->last()->world;
+  call.respond.compute(effort_to_read(world), [world, budget = call.services.budget()] {
+    return Record{{"hash", fmt::format("{:016x}", digest(world, budget))}};
+  });
+}
+
+void export_pattern(Call& call) {
+  const CommitPtr commit = call.universe()->last();
+  const auto write = [commit, budget = call.services.budget(),
+                      format = std::string(call.args.option("format").value_or("rle"))] {
+    return Body{
+        write_pattern(commit->world, format, commit->notes ? *commit->notes : Notes(), budget)};
+  };
+  call.respond.compute(effort_to_read(commit->world), write);
+}
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"status", "", "Describes the universe.",
+     "`universe generation population box rule engine device running revision`", status},
+    {"alive", "X Y", "Looks one cell up.", "`alive neighbours`, and `state` under Generations",
+     alive, 2, 2},
+    {"cells", "[X Y W H]", "Lists the live cells, or those of an area, row by row.",
+     "list of `x y`, or `x y state` under Generations", cells, 0, 4},
+    {"show", "[X Y W H] [alive=O] [dead=.] [dying=o]",
+     "Draws an area as text; by default all of a bounded grid, or else the box.", "body", show, 0,
+     4},
+    {"hash", "", "Digests the cells and their positions. Every engine gives the same digest.",
+     "`hash`", hash},
+    {"export", "[format=rle]", "Writes the pattern as `rle`, `mc`, `cells` or `life106`.", "body",
+     export_pattern},
+});
+
+}  // namespace
+
+CommandGroup read_commands() { return {"Reading", kCommands, Scope::universe}; }
+
+}  // namespace lifed

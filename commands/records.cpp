@@ -1,0 +1,105 @@
+#include "commands/records.hpp"
+
+#include <fmt/format.h>
+
+#include "life/analysis/ash.hpp"
+#include "life/analysis/settle.hpp"
+
+namespace lifed {
+namespace {
+
+void set_verdict(Record& edit, const Verdict& verdict) {
+  std::get<Count>(edit[1].value) = verdict.change.population;
+  std::get<Count>(edit[2].value) = verdict.change.changed;
+  std::get<Count>(edit[3].value) = verdict.revision;
+}
+
+/// One object that lies across a torus's edge is named as if it were in one piece.
+std::string name_of(const Board& board, const Motion& motion, const Budget& budget) {
+  const bool wraps = board.grid().x.wraps() || board.grid().y.wraps();
+  const auto objects =
+      wraps && board.population() < 10'000 ? find_objects(board, budget) : std::nullopt;
+  if (!objects || objects->size() != 1 || objects->front().motion.period != motion.period)
+    return apgcode(board, motion, budget);
+  return apgcode(board_of(objects->front().phases.front(), board.rule().unbounded()), motion,
+                 budget);
+}
+
+}  // namespace
+
+Record edit_record(const Commit& after, const Verdict& verdict) {
+  Record record{{"generation", after.world.generation()},
+                {"population", {}},
+                {"changed", {}},
+                {"revision", {}}};
+  set_verdict(record, verdict);
+  return record;
+}
+
+EncodedReplies encode_verdicts(const Outcome& outcome, size_t strokes, Style style) {
+  EncodedReplies replies;
+  auto& [text, ends] = replies;
+  ends.reserve(strokes - 1);
+  // One record serves for all, since to make each anew takes longer than its edit.
+  Record record = outcome.refusal ? Record() : edit_record(*outcome.after, {});
+  for (size_t i = 0; i < strokes; ++i) {
+    if (const auto& refusal = outcome.refusal ? outcome.refusal : outcome.verdicts[i].refusal) {
+      text += encode(*refusal, style);
+    } else {
+      set_verdict(record, outcome.verdicts[i]);
+      append_encoded(text, record, style);
+    }
+    if (i == 0) text.reserve(strokes * (text.size() + 8));
+    if (i + 1 < strokes) ends.push_back(text.size());
+  }
+  return replies;
+}
+
+Record status_record(const std::string& universe, const Commit& commit) {
+  const World& world = commit.world;
+  return {{"universe", universe},
+          {"generation", world.generation()},
+          {"population", world.population()},
+          {"box", world.bounds()},
+          {"rule", to_string(world.rule())},
+          {"engine", std::string(commit.engine->name(world))},
+          {"device", std::string(world.device())},
+          {"running", Count(commit.run ? 1 : 0)},
+          {"revision", Count(commit.revision)}};
+}
+
+Refusal stopped_early(const Outcome& outcome) {
+  const Refusal& why = *outcome.refusal;
+  if (!outcome.after) return why;
+  return {why.code(), why.what() + ("; generation=" + outcome.after->world.generation().str())};
+}
+
+Settling plan_settling(const World& world, uint64_t limit, const Budget& budget) {
+  const auto time = time_to_settle(world.flat(budget), limit, budget);
+  if (!time) return {limit, {{"settled", Count(0)}, {"lifespan", std::string("none")}}};
+  return {*time, {{"settled", Count(1)}, {"lifespan", world.generation() + *time}}};
+}
+
+Record identify_record(const World& world, uint64_t limit, const Budget& budget) {
+  const Board board = world.flat(budget);
+  const auto motion = find_motion(board, limit, budget);
+  const std::string kind = !motion              ? (board.population() == 0 ? "empty" : "unknown")
+                           : motion->moves()    ? "spaceship"
+                           : motion->period > 1 ? "oscillator"
+                                                : "still";
+  const Motion found = motion.value_or(Motion{0, {}});
+  return {{"kind", kind},
+          {"period", Count(found.period)},
+          {"dx", Count(found.move.x)},
+          {"dy", Count(found.move.y)},
+          {"apgcode", motion ? name_of(board, found, budget) : "none"}};
+}
+
+List census_list(const World& world, const Budget& budget) {
+  List list;
+  for (const auto& [code, count] : census(world.flat(budget), budget))
+    list.text += fmt::format("{} {}\n", code, count);
+  return list;
+}
+
+}  // namespace lifed

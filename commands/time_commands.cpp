@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "commands/cell_text.hpp"
+#include "server/session/session.hpp"
+
+namespace lifed {
+namespace {
+
+Record tick_record(const World& world) {
+  return {{"generation", world.generation()}, {"population", world.population()}};
+}
+
+List list_differences(const Board& before, const Board& after) {
+  if (!comparable(before.rule(), after.rule()))
+    throw Refusal(Code::busy, "another client changed the rule");
+  Turnover cells = Comparison(before, after).take(limits::kListedCells + 1);
+  if (cells.size() > limits::kListedCells) {
+    throw Refusal(Code::limit, fmt::format("more than {} cells differ", limits::kListedCells));
+  }
+  std::ranges::sort(cells.reap);
+  std::ranges::sort(cells.sow);
+  List list;
+  append_cells(list.text, cells.reap, {"reap ", ' ', '\n'});
+  append_cells(list.text, cells.sow, {"sow ", ' ', '\n'}, after);
+  return list;
+}
+
+/// A tick that has happened cannot be refused, so one that cannot be listed says where it got to.
+List differences(const World& before, const World& after, const Budget& budget) {
+  try {
+    return list_differences(before.flat(budget), after.flat(budget));
+  } catch (const Refusal& why) {
+    throw Refusal(why.code(), fmt::format("the tick is done, but {}; generation={}", why.what(),
+                                          after.generation().str()));
+  }
+}
+
+void answer_tick(const Responder& respond, const Outcome& outcome) {
+  if (outcome.refusal) {
+    respond(stopped_early(outcome));
+  } else if (!outcome.before) {
+    respond(tick_record(outcome.after->world));
+  } else {
+    const Effort effort =
+        std::max(effort_to_read(outcome.before->world), effort_to_read(outcome.after->world));
+    respond.compute(effort, [budget = respond.services().budget(), before = outcome.before,
+                             after = outcome.after] {
+      Record record = tick_record(after->world);
+      record.push_back({"diff", differences(before->world, after->world, budget)});
+      return record;
+    });
+  }
+}
+
+void tick(Call& call) {
+  Arguments& args = call.args;
+  Tick tick{args.size() == 0 ? 1 : args.count(args[0], "a number of generations"),
+            args.flag("diff"), args.count_option("until")};
+  if (tick.until && args.size() > 0) throw Refusal(Code::syntax, "tick takes N or until, not both");
+  call.universe()->submit(std::move(tick), [respond = call.respond](const Outcome& outcome) {
+    answer_tick(respond, outcome);
+  });
+}
+
+void run(Call& call) {
+  const Arguments& args = call.args;
+  const auto interval = args.count_option("interval", limits::kRunIntervalMs).value_or(0);
+  Run run{std::chrono::milliseconds(interval), args.count_option("step"),
+          args.count_option("until")};
+  if (run.step == Count(0)) args.refuse("a step of at least 1", "0", Code::range);
+  call.submit_for_status(std::move(run));
+}
+
+void pause(Call& call) { call.submit_for_status(Pause{}); }
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"tick", "[N] [until=G] [diff=true]",
+     "Advances exactly N generations, or one. `until` advances to generation G, and does nothing "
+     "if "
+     "the universe is there or past it, so it is safe to repeat. `diff` adds a line, `reap X Y` or "
+     "`sow X Y`, for each cell that differs from before.",
+     "`generation population`", tick, 0, 1, Lane::ticks},
+    {"run", "[interval=MS] [step=N] [until=G]",
+     "Keeps ticking with no client attached: N generations every MS milliseconds, or flat out, up "
+     "to generation G.",
+     "as `status`", run},
+    {"pause", "", "Stops `run`, and other clients' ticks, at a whole generation.", "as `status`",
+     pause},
+});
+
+}  // namespace
+
+CommandGroup time_commands() { return {"Advancing", kCommands, Scope::universe, true}; }
+
+}  // namespace lifed

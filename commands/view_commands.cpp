@@ -1,0 +1,133 @@
+// What a viewer needs: only as much of a universe as a screen can show.
+
+#include <fmt/format.h>
+#include <openssl/evp.h>
+
+#include <array>
+
+#include "formats/builtins.hpp"
+#include "hybrid/gpu_cells.hpp"
+#include "life/quadtree/quadtree.hpp"
+#include "life/views/raster.hpp"
+#include "server/session/session.hpp"
+
+namespace lifed {
+namespace {
+
+Base64 encode_bits(std::span<const uint64_t> bits) {
+  std::string text((bits.size_bytes() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                  reinterpret_cast<const unsigned char*>(bits.data()),
+                  static_cast<int>(bits.size_bytes()));
+  return {std::move(text)};
+}
+
+void view(Call& call) {
+  Arguments& args = call.args;
+  const auto address = [&](size_t index) {
+    const auto number = parse_signed(args[index]);
+    if (!number) args.refuse("whole numbers for X and Y", args[index]);
+    return *number;
+  };
+  const auto side = [&](size_t index) {
+    const Count pixels = args.count(args[index], "a width and a height");
+    if (pixels == 0 || pixels > limits::kViewSide)
+      args.refuse(fmt::format("1 to {} pixels a side", limits::kViewSide), args[index],
+                  Code::limit);
+    return pixels;
+  };
+  const auto shift = static_cast<int>(args.count_option("shift", limits::kTreeLevels).value_or(0));
+  Bounds pixels = pixels_over({address(0), address(1), 0, 0}, shift);
+  pixels.right = pixels.left + side(2) - 1;
+  pixels.bottom = pixels.top + side(3) - 1;
+  const CommitPtr commit = call.universe()->last();
+  if (args.count_option("after") == Count(commit->serial))
+    return call.respond(Record{{"serial", Count(commit->serial)}});
+
+  // Other forms have to be fetched from where they are.
+  const bool at_hand = commit->world.board() != nullptr || commit->world.as<Quadtree>();
+  call.respond.compute(at_hand ? Effort::brief : Effort::lengthy,
+                       [=, name = call.universe_name, budget = call.services.budget()] {
+                         const Sketch picture = sketch(commit->world, shift, pixels, budget);
+                         Record record = status_record(name, *commit);
+                         record.insert(record.end(),
+                                       {{"serial", Count(commit->serial)},
+                                        {"states", Count(commit->world.rule().states)},
+                                        {"area", cells_under(pixels, shift)},
+                                        {"planes", Count(picture.planes)}});
+                         if (const auto& run = commit->run) {
+                           record.push_back({"interval", Count(run->interval.count())});
+                           if (run->step) record.push_back({"step", *run->step});
+                           if (run->until) record.push_back({"until", *run->until});
+                         }
+                         record.push_back({"bits", encode_bits(picture.bits)});
+                         return record;
+                       });
+}
+
+List list_regions(const World& world, const Box& area) {
+  List list;
+  const auto add = [&](const Box& box, std::string_view kind) {
+    list.text +=
+        fmt::format("{} {} {} {} {}\n", box.x.first, box.y.first, box.x.size(), box.y.size(), kind);
+  };
+  const auto resident = world.as<Resident>();
+  const Board* board = resident ? &resident->host : world.board();
+  if (board == nullptr) return list;
+  const Grid& grid = world.grid();
+  const Box on_gpu = resident ? resident->territory.regions() : Box();
+  if (!on_gpu.empty()) add(grid.cells_under(on_gpu), "gpu");
+  const std::vector<Point> positions = board->regions_in(area);
+  if (positions.size() > limits::kListedRegions) {
+    throw Refusal(Code::limit, fmt::format("more than {} regions; ask for a smaller area",
+                                           limits::kListedRegions));
+  }
+  for (const Point position : positions) {
+    if (on_gpu.contains(position)) continue;
+    const Box box = grid.region_box(position);
+    const int changing = board->region(position)->changes.rows.size();
+    add(box, changing == 0 ? "asleep" : 2 * changing > box.y.size() ? "dense" : "sparse");
+  }
+  return list;
+}
+
+void regions(Call& call) {
+  call.respond.compute(Effort::brief, [world = call.universe()->last()->world,
+                                       area = call.args.area().value_or(Box::everything())] {
+    return list_regions(world, area);
+  });
+}
+
+void notes(Call& call) {
+  std::string text;
+  if (const auto notes = call.universe()->last()->notes) {
+    for (const std::string& line : {notes->name, notes->author})
+      text += line.empty() ? "" : line + '\n';
+    for (const std::string& line : notes->comments) {
+      if (text.size() < limits::kShownNoteBytes) text += line + '\n';
+    }
+  }
+  call.respond(Body{text.substr(0, limits::kShownNoteBytes)});
+}
+
+void patterns(Call& call) {
+  call.respond(List{fmt::format("{}\n", fmt::join(builtin_names(), "\n"))});
+}
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"view", "X Y W H [shift=0] [after=SERIAL]",
+     "Draws W by H pixels from cell X Y, each of 2^`shift` cells a side, for "
+     "[a viewer](viewer.md#the-protocol). If `after` is still the serial, that is the whole reply.",
+     "as `status`, `serial states area planes bits`, and the options of any `run`", view, 4, 4},
+    {"regions", "[X Y W H]",
+     "Lists how the plane is being stepped. Under HashLife there are no regions.",
+     "list of `x y w h` and `dense`, `sparse`, `asleep` or `gpu`", regions, 0, 4},
+    {"notes", "", "Gives the name, author and comments of the pattern last loaded.", "body", notes},
+    {"patterns", "", "Lists the built-in patterns.", "list", patterns},
+});
+
+}  // namespace
+
+CommandGroup view_commands() { return {"For viewers", kCommands, Scope::universe}; }
+
+}  // namespace lifed

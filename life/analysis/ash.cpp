@@ -1,0 +1,203 @@
+#include "life/analysis/ash.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <map>
+#include <numeric>
+
+#include "life/board/scan.hpp"
+
+namespace lifed {
+namespace {
+
+using Points = boost::unordered_flat_set<Point, PointHash>;
+
+/// Cells further apart than this have no neighbour in common.
+constexpr int kReach = 2;
+
+/// A *window* is the longest period that is looked for.
+constexpr int kShortWindow = 4;
+constexpr int kAllShortPeriods = 12;
+struct LongWindow {
+  int generations;
+  size_t most_changing;  ///< Cells that differ two generations later.
+};
+constexpr std::array<LongWindow, 2> kLongWindows{{{64, 250'000}, {1024, 1000}}};
+
+/// Moves to `linked` the cells of `trail` that are exactly `distance` from `at`, with addresses
+/// that do not wrap. Unless `distance` is 1, each brings its whole island of touching cells at
+/// once, so that no island is torn when a group goes all the way around a torus.
+void link_ring(Point at, int distance, const Grid& grid, Points& trail,
+               std::vector<Point>& linked) {
+  for (int dy = -distance; dy <= distance; ++dy) {
+    const int stride = std::abs(dy) == distance ? 1 : 2 * distance;
+    for (int dx = -distance; dx <= distance; dx += stride) {
+      const Wide x = Wide{at.x} + dx;
+      const Wide y = Wide{at.y} + dy;
+      const auto near = grid.find(x, y);
+      if (!near || trail.erase(*near) == 0) continue;
+      linked.push_back({static_cast<int64_t>(x), static_cast<int64_t>(y)});
+      if (distance == 1) continue;
+      for (size_t i = linked.size() - 1; i < linked.size(); ++i)
+        link_ring(linked[i], 1, grid, trail, linked);
+    }
+  }
+}
+
+/// Groups the cells of `shape` that are linked through `trail` by steps of at most `kReach`. A
+/// group that lies across a torus's edge comes out in one piece.
+std::vector<Shape> group(const Shape& shape, Points trail, const Grid& grid) {
+  boost::unordered_flat_map<Point, int, PointHash> states;
+  for (const auto& [at, state] : shape) {
+    states.emplace(at, state);
+    trail.insert(at);
+  }
+  std::vector<Shape> groups;
+  std::vector<Point> linked;
+  for (const LiveCell& seed : shape) {
+    linked.clear();
+    link_ring(seed.at, 0, grid, trail, linked);
+    if (linked.empty()) continue;
+    for (size_t i = 0; i < linked.size(); ++i) link_ring(linked[i], kReach, grid, trail, linked);
+    Shape& members = groups.emplace_back();
+    for (const Point at : linked) {
+      if (const auto live = states.find(*grid.find(at.x, at.y)); live != states.end())
+        members.push_back({at, live->second});
+    }
+    std::ranges::sort(members);
+  }
+  return groups;
+}
+
+std::optional<Object> object_of(const Shape& shape, const Rule& rule, uint64_t limit,
+                                const Budget& budget) {
+  Board board = board_of(shape, rule);
+  const auto motion = find_motion(board, limit, budget);
+  if (!motion) return std::nullopt;
+  Object object{*motion, {shape}};
+  while (object.phases.size() < motion->period) {
+    budget.spend(object.phases.size() * shape.size() * sizeof(LiveCell));
+    object.phases.push_back(shape_of(board = later(board, 1, budget)));
+  }
+  return object;
+}
+
+/// A box that holds an object at all times, if it moves at the object's mean velocity.
+struct Course {
+  explicit Course(const Object& object) : motion(object.motion) {
+    for (const Shape& phase : object.phases) box = box | box_of(phase);
+    box.x = box.x | Span{box.x.first - motion.move.x, box.x.last - motion.move.x};
+    box.y = box.y | Span{box.y.first - motion.move.y, box.y.last - motion.move.y};
+  }
+
+  Motion motion;
+  Box box;
+};
+
+/// Whether two objects might touch later, given that they do not within `window` generations.
+bool may_meet(const Course& a, const Course& b, uint64_t window) {
+  const auto period = static_cast<int64_t>(std::lcm(a.motion.period, b.motion.period));
+  const auto drift = [&](int64_t Point::* axis) {
+    return a.motion.move.*axis * (period / static_cast<int64_t>(a.motion.period)) -
+           b.motion.move.*axis * (period / static_cast<int64_t>(b.motion.period));
+  };
+  if (drift(&Point::x) == 0 && drift(&Point::y) == 0 && period <= static_cast<int64_t>(window))
+    return false;
+  // The times, in common periods, at which the boxes are within reach along both axes.
+  double from = 0;
+  double to = std::numeric_limits<double>::infinity();
+  for (const auto& [own, other, speed] : {std::tuple(a.box.x, b.box.x, drift(&Point::x)),
+                                          std::tuple(a.box.y, b.box.y, drift(&Point::y))}) {
+    const double least = static_cast<double>(other.first - own.last) - kReach - 0.5;
+    const double most = static_cast<double>(other.last - own.first) + kReach + 0.5;
+    if (speed == 0 && (least > 0 || most < 0)) return false;
+    if (speed == 0) continue;
+    from = std::max(from, (speed > 0 ? least : most) / static_cast<double>(speed));
+    to = std::min(to, (speed > 0 ? most : least) / static_cast<double>(speed));
+  }
+  return from <= to;
+}
+
+bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
+  std::vector<Course> ships;
+  std::vector<Course> others;
+  for (const Object& object : objects)
+    (object.motion.moves() ? ships : others).emplace_back(object);
+  // Most ships have left all of those behind.
+  Course ash(Object{});
+  for (const Course& other : others) ash.box = ash.box | other.box;
+  for (const Course& ship : ships) {
+    const auto meets = [&](const Course& other) {
+      return &other != &ship && may_meet(ship, other, window);
+    };
+    if (std::ranges::any_of(ships, meets) || (meets(ash) && std::ranges::any_of(others, meets)))
+      return false;
+  }
+  return true;
+}
+
+/// Cells whose trails over `window` generations keep out of reach act alone for that long.
+std::optional<std::vector<Object>> find_within(const Board& board, int window,
+                                               const Budget& budget) {
+  Points trail;
+  // Most cells of ash were there two generations earlier, and so are in the trail already.
+  std::array<Board, 2> earlier{board, board};
+  for (int i = 1; i <= window; ++i) {
+    Board next = later(earlier[(i - 1) % 2], 1, budget);
+    for (const Point cell : Comparison(earlier[i % 2], next).take(SIZE_MAX).sow) trail.insert(cell);
+    budget.spend(trail.size() * 2 * sizeof(Point));
+    earlier[i % 2] = std::move(next);
+  }
+  std::vector<Object> objects;
+  std::map<Shape, Object> known;
+  for (const Shape& shape : group(shape_of(board), std::move(trail), board.grid())) {
+    const Point corner = shape.front().at;
+    const Shape plain = at_origin(shape);
+    if (!known.contains(plain)) {
+      const auto object = object_of(plain, board.rule().unbounded(), window, budget);
+      if (!object) return std::nullopt;
+      known.emplace(plain, *object);
+    }
+    for (Shape& phase : objects.emplace_back(known.at(plain)).phases)
+      phase = moved(std::move(phase), corner);
+  }
+  if (board.grid() == Grid() && !stay_apart(objects, window)) return std::nullopt;
+  return objects;
+}
+
+/// Rules out, in a few generations, what would take long to rule out by `find_within`.
+std::vector<int> windows_to_try(const Board& board, int64_t longest, const Budget& budget) {
+  std::vector<int> windows;
+  const Board soon = later(board, 2, budget);
+  if (later(soon, kAllShortPeriods - 2, budget).population() == board.population())
+    windows.push_back(kShortWindow);
+  if (longest < kLongWindows.front().generations) return windows;
+  const size_t changing = Comparison(board, soon).take(kLongWindows.front().most_changing).size();
+  for (const auto [generations, most_changing] : kLongWindows) {
+    if (generations <= longest && changing < most_changing) windows.push_back(generations);
+  }
+  return windows;
+}
+
+}  // namespace
+
+Shape Object::at(int64_t generation) const {
+  const int64_t period = std::ssize(phases);
+  const int64_t phase = (generation % period + period) % period;
+  const int64_t periods = (generation - phase) / period;
+  return moved(phases[phase], {periods * motion.move.x, periods * motion.move.y});
+}
+
+bool may_be_objects(const Board& board, const Budget& budget) {
+  return !windows_to_try(board, kMaxAddress, budget).empty();
+}
+
+std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget,
+                                                int64_t longest) {
+  for (const int window : windows_to_try(board, longest, budget)) {
+    if (auto objects = find_within(board, window, budget)) return objects;
+  }
+  return std::nullopt;
+}
+
+}  // namespace lifed

@@ -1,0 +1,160 @@
+// All the neighbours of a cell that is alive, or is about to be, belong to that cell's own part. So
+// the absence of other parts can change only one thing: a dead cell between parts may be born.
+// These cells are the junctions, and a partition is judged by them without stepping anything.
+
+#include "life/analysis/separation.hpp"
+
+#include <boost/pending/disjoint_sets.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <map>
+#include <ranges>
+
+#include "life/analysis/partition.hpp"
+
+namespace lifed {
+namespace {
+
+template <class Value>
+using CellMap = boost::unordered_flat_map<Point, Value, PointHash>;
+
+/// Visits the cells of a block around `centre`.
+void for_each_in_block(Point centre, Block block, const auto& visit) {
+  for (int dy = -1; dy <= 1; ++dy) {
+    for (int dx = -1; dx <= 1; ++dx) {
+      if ((block & bit_at(dx, dy)) != 0) visit(Point{centre.x + dx, centre.y + dy});
+    }
+  }
+}
+
+/// Tells which part each cell of each phase belongs to.
+///
+/// The phases of an oscillator are laid together in one layer. Those of a ship would smear along
+/// its path and cover the ship behind it, so each has its own layer, which touches only the next.
+class Parts {
+ public:
+  Parts(const Object& object, Block neighbours, const Budget& budget)
+      : layers_(object.motion.moves() ? object.phases.size() : 1) {
+    size_t cells = 0;
+    for (const auto& [phase, shape] : std::views::enumerate(object.phases)) {
+      for (const LiveCell& cell : shape)
+        cells += layers_[phase % layers_.size()].emplace(cell.at, cells).second ? 1 : 0;
+      budget.spend(cells * 4 * sizeof(Point));
+    }
+    boost::disjoint_sets_with_storage<> sets(cells);
+    const auto connect = [&](size_t cell, Point at, Block block, const CellMap<size_t>& layer) {
+      for_each_in_block(at, block, [&](Point near) {
+        if (const auto other = layer.find(near); other != layer.end())
+          sets.union_set(cell, other->second);
+      });
+    };
+    for (size_t i = 0; i < layers_.size(); ++i) {
+      const size_t next = (i + 1) % layers_.size();
+      const Point move = next == 0 ? object.motion.move : Point{};
+      for (const auto& [at, cell] : layers_[i]) {
+        connect(cell, at, neighbours, layers_[i]);
+        if (object.motion.moves())
+          connect(cell, {at.x - move.x, at.y - move.y}, neighbours | kCentre, layers_[next]);
+      }
+    }
+    boost::unordered_flat_map<size_t, size_t> numbers;
+    for (CellMap<size_t>& layer : layers_) {
+      for (auto& [at, cell] : layer)
+        cell = numbers.emplace(sets.find_set(cell), numbers.size()).first->second;
+    }
+    count_ = numbers.size();
+  }
+
+  size_t count() const { return count_; }
+  size_t of(size_t phase, Point cell) const { return layers_[phase % layers_.size()].at(cell); }
+
+ private:
+  std::vector<CellMap<size_t>> layers_;
+  size_t count_ = 0;
+};
+
+/// The live neighbours that one cell has in each part.
+struct Surroundings {
+  decltype(Junction::parts) parts;
+  std::array<Block, Junction::kMostParts> blocks{};
+
+  void add(size_t part, Block neighbour) {
+    if (!std::ranges::contains(parts, part)) parts.push_back(part);
+    blocks[std::ranges::find(parts, part) - parts.begin()] |= neighbour;
+  }
+
+  Junction junction(const Rule& rule) const {
+    Junction junction{parts, {}};
+    for (unsigned subset = 1; subset < 1U << parts.size(); ++subset) {
+      Block around = 0;
+      for (size_t i = 0; i < parts.size(); ++i) around |= (subset >> i & 1) != 0 ? blocks[i] : 0;
+      junction.births[subset] = rule.next(0, around) != 0;
+    }
+    return junction;
+  }
+};
+
+/// The distinct junctions, in all phases, at which some subset of the parts would cause a birth.
+std::vector<Junction> find_junctions(const Object& object, const Parts& parts, const Rule& rule,
+                                     const Budget& budget) {
+  std::map<decltype(Junction::parts), decltype(Junction::births)> births;
+  for (const auto& [phase, shape] : std::views::enumerate(object.phases)) {
+    CellMap<Surroundings> cells;
+    for (const auto& [at, state] : shape) {
+      if (state != 1) continue;
+      const size_t part = parts.of(phase, at);
+      for_each_in_block(at, rule.neighbours(), [&](Point near) {
+        cells[near].add(part,
+                        bit_at(static_cast<int>(at.x - near.x), static_cast<int>(at.y - near.y)));
+      });
+    }
+    budget.spend((cells.size() + births.size()) * 2 * sizeof(Surroundings));
+    for (const auto& [at, surroundings] : cells) {
+      if (surroundings.parts.size() < 2) continue;
+      const Junction junction = surroundings.junction(rule);
+      if (junction.births.any()) births[junction.parts] |= junction.births;
+    }
+  }
+  std::vector<Junction> junctions;
+  junctions.reserve(births.size());
+  for (const auto& [meeting, subsets] : births) junctions.push_back({meeting, subsets});
+  return junctions;
+}
+
+/// Moves an object next to (0, 0), where the addresses of its neighbours cannot overflow.
+Object near_origin(Object object) {
+  const Point first = object.phases.front().front().at;
+  const Point back{static_cast<int64_t>(-Wide{first.x}), static_cast<int64_t>(-Wide{first.y})};
+  for (Shape& phase : object.phases) phase = moved(std::move(phase), back);
+  return object;
+}
+
+}  // namespace
+
+std::vector<std::string> separate(const Object& object, const Rule& rule, const Budget& budget) {
+  const Object whole = near_origin(object);
+  const Parts parts(whole, rule.neighbours(), budget);
+  if (parts.count() == 1)
+    return {apgcode(board_of(whole.phases.front(), rule), whole.motion, budget)};
+
+  std::vector<Shape> shapes(parts.count());
+  for (const LiveCell& cell : whole.phases.front()) shapes[parts.of(0, cell.at)].push_back(cell);
+  std::map<Shape, std::string> codes;
+  const GroupNamer code_of = [&](const Group& group) {
+    Shape shape;
+    for (const size_t part : group) shape.append_range(shapes[part]);
+    std::ranges::sort(shape);
+    const auto [known, is_new] = codes.try_emplace(at_origin(shape));
+    if (is_new) {
+      const Board board = board_of(known->first, rule);
+      // A group repeats when the whole does, if not sooner.
+      const Motion motion = find_motion(board, whole.motion.period, budget).value_or(whole.motion);
+      known->second = apgcode(board, motion, budget);
+    }
+    return known->second;
+  };
+  return finest_partition(parts.count(), find_junctions(whole, parts, rule, budget), code_of,
+                          budget) |
+         std::views::transform(code_of) | std::ranges::to<std::vector>();
+}
+
+}  // namespace lifed

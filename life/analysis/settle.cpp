@@ -1,0 +1,170 @@
+#include "life/analysis/settle.hpp"
+
+#include <map>
+
+#include "life/analysis/ash.hpp"
+#include "life/analysis/separation.hpp"
+#include "life/base/refusal.hpp"
+#include "life/engines/auto_engine.hpp"
+#include "life/engines/cycle.hpp"
+#include "life/engines/hashlife_engine.hpp"
+#include "life/engines/tiles_engine.hpp"
+
+namespace lifed {
+namespace {
+
+/// A ship can take this long to get clear of the ash, so the proof may come this much after the
+/// fact.
+constexpr uint64_t kTimeForProof = 4096;
+
+/// The objects that a board turns into, and the boards on the way there.
+struct Fate {
+  std::vector<Object> objects;
+  std::vector<std::pair<int64_t, Board>> checkpoints;  ///< By generations from the first.
+
+  int64_t end() const { return checkpoints.back().first; }
+
+  /// Whether a board is just those objects, run backwards to its time.
+  bool explains(const Board& board, int64_t time) const {
+    if (population_at(time) != board.population()) return false;
+    Shape all;
+    for (const Object& object : objects)
+      std::ranges::copy(object.at(time - end()), std::back_inserter(all));
+    std::ranges::sort(all);
+    return all == shape_of(board);
+  }
+
+  size_t population_at(int64_t time) const {
+    size_t population = 0;
+    for (const auto& [period, phases] : populations)
+      population += phases[((time - end()) % period + period) % period];
+    return population;
+  }
+
+  void set_objects(std::vector<Object> found) {
+    objects = std::move(found);
+    for (const Object& object : objects) {
+      std::vector<size_t>& phases = populations[std::ssize(object.phases)];
+      phases.resize(object.phases.size());
+      for (size_t i = 0; i < phases.size(); ++i) phases[i] += object.phases[i].size();
+    }
+  }
+
+  /// For each period, the cells of all objects that have it, in each phase.
+  std::map<int64_t, std::vector<size_t>> populations{};
+};
+
+std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& budget) {
+  const auto last = static_cast<int64_t>(limit + kTimeForProof);
+  Fate fate{{}, {{0, board}}};
+  const EnginePtr fastest =
+      make_auto_engine(make_tiles_engine(1), std::make_shared<TableMemory>(budget.bytes / 4), 1);
+  for (size_t held = 0;;) {
+    const auto [time, now] = fate.checkpoints.back();
+    // Lists of cells take some hundred times the memory of their bits.
+    budget.spend((held += now.bytes()) + 256 * now.population());
+    // Long periods are rare and dear to rule out, so they are looked for only after a long wait.
+    if (auto objects = find_objects(now, budget, time == last ? kMaxAddress : time / 64)) {
+      fate.set_objects(std::move(*objects));
+      return fate;
+    }
+    if (time == last) return std::nullopt;
+    const int64_t next = std::min(last, time + std::max<int64_t>(128, time / 2));
+    fate.checkpoints.emplace_back(next, advance(*fastest, now, next - time, budget).flat(budget));
+  }
+}
+
+/// One more than the last time that the objects do not explain.
+uint64_t lifespan_of(const Fate& fate, const Budget& budget) {
+  const auto unexplained =
+      std::find_if(fate.checkpoints.rbegin(), fate.checkpoints.rend(),
+                   [&](const auto& point) { return !fate.explains(point.second, point.first); });
+  if (unexplained == fate.checkpoints.rend()) return 0;
+  // Populations are quick to compare, and find nearly the last. Cells are compared from there.
+  auto [time, board] = *unexplained;
+  for (const int stride : {kRim, 1}) {
+    Board next = board;
+    for (int64_t t = time + stride; t < std::prev(unexplained)->first; t += stride) {
+      next = later(next, stride, budget);
+      if (next.population() != fate.population_at(t)) std::tie(time, board) = std::pair(t, next);
+    }
+  }
+  for (; !fate.explains(board, time); ++time) board = later(board, 1, budget);
+  return time;
+}
+
+std::optional<uint64_t> time_to_cycle(const Board& board, uint64_t limit, const Budget& budget) {
+  CycleFinder finder;
+  std::optional<Count> period;
+  Board ahead = board;
+  for (uint64_t time = 0; !(period = finder.see(ahead)); ++time) {
+    if (time > 3 * limit + kTimeForProof) return std::nullopt;
+    ahead = later(ahead, 1, budget);
+  }
+  Board behind = board;
+  ahead = later(board, *period, budget);
+  uint64_t time = 0;
+  for (; !same_cells(behind, ahead); ++time) {
+    behind = later(behind, 1, budget);
+    ahead = later(ahead, 1, budget);
+  }
+  return time;
+}
+
+/// A ship that is passing something cannot be told apart from it, so later phases are tried too.
+std::optional<std::vector<Object>> objects_in_some_phase(Board board, const Budget& budget) {
+  constexpr int kLaterPhases = 16;
+  constexpr int kGenerationsBetween = 12;
+  constexpr int kLongestPeriodLater = 64;
+  if (!may_be_objects(board, budget)) return std::nullopt;
+  auto objects = find_objects(board, budget);
+  for (int i = 0; i < kLaterPhases && !objects; ++i) {
+    board = later(board, kGenerationsBetween, budget);
+    objects = find_objects(board, budget, kLongestPeriodLater);
+  }
+  return objects;
+}
+
+std::optional<std::vector<Object>> objects_if_settled(const Board& board, const Budget& budget) {
+  if (board.grid() != Grid()) {
+    constexpr uint64_t kLongestCycle = 100'000;
+    auto objects = objects_in_some_phase(board, budget);
+    return objects && time_to_cycle(board, kLongestCycle, budget) == 0U ? objects : std::nullopt;
+  }
+  if (!may_be_objects(board, budget)) return std::nullopt;
+  auto fate = find_fate(board, 0, budget);
+  if (!fate || lifespan_of(*fate, budget) != 0) return std::nullopt;
+  return std::move(fate->objects);
+}
+
+}  // namespace
+
+std::optional<uint64_t> time_to_settle(const Board& board, uint64_t limit, const Budget& budget) {
+  std::optional<uint64_t> time;
+  if (board.grid() != Grid()) {
+    time = time_to_cycle(board, limit, budget);
+  } else if (const auto fate = find_fate(board, limit, budget)) {
+    time = lifespan_of(*fate, budget);
+  }
+  return time > limit ? std::nullopt : time;
+}
+
+std::vector<std::pair<std::string, uint64_t>> census(const Board& board, const Budget& budget) {
+  const auto objects = objects_if_settled(board, budget);
+  if (!objects)
+    throw Refusal(Code::pattern,
+                  "the pattern is not settled into separate objects; settle it first");
+  const Rule rule = board.rule().unbounded();
+  std::map<Shape, std::vector<std::string>> codes;
+  std::map<std::string, uint64_t> counts;
+  for (const Object& object : *objects) {
+    auto& known = codes[at_origin(object.phases.front())];
+    if (known.empty()) known = separate(object, rule, budget);
+    for (const std::string& code : known) ++counts[code];
+  }
+  std::vector<std::pair<std::string, uint64_t>> list(counts.begin(), counts.end());
+  std::ranges::stable_sort(list, std::greater(), [](const auto& entry) { return entry.second; });
+  return list;
+}
+
+}  // namespace lifed

@@ -1,0 +1,163 @@
+#include "life/board/world_edits.hpp"
+
+#include <map>
+
+#include "life/board/edits.hpp"
+#include "life/quadtree/tree_builder.hpp"
+
+namespace lifed {
+namespace {
+
+using Id = Quadtree::Id;
+using Square = TreeBuilder::Square;
+constexpr int kLeafLevel = Quadtree::kLeafLevel;
+
+/// A tree, into which others are merged by exclusive or. Merging some of its own cells removes
+/// them.
+class Graft {
+ public:
+  Graft(const Quadtree& tree, const Budget& budget)
+      : tree_(tree), builder_(tree.rule().planes(), budget) {
+    root_ = {
+        tree.squares().level(),
+        tree.fold<Id>(
+            [this](auto planes) { return builder_.leaf({planes.begin(), planes.end()}); },
+            [this](int level, auto... quarters) { return builder_.node(level, {quarters...}); })};
+    builder_.node(root_.level, {});
+  }
+
+  void flip(const Board& cells) { flip(builder_.add(cells)); }
+
+  void clear(const Box& area) {
+    const Count half = Count(1) << (root_.level - 1);
+    const Bounds box = Bounds::of(area & Box::everything());
+    flip({root_.level,
+          within(root_.level, root_.id,
+                 {box.left + half, box.top - 1 + half, box.right + half, box.bottom - 1 + half})});
+  }
+
+  World finish() const {
+    return world_of(builder_.finish(root_, tree_.rule(), tree_.generation()));
+  }
+
+ private:
+  void flip(Square other) {
+    while (root_.level < other.level) root_ = expanded(root_);
+    while (other.level < root_.level) other = expanded(other);
+    root_.id = exclusive_or(root_.level, root_.id, other.id);
+  }
+
+  Square expanded(Square square) {
+    const auto [nw, ne, sw, se] = builder_.squares().node(square.level, square.id);
+    const auto node = [&](const Quadtree::Node& quarters) {
+      return builder_.node(square.level, quarters);
+    };
+    return {square.level + 1,
+            builder_.node(square.level + 1, {node({0, 0, 0, nw}), node({0, 0, ne, 0}),
+                                             node({0, sw, 0, 0}), node({se, 0, 0, 0})})};
+  }
+
+  TreeBuilder::Planes planes_of(Id leaf) const {
+    const auto planes = builder_.squares().leaf(leaf);
+    return {planes.begin(), planes.end()};
+  }
+
+  Id exclusive_or(int level, Id a, Id b) {
+    if (a == 0 || b == 0 || a == b) return a ^ b;
+    if (level == kLeafLevel) {
+      TreeBuilder::Planes planes = planes_of(a);
+      for (size_t i = 0; i < planes.size(); ++i) {
+        for (int y = 0; y < Quadtree::kLeafSide; ++y)
+          planes[i][y] ^= builder_.squares().leaf(b)[i][y];
+      }
+      return builder_.leaf(planes);
+    }
+    const std::tuple key(level, a, b);
+    if (const auto known = merged_.find(key); known != merged_.end()) return known->second;
+    Quadtree::Node quarters = builder_.squares().node(level, a);
+    for (int i = 0; i < 4; ++i)
+      quarters[i] = exclusive_or(level - 1, quarters[i], builder_.squares().node(level, b)[i]);
+    return merged_[key] = builder_.node(level, quarters);
+  }
+
+  /// The cells of a square that lie in a box, which is counted from the square's top-left.
+  Id within(int level, Id id, Bounds box) {
+    const Count last = (Count(1) << level) - 1;
+    box = {std::max<Count>(box.left, 0), std::max<Count>(box.top, 0), std::min(box.right, last),
+           std::min(box.bottom, last)};
+    if (id == 0 || box.right < box.left || box.bottom < box.top) return 0;
+    if (box.right - box.left == last && box.bottom - box.top == last) return id;
+    if (level == kLeafLevel) {
+      TreeBuilder::Planes planes = planes_of(id);
+      const int columns = (2 << box.right.convert_to<int>()) - (1 << box.left.convert_to<int>());
+      for (Quadtree::Leaf& plane : planes) {
+        for (int y = 0; y < Quadtree::kLeafSide; ++y)
+          plane[y] &= y >= box.top && y <= box.bottom ? columns : 0;
+      }
+      return builder_.leaf(planes);
+    }
+    const std::tuple key(level, id, box.left, box.top, box.right, box.bottom);
+    if (const auto known = clipped_.find(key); known != clipped_.end()) return known->second;
+    Quadtree::Node quarters = builder_.squares().node(level, id);
+    for (int i = 0; i < 4; ++i) {
+      const Count x = Count(i % 2) << (level - 1);
+      const Count y = Count(i / 2) << (level - 1);
+      quarters[i] = within(level - 1, quarters[i],
+                           {box.left - x, box.top - y, box.right - x, box.bottom - y});
+    }
+    return clipped_[key] = builder_.node(level, quarters);
+  }
+
+  const Quadtree& tree_;
+  TreeBuilder builder_;
+  Square root_{};
+  std::map<std::tuple<int, Id, Id>, Id> merged_;
+  std::map<std::tuple<int, Id, Count, Count, Count, Count>, Id> clipped_;
+};
+
+/// The world's tree, if it is to be edited as one. That takes time for all of its squares, each
+/// time, so a large one that saves little memory becomes a board.
+QuadtreePtr tree_to_graft(const World& world, const Budget& budget) {
+  constexpr size_t kQuickBytes = 64 << 10;
+  constexpr size_t kWorthwhileSaving = 16;
+  QuadtreePtr tree = world.as<Quadtree>();
+  if (!tree || tree->bytes() < kQuickBytes) return tree;
+  const size_t most = std::min(kWorthwhileSaving * tree->bytes(), budget.bytes / 16);
+  return tree->fits_a_board(static_cast<double>(most)) ? nullptr : tree;
+}
+
+}  // namespace
+
+EditedWorld edit_within(const World& world, std::span<const Box> areas,
+                        const std::function<Edited(const Board&)>& edit, const Budget& budget) {
+  const QuadtreePtr tree = tree_to_graft(world, budget);
+  const Board before = tree ? tree->flat(areas, budget) : world.flat(budget);
+  Edited edited = edit(before);
+  if (!tree) return {std::move(edited.board), edited.changed};
+  Graft graft(*tree, budget);
+  graft.flip(before);
+  graft.flip(edited.board);
+  return {graft.finish(), edited.changed};
+}
+
+EditedWorld wipe(const World& world, const Box& area, const Budget& budget) {
+  World after;
+  if (const QuadtreePtr tree = tree_to_graft(world, budget)) {
+    Graft graft(*tree, budget);
+    graft.clear(area);
+    after = graft.finish();
+  } else {
+    Editor editor(world.flat(budget), budget);
+    editor.wipe(area);
+    after = std::move(editor).finish().board;
+  }
+  return {after, world.population() - after.population()};
+}
+
+World with_rule(const World& world, const Rule& rule, const Budget& budget) {
+  const QuadtreePtr tree = world.as<Quadtree>();
+  if (!tree || !comparable(rule, world.rule())) return with_rule(world.flat(budget), rule, budget);
+  return world_of(std::make_shared<Quadtree>(rule, world.generation(), tree->squares()));
+}
+
+}  // namespace lifed

@@ -1,0 +1,154 @@
+// Every live cell is a patch, as in the Elixir design that lifed mirrors. A cell's rim is its eight
+// neighbours. That decides its own fate but no birth, so it votes for its dead neighbours, and the
+// reduce counts the votes.
+
+#include "life/engines/cells_engine.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/container/static_vector.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "life/base/limits.hpp"
+#include "life/base/refusal.hpp"
+#include "life/board/editor.hpp"
+#include "life/engines/engine.hpp"
+
+namespace lifed {
+namespace {
+
+constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();
+/// Half of what a cell actor takes while it ticks, since a world is counted once and held twice.
+constexpr size_t kActorBytes = 1400;
+
+class CellsRound final : public Round {
+ public:
+  CellsRound(Board board, const Count& wanted)
+      : board_(std::move(board)),
+        cells_(live_cells(board_, board_.grid().box(), kUnlimited)),
+        generations_(cells_.empty() ? wanted : 1) {
+    states_.reserve(cells_.size());
+    for (const Point cell : cells_)
+      states_.emplace(cell, board_.rule().states == 2 ? 1 : board_.state(cell));
+  }
+
+  std::span<const Point> patches() const override { return cells_; }
+
+  std::unique_ptr<Step> start(size_t index) const override {
+    return std::make_unique<Cell>(*this, cells_[index]);
+  }
+
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    const Rule& rule = board_.rule();
+    std::vector<std::pair<Point, int>> next;
+    boost::unordered_flat_map<Point, int, PointHash> votes(4 * steps.size());
+    for (const auto& step : steps) {
+      const auto& cell = static_cast<const Cell&>(*step);
+      if (cell.next_state != 0) next.emplace_back(cell.position, cell.next_state);
+      for (const Point neighbour : cell.sow) ++votes[neighbour];
+      refuse_births_past_the_end(cell.position);
+    }
+    for (const auto& [cell, count] : votes) {
+      // Some rules also ask where the votes came from.
+      const bool born = rule.transitions ? rule.next(0, around(cell.x, cell.y)) == 1
+                                         : (rule.birth >> count & 1) != 0;
+      if (born) next.emplace_back(cell, 1);
+    }
+    // Sown afresh, every cell counts as changing: this engine proves no periods for another to use.
+    std::ranges::sort(next);
+    Editor editor(Board(rule, board_.generation() + generations_), {});
+    for (const auto& [cell, state] : next) editor.set(cell.x, cell.y, state);
+    return std::move(editor).finish().board;
+  }
+
+ private:
+  struct Cell final : Step {
+    Cell(const CellsRound& round, Point position) : round(round), position(position) {}
+
+    bool resume() override {
+      const int state = round.state_of(position);
+      Block alive = 0;
+      round.board_.grid().for_each_neighbour(position, [&](Point neighbour, Block bit) {
+        const int theirs = round.state_of(neighbour);
+        alive |= theirs == 1 ? bit : 0;
+        if (theirs == 0 && state == 1) sow.push_back(neighbour);
+      });
+      next_state = round.board_.rule().next(state, alive);
+      return true;
+    }
+
+    const CellsRound& round;
+    Point position;
+    int next_state = 0;  ///< 0 reaps it.
+    boost::container::static_vector<Point, 8> sow;
+  };
+
+  int state_of(Point cell) const {
+    const auto found = states_.find(cell);
+    return found == states_.end() ? 0 : found->second;
+  }
+
+  Block around(Wide x, Wide y) const {
+    Block block = 0;
+    for (int i = 0; i < 9; ++i) {
+      const auto near = board_.grid().find_near(x + i % 3 - 1, y + i / 3 - 1);
+      if (near && state_of(*near) == 1) block |= bit_at(i % 3 - 1, i / 3 - 1);
+    }
+    return block;
+  }
+
+  /// A vote for a cell past 64-bit addresses has nowhere to go, so those are counted here.
+  void refuse_births_past_the_end(Point cell) const {
+    const auto at_end = [](int64_t a) { return a == kMinAddress || a == kMaxAddress; };
+    if (!at_end(cell.x) && !at_end(cell.y)) return;
+    const Grid& grid = board_.grid();
+    const auto dead_edge = [](const Axis& axis, Wide a) {
+      return axis.bounded() && !axis.resolve(a);
+    };
+    for (int i = 0; i < 9; ++i) {
+      const Wide x = Wide{cell.x} + i % 3 - 1;
+      const Wide y = Wide{cell.y} + i / 3 - 1;
+      if (grid.find(x, y) || dead_edge(grid.x, x) || dead_edge(grid.y, y)) continue;
+      if (board_.rule().next(0, around(x, y)) != 0) refuse_past_the_end();
+    }
+  }
+
+  Board board_;
+  std::vector<Point> cells_;
+  boost::unordered_flat_map<Point, int, PointHash> states_;
+  Count generations_;
+};
+
+class CellsEngine final : public Engine {
+ public:
+  std::string_view name(const World& /*world*/) const override { return "cells"; }
+
+  void admit(const World& world) const override {
+    if (world.population() <= limits::kCellActors) return;
+    throw Refusal(Code::limit, fmt::format("engine=cells takes at most {} live cells, not {}",
+                                           limits::kCellActors, world.population().str()));
+  }
+
+  size_t bytes(const World& world) const override {
+    return world.bytes() + world.population().convert_to<size_t>() * kActorBytes;
+  }
+
+  std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
+    return std::make_unique<CellsRound>(world.flat(), wanted);
+  }
+
+  Turnover turnover(const World& before, const World& after) const override {
+    if (comparable(before.rule(), after.rule()))
+      return Comparison(before.flat(), after.flat()).take(kUnlimited);
+    const auto all = [](const World& world) {
+      return live_cells(world.flat(), world.grid().box(), kUnlimited);
+    };
+    return {all(before), all(after)};
+  }
+};
+
+}  // namespace
+
+EnginePtr make_cells_engine() { return std::make_shared<CellsEngine>(); }
+
+}  // namespace lifed

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "life/board/scan.hpp"
+
+namespace lifed {
+
+inline bool same_cells(const Board& a, const Board& b) {
+  return a.population() == b.population() && Comparison(a, b).take(1).empty();
+}
+
+/// Brent's search for a cycle, among some generations of one history.
+class CycleFinder {
+ public:
+  /// A multiple of the period, once a board has the very cells of an earlier one.
+  const std::optional<Count>& see(const Board& board) {
+    if (period_) return period_;
+    if (mark_ && mark_->generation() < board.generation() && same_cells(*mark_, board)) {
+      period_ = board.generation() - mark_->generation();
+    }
+    population_recurs_ =
+        population_recurs_ || (seen_ > 0 && board.population() == marked_population_);
+    if (std::has_single_bit(++seen_) || period_) {
+      marked_population_ = board.population();
+      // To hold a large board is worth its memory only if there is some sign of a cycle.
+      const bool hold = !period_ && (board.bytes() < kSmallBytes || population_recurs_);
+      mark_ = hold ? std::optional(board) : std::nullopt;
+    }
+    return period_;
+  }
+
+ private:
+  static constexpr size_t kSmallBytes = size_t{4} << 20;
+
+  uint64_t seen_ = 0;
+  std::optional<Board> mark_;
+  uint64_t marked_population_ = 0;
+  bool population_recurs_ = false;
+  std::optional<Count> period_;
+};
+
+}  // namespace lifed

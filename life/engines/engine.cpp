@@ -1,0 +1,64 @@
+#include "life/engines/engine.hpp"
+
+#include "life/base/refusal.hpp"
+#include "life/base/wait.hpp"
+
+namespace lifed {
+namespace {
+
+class InstantRound final : public Round {
+ public:
+  explicit InstantRound(World next) : next_(std::move(next)) {}
+
+  std::span<const Point> patches() const override { return {}; }
+  std::unique_ptr<Step> start(size_t /*index*/) const override { return nullptr; }
+  World reduce(std::span<const std::shared_ptr<Step>> /*steps*/) const override { return next_; }
+
+ private:
+  World next_;
+};
+
+void finish(Step& step) {
+  while (!step.resume()) wait_for([&](const auto& ready) { step.await(ready); });
+}
+
+}  // namespace
+
+std::unique_ptr<Round> make_instant_round(World next) {
+  return std::make_unique<InstantRound>(std::move(next));
+}
+
+Turnover turnover_of_bands(size_t before, size_t after) {
+  Turnover turnover;
+  for (size_t band = std::min(before, after); band < std::max(before, after); ++band)
+    (before > after ? turnover.reap : turnover.sow).push_back({0, static_cast<int64_t>(band)});
+  return turnover;
+}
+
+World advance(const Engine& engine, World world, const Count& generations, const Budget& budget) {
+  const Count goal = world.generation() + generations;
+  while (world.generation() < goal) {
+    const auto round = engine.plan(world, goal - world.generation());
+    std::vector<std::shared_ptr<Step>> steps;
+    std::vector<std::future<void>> others;
+    for (size_t i = 0; i < round->patches().size(); ++i) steps.push_back(round->start(i));
+    // Steps that wait for another machine wait together. The others take turns on this thread.
+    for (const auto& step : steps) {
+      if (step->is_remote())
+        others.push_back(std::async(std::launch::async, finish, std::ref(*step)));
+    }
+    for (const auto& step : steps) {
+      if (!step->is_remote()) finish(*step);
+    }
+    others.clear();
+    world = round->reduce(steps);
+    budget.spend(world.bytes());
+  }
+  return world;
+}
+
+void refuse_past_the_end() {
+  throw Refusal(Code::range, "the pattern has reached the end of 64-bit addresses");
+}
+
+}  // namespace lifed

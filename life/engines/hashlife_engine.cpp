@@ -1,0 +1,264 @@
+#include "life/engines/hashlife_engine.hpp"
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "life/base/limits.hpp"
+#include "life/base/refusal.hpp"
+#include "life/base/stopwatch.hpp"
+#include "life/quadtree/tree_builder.hpp"
+
+namespace lifed {
+
+/// What an engine's rounds share. A step from an abandoned round may still be in its last slice.
+struct HashLifeEngine::Workshop final : TableMemory::Owner {
+  explicit Workshop(std::shared_ptr<TableMemory> shared) : memory(std::move(shared)) {
+    memory->add(*this);
+  }
+  ~Workshop() { memory->remove(*this); }
+
+  void free_table() override {
+    const std::unique_lock lock(mutex, std::try_to_lock);
+    if (!lock) return;
+    table = nullptr;
+    user = 0;
+  }
+
+  std::shared_ptr<TableMemory> memory;
+  std::mutex mutex;
+  std::shared_ptr<HashLife> table;
+  uint64_t user = 0;  ///< The step whose pattern is loaded.
+  uint64_t steps = 0;
+  /// Steps are at most 2^`power` generations. Longer ones are more efficient, but commit less
+  /// often.
+  int power = 0;
+  double last_step_time = 0;
+};
+
+namespace {
+
+using Workshop = HashLifeEngine::Workshop;
+
+constexpr int kFirstPower = 5;
+constexpr int kMostFirstPower = 10;
+constexpr int kHighestPower = limits::kTreeLevels - 8;
+constexpr double kSliceTime = 1e-3;
+/// Saving walks the whole pattern, so a round lasts at least this, and well over the time to save.
+constexpr double kRoundTime = 20e-3;
+constexpr double kRoundTimeForEachByte = 100e-9;
+constexpr double kLongStepTime = 0.5;
+
+/// How a round's first patch calls on its second.
+class Call {
+ public:
+  /// Work is waiting in `table`. Null means that the round is over.
+  void announce(std::shared_ptr<HashLife> table) {
+    std::unique_lock lock(mutex_);
+    over_ = !table;
+    table_ = std::move(table);
+    const auto ready = std::exchange(ready_, nullptr);
+    lock.unlock();
+    if (ready) ready();
+  }
+
+  /// Helps for a slice, and returns true if the round is over.
+  bool answer() {
+    std::unique_lock lock(mutex_);
+    const auto table = std::exchange(table_, nullptr);
+    lock.unlock();
+    const bool more = table && table->help();
+    lock.lock();
+    if (more && !table_) table_ = table;
+    return over_;
+  }
+
+  void await(std::function<void()> ready) {
+    std::unique_lock lock(mutex_);
+    if (!over_ && !table_) return ready_.swap(ready);
+    lock.unlock();
+    ready();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<HashLife> table_;
+  bool over_ = false;
+  std::function<void()> ready_;
+};
+
+class HelpingStep final : public Step {
+ public:
+  explicit HelpingStep(Call& call) : call_(call) {}
+
+  bool resume() override { return call_.answer(); }
+  void await(std::function<void()> ready) override { call_.await(std::move(ready)); }
+
+ private:
+  Call& call_;
+};
+
+class HashStep final : public Step {
+ public:
+  HashStep(std::shared_ptr<Workshop> workshop, World from, Count wanted,
+           HashLifeEngine::Deadline deadline, Call& call)
+      : shop_(std::move(workshop)),
+        world_(std::move(from)),
+        wanted_(std::move(wanted)),
+        deadline_(std::move(deadline)),
+        call_(call) {}
+
+  bool resume() override {
+    const std::scoped_lock lock(shop_->mutex);
+    try {
+      if (number_ == 0 || shop_->user != number_) begin();
+      const Stopwatch slice;
+      while (work()) {
+        if (slice.seconds() > kSliceTime) return false;
+      }
+      if (gone_ > 0) world_ = world_of(shop_->table->save());
+    } catch (const Refusal& refusal) {
+      refusal_ = refusal;
+    }
+    call_.announce(nullptr);
+    return true;
+  }
+
+  const World& outcome() const {
+    if (refusal_) throw Refusal(*refusal_);
+    return world_;
+  }
+
+ private:
+  void begin() {
+    if (msb(wanted_) > kHighestPower) {
+      throw Refusal(Code::limit,
+                    fmt::format("HashLife goes at most 2^{} generations at once", kHighestPower));
+    }
+    shop_->user = number_ = ++shop_->steps;
+    if (!shop_->table || shop_->table->rule() != world_.rule())
+      shop_->table = std::make_shared<HashLife>(world_.rule(), shop_->memory);
+    const QuadtreePtr tree = as_tree(world_, {shop_->memory->total});
+    round_time_ = kRoundTime + kRoundTimeForEachByte * static_cast<double>(tree->bytes());
+    const bool fresh = shop_->table->load(tree);
+    if (fresh) shop_->power = std::clamp(shop_->power, kFirstPower, kMostFirstPower);
+    leaping_ = fresh && !deadline_;
+    gone_ = 0;
+  }
+
+  /// Returns false when the round is over.
+  bool work() {
+    leaping_ = leaping_ && round_.seconds() < round_time_;
+    // The odd generations go first, while steps are short anyway.
+    const int power =
+        std::min(leaping_ ? kHighestPower : shop_->power, static_cast<int>(lsb(wanted_ - gone_)));
+    const Count after = gone_ + (Count(1) << power);
+    if (deadline_ && deadline_(round_.seconds(), after)) return false;
+    switch (shop_->table->step(power)) {
+      case HashLife::Progress::unfinished: call_.announce(shop_->table); return true;
+      case HashLife::Progress::collected:
+        if (std::exchange(leaping_, false)) return true;
+        // A step that fills the table from empty will never fit.
+        if (std::exchange(collected_, true)) {
+          if (power == 0) refuse_for_memory(shop_->memory->total);
+          shop_->power = power - 1;
+        }
+        shortened_ = true;
+        return true;
+      default:
+        gone_ = after;
+        finish_step(power);
+        return gone_ < wanted_ && round_.seconds() < round_time_;
+    }
+  }
+
+  void finish_step(int power) {
+    const double time = std::exchange(step_, {}).seconds();
+    const bool cheap = time < kLongStepTime || time < 1.3 * shop_->last_step_time;
+    if (power >= shop_->power && cheap && !shortened_) shop_->power = power + 1;
+    if (power == shop_->power && time > 8 * kLongStepTime && power > 0) --shop_->power;
+    shop_->last_step_time = time < kLongStepTime ? time : 0;
+    collected_ = false;
+  }
+
+  std::shared_ptr<Workshop> shop_;
+  World world_;
+  Count wanted_;
+  HashLifeEngine::Deadline deadline_;
+  Call& call_;
+  std::optional<Refusal> refusal_;
+  uint64_t number_ = 0;
+  Count gone_;
+  Stopwatch round_;
+  Stopwatch step_;
+  double round_time_ = 0;
+  /// A new pattern first tries the longest steps, since each step goes over all of the tree. If
+  /// they take too long, shorter ones find most of their work done.
+  bool leaping_ = false;
+  bool collected_ = false;
+  bool shortened_ = false;
+};
+
+constexpr std::array<Point, 2> kPatches{kOnlyPatch, {0, 1}};
+
+class HashRound final : public Round {
+ public:
+  using Start = std::function<std::unique_ptr<Step>(Call&)>;
+
+  HashRound(size_t patches, Start start) : patches_(patches), start_(std::move(start)) {}
+
+  std::span<const Point> patches() const override { return {kPatches.data(), patches_}; }
+  std::unique_ptr<Step> start(size_t index) const override {
+    return index == 0 ? start_(call_) : std::make_unique<HelpingStep>(call_);
+  }
+  World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
+    return static_cast<const HashStep&>(*steps.front()).outcome();
+  }
+
+ private:
+  size_t patches_;
+  Start start_;
+  mutable Call call_;
+};
+
+}  // namespace
+
+HashLifeEngine::HashLifeEngine(std::shared_ptr<TableMemory> memory, int threads)
+    : workshop_(std::make_shared<Workshop>(std::move(memory))), threads_(threads) {}
+
+World HashLifeEngine::adopt(const World& world, const Budget& budget) const {
+  if (world.grid() != Grid()) {
+    throw Refusal(Code::rule,
+                  fmt::format("hashlife needs the unbounded plane, not {}; use engine auto",
+                              to_string(world.rule())));
+  }
+  tidy(world);
+  return world.as<Quadtree>() ? world : world.flat(budget);
+}
+
+void HashLifeEngine::tidy(const World& world) const {
+  if (world.population() == 0) workshop_->free_table();
+}
+
+std::unique_ptr<Round> HashLifeEngine::plan(const World& world, const Count& wanted,
+                                            Deadline deadline) const {
+  if (world.population() == 0)
+    return make_instant_round(Board(world.rule(), world.generation() + wanted));
+  return std::make_unique<HashRound>(
+      patch_count(world),
+      [workshop = workshop_, world, wanted, deadline = std::move(deadline)](Call& call) {
+        return std::make_unique<HashStep>(workshop, world, wanted, deadline, call);
+      });
+}
+
+Turnover HashLifeEngine::turnover(const World& before, const World& after) const {
+  return turnover_of_bands(patch_count(before), patch_count(after));
+}
+
+size_t HashLifeEngine::patch_count(const World& world) const {
+  if (world.population() == 0) return 0;
+  const Board* board = world.board();
+  return threads_ > 1 && (board == nullptr || board->region_count() > 1) ? 2 : 1;
+}
+
+}  // namespace lifed

@@ -1,0 +1,117 @@
+#include "life/families/life_like/hensel.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <stdexcept>
+
+namespace lifed {
+namespace {
+
+constexpr Block kN = bit_at(0, -1);
+constexpr Block kNE = bit_at(1, -1);
+constexpr Block kE = bit_at(1, 0);
+constexpr Block kSE = bit_at(1, 1);
+constexpr Block kS = bit_at(0, 1);
+constexpr Block kSW = bit_at(-1, 1);
+constexpr Block kW = bit_at(-1, 0);
+constexpr Block kNW = bit_at(-1, -1);
+
+/// One shape for each letter of the counts 1 to 4. Those of 5 to 7 are their complements.
+// clang-format off
+constexpr auto kExamples = std::to_array<std::pair<char, Block>>({
+    {'c', kNE}, {'e', kN},
+    {'a', kN | kNE}, {'c', kNE | kSE}, {'e', kN | kE}, {'i', kN | kS}, {'k', kN | kSE},
+    {'n', kNE | kSW},
+    {'a', kN | kNE | kE}, {'c', kNE | kSE | kSW}, {'e', kN | kE | kS}, {'i', kNE | kE | kSE},
+    {'j', kN | kE | kSE}, {'k', kN | kE | kSW}, {'n', kN | kNE | kSE}, {'q', kN | kNE | kSW},
+    {'r', kN | kNE | kS}, {'y', kN | kSE | kSW},
+    {'a', kN | kNE | kE | kSE}, {'c', kNE | kSE | kSW | kNW}, {'e', kN | kE | kS | kW},
+    {'i', kN | kNE | kSE | kS}, {'j', kN | kE | kS | kSW}, {'k', kN | kE | kSE | kSW},
+    {'n', kNE | kE | kSE | kSW}, {'q', kN | kNE | kE | kSW}, {'r', kN | kNE | kE | kS},
+    {'t', kN | kSE | kS | kSW}, {'w', kNE | kE | kS | kSW}, {'y', kN | kNE | kSE | kSW},
+    {'z', kN | kNE | kS | kSW},
+});
+// clang-format on
+
+constexpr std::string_view kLetters = "aceijknqrtwyz";
+
+Shapes with_count(int count, Block neighbours) {
+  Shapes shapes;
+  for (Block around = 0; around < shapes.size(); ++around) {
+    shapes[around] = (around & kCentre) == 0 && std::popcount(around & neighbours) == count;
+  }
+  return shapes;
+}
+
+/// `block` under one of the square's eight symmetries.
+Block turned(Block block, int symmetry) {
+  Block out = 0;
+  for (int i = 0; i < 9; ++i) {
+    int x = i % 3 - 1;
+    int y = i / 3 - 1;
+    if ((block & bit_at(x, y)) == 0) continue;
+    if ((symmetry & 4) != 0) std::swap(x, y);
+    out |= bit_at((symmetry & 1) != 0 ? -x : x, (symmetry & 2) != 0 ? -y : y);
+  }
+  return out;
+}
+
+/// Empty if the count has no such letter.
+Shapes with_letter(int count, char letter) {
+  Shapes shapes;
+  for (const auto& [name, example] : kExamples) {
+    if (name != letter || std::popcount(example) != std::min(count, 8 - count)) continue;
+    for (int i = 0; i < 8; ++i) shapes.set(turned(count > 4 ? example ^ kMoore : example, i));
+  }
+  return shapes;
+}
+
+}  // namespace
+
+Shapes take_shapes(std::string_view& text, Block neighbours) {
+  Shapes shapes;
+  while (!text.empty() && text.front() >= '0' && text.front() <= '9') {
+    const int count = text.front() - '0';
+    if (count > std::popcount(neighbours)) {
+      throw std::invalid_argument(
+          fmt::format("a cell has at most {} neighbours", std::popcount(neighbours)));
+    }
+    const bool except = text.substr(1).starts_with('-');
+    text.remove_prefix(except ? 2 : 1);
+    const std::string_view letters = text.substr(0, text.find_first_not_of(kLetters));
+    text.remove_prefix(letters.size());
+    if (except && letters.empty()) throw std::invalid_argument("letters must follow a minus");
+    Shapes named;
+    for (const char letter : letters) {
+      const Shapes one = with_letter(count, letter);
+      if (neighbours != kMoore)
+        throw std::invalid_argument("letters are for eight neighbours only");
+      if (one.none())
+        throw std::invalid_argument(fmt::format("{} has no letter {}", count, letter));
+      named |= one;
+    }
+    shapes |= except || letters.empty() ? with_count(count, neighbours) & ~named : named;
+  }
+  return shapes;
+}
+
+std::string spell_shapes(const Shapes& shapes, Block neighbours) {
+  std::string text;
+  for (int count = 0; count <= std::popcount(neighbours); ++count) {
+    const Shapes all = with_count(count, neighbours);
+    if ((shapes & all).none()) continue;
+    text += static_cast<char>('0' + count);
+    if ((shapes & all) == all) continue;
+    std::string in;
+    std::string out = "-";
+    for (const char letter : kLetters) {
+      const Shapes one = with_letter(count, letter);
+      if (one.any()) ((shapes & one).any() ? in : out) += letter;
+    }
+    text += out.size() < in.size() ? out : in;
+  }
+  return text;
+}
+
+}  // namespace lifed

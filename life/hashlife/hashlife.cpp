@@ -1,0 +1,333 @@
+#include "life/hashlife/hashlife.hpp"
+
+#include <thread>
+
+#include "life/quadtree/tree_builder.hpp"
+
+namespace lifed {
+namespace {
+
+using Node = SquareTable::Node;
+using Quarters = SquareTable::Quarters;
+constexpr Quadtree::Id kUnknown = SquareTable::kUnknown;
+constexpr int kLowestNode = SquareTable::kLowestNode;
+
+/// In place of `last_used`, while some thread is working the square out.
+constexpr uint32_t kBusy = ~uint32_t{0};
+/// Squares worked out in a slice. A step is not worth help unless it outlasts a short one.
+constexpr int kFirstSliceWork = 200;
+constexpr int kSliceWork = 4000;
+constexpr int kMostCollections = 200;
+
+/// From a quadtree's order of rows to HashLife's, and back.
+Quadtree::Leaf transposed(const Quadtree::Leaf& leaf) {
+  Quadtree::Leaf out;
+  for (int y = 0; y < Quadtree::kLeafSide; ++y) out[y % 4 * 4 + y / 4] = leaf[y];
+  return out;
+}
+
+template <class T>
+T peek(T& shared) {
+  return std::atomic_ref(shared).load(std::memory_order_acquire);
+}
+
+template <class T>
+void poke(T& shared, T value) {
+  std::atomic_ref(shared).store(value, std::memory_order_release);
+}
+
+}  // namespace
+
+/// One thread's slice of a step.
+class HashLife::Walk {
+ public:
+  /// A helper takes squares in reverse, and stops when it is no longer wanted.
+  Walk(HashLife& life, SquareTable::Stock& stock, int power, int work, bool helper)
+      : life_(life),
+        table_(life.table_),
+        stock_(stock),
+        power_(power),
+        work_left_(work),
+        helper_(helper),
+        now_(table_.now()) {}
+
+  /// Out of work or of room. Numbers mean nothing from then on.
+  bool stopped() const { return out_of_work_ || stock_.ran_out; }
+
+  Id result(Id id) {
+    Node& node = table_.node(id);
+    const Id found = known(node);
+    return found != kUnknown ? found : work_out(node);
+  }
+
+  /// The middle half of a square of `level`.
+  Id middle(int level, const Quarters& quarters) {
+    if ((quarters[0] | quarters[1] | quarters[2] | quarters[3]) == 0) return 0;
+    if (level == kLowestNode) return step_leaves(quarters, 0);
+    const auto inner = [&](int i) { return table_.node(quarters[i]).quarters[3 - i]; };
+    return table_.join(level - 1, {inner(0), inner(1), inner(2), inner(3)}, stock_);
+  }
+
+ private:
+  bool is_full_step(const Node& node) const { return power_ >= node.level - 2; }
+
+  [[gnu::always_inline]] Id known(Node& node) {
+    if (peek(node.last_used) < now_) poke(node.last_used, now_);
+    if (is_full_step(node)) return peek(node.result);
+    return peek(node.short_power) == power_ ? peek(node.short_result) : kUnknown;
+  }
+
+  Id work_out(Node& node) {
+    out_of_work_ = work_left_ <= 0 || (helper_ && !life_.help_wanted_);
+    if (stopped()) return 0;
+    poke(node.last_used, kBusy);
+    const Id found = compute(node);
+    if (!stopped()) {
+      // Counted on the way back, so that every slice finishes something however deep the tree.
+      --work_left_;
+      poke(is_full_step(node) ? node.result : node.short_result, found);
+      if (!is_full_step(node)) poke(node.short_power, static_cast<int16_t>(power_));
+    }
+    poke(node.last_used, now_);
+    return found;
+  }
+
+  Id step_leaves(const Quarters& leaves, int generations) {
+    const auto at = [&](int i) { return table_.leaf(leaves[i]); };
+    std::array<HashLeaf, kMostPlanes> planes;
+    life_.kernel_(life_.rule_, {at(0), at(1), at(2), at(3)}, generations, planes.data());
+    return table_.intern(planes.data(), stock_);
+  }
+
+  /// All are looked for together, so that their cache misses overlap.
+  template <size_t kCount>
+  [[gnu::always_inline]] std::array<Id, kCount> join_all(
+      int level, const std::array<Quarters, kCount>& squares) {
+    std::array<uint64_t, kCount> hashes;
+    for (size_t i = 0; i < kCount; ++i) {
+      hashes[i] = SquareTable::hash_of(level, squares[i]);
+      table_.prefetch_slot(hashes[i]);
+    }
+    for (const uint64_t hash : hashes) table_.prefetch_node(hash);
+    std::array<Id, kCount> ids;
+    for (size_t i = 0; i < kCount; ++i) ids[i] = table_.join(level, squares[i], hashes[i], stock_);
+    return ids;
+  }
+
+  /// Squares that another thread is at are left to the last. If one is still not done then, this
+  /// thread goes into it too, and they share its parts in the same way.
+  template <size_t kCount>
+  [[gnu::always_inline]] std::array<Id, kCount> results(int level,
+                                                        const std::array<Id, kCount>& ids) {
+    std::array<Id, kCount> found;
+    unsigned wanted = 0;
+    for (size_t i = 0; i < kCount; ++i) {
+      found[i] = known(table_.node(ids[i]));
+      wanted |= (found[i] == kUnknown ? 1U : 0U) << i;
+    }
+    for (unsigned left = wanted; left != 0; left &= left - 1) {
+      for (const Id quarter : table_.node(ids[std::countr_zero(left)]).quarters) {
+        __builtin_prefetch(level == kLowestNode ? static_cast<const void*>(table_.leaf(quarter))
+                                                : &table_.node(quarter));
+      }
+    }
+    for (bool patient = true; wanted != 0 && !stopped(); patient = false) {
+      for (unsigned left = wanted; left != 0 && !stopped();) {
+        const int i = helper_ ? std::bit_width(left) - 1 : std::countr_zero(left);
+        left ^= 1U << i;
+        if (patient && peek(table_.node(ids[i]).last_used) == kBusy) continue;
+        found[i] = result(ids[i]);
+        wanted ^= 1U << i;
+      }
+    }
+    return found;
+  }
+
+  /// Nine overlapping squares go the first half of the way, and four made from their results go the
+  /// second. For a short step the nine only give their middles.
+  Id compute(const Node& node) {
+    if (node.level == kLowestNode) return step_leaves(node.quarters, 1 << std::min(power_, 3));
+    const int level = node.level - 1;
+    const Quarters& corner = node.quarters;
+    const Quarters& nw = table_.node(corner[0]).quarters;
+    const Quarters& ne = table_.node(corner[1]).quarters;
+    const Quarters& sw = table_.node(corner[2]).quarters;
+    const Quarters& se = table_.node(corner[3]).quarters;
+    const std::array<Quarters, 5> between{{{nw[1], ne[0], nw[3], ne[2]},
+                                           {nw[2], nw[3], sw[0], sw[1]},
+                                           {nw[3], ne[2], sw[1], se[0]},
+                                           {ne[2], ne[3], se[0], se[1]},
+                                           {sw[1], se[0], sw[3], se[2]}}};
+    std::array<Id, 9> half;
+    if (is_full_step(node)) {
+      const auto [north, west, centre, east, south] = join_all(level, between);
+      half = results<9>(
+          level, {corner[0], north, corner[1], west, centre, east, corner[2], south, corner[3]});
+    } else {
+      const auto& [north, west, centre, east, south] = between;
+      const std::array nine{nw, north, ne, west, centre, east, sw, south, se};
+      for (int i = 0; i < 9; ++i) half[i] = middle(level, nine[i]);
+    }
+    if (stopped()) return 0;
+    const auto four = [&](int i) {
+      return Quarters{half[i], half[i + 1], half[i + 3], half[i + 4]};
+    };
+    const Quarters whole = results(level, join_all<4>(level, {four(0), four(1), four(3), four(4)}));
+    return stopped() ? 0 : table_.join(level, whole, stock_);
+  }
+
+  HashLife& life_;
+  SquareTable& table_;
+  SquareTable::Stock& stock_;
+  int power_;
+  int work_left_;
+  bool helper_;
+  bool out_of_work_ = false;
+  uint32_t now_;
+};
+
+HashLife::HashLife(Rule rule, std::shared_ptr<TableMemory> memory)
+    : table_(rule.planes(), std::move(memory)), rule_(std::move(rule)) {}
+
+// Stepping
+
+HashLife::Goal HashLife::goal_for(int power) {
+  Goal goal{root_, level_, power};
+  const auto has_margin = [&](const Quarters& quarters) {
+    for (int i = 0; i < 16; ++i) {
+      if (i % 4 != 3 - i / 4 && table_.node(quarters[i / 4]).quarters[i % 4] != 0) return false;
+    }
+    return true;
+  };
+  for (; goal.level > kLowestNode && has_margin(table_.node(goal.root).quarters); --goal.level)
+    goal.root =
+        Walk(*this, stock_, 0, 0, false).middle(goal.level, table_.node(goal.root).quarters);
+
+  // With the pattern in the middle quarter, even the speed of light keeps it in the middle half.
+  for (const int wanted = std::max(goal.level, power + 1) + 2; goal.level < wanted; ++goal.level) {
+    const auto [nw, ne, sw, se] = table_.node(goal.root).quarters;
+    const auto join = [&](const Quarters& four) { return table_.join(goal.level, four, stock_); };
+    goal.root = table_.join(
+        goal.level + 1,
+        {join({0, 0, 0, nw}), join({0, 0, ne, 0}), join({0, sw, 0, 0}), join({se, 0, 0, 0})},
+        stock_);
+  }
+  return goal;
+}
+
+HashLife::Progress HashLife::step(int power) {
+  const bool begun = help_wanted_ && goal_.power == power;
+  stock_.ran_out = false;
+  if (!begun) {
+    dismiss_help();
+    goal_ = goal_for(power);
+  }
+  Walk walk(*this, stock_, power, begun ? kSliceWork : kFirstSliceWork, false);
+  const Id result = walk.result(goal_.root);
+  if (walk.stopped() && !stock_.ran_out) {
+    help_wanted_ = true;
+    return Progress::unfinished;
+  }
+  dismiss_help();
+  if (walk.stopped()) {
+    if (make_room()) return Progress::unfinished;
+    const QuadtreePtr pattern = save();
+    forget();
+    load(pattern);
+    return Progress::collected;
+  }
+  root_ = result;
+  level_ = goal_.level - 1;
+  collections_in_step_ = 0;
+  generation_ += Count(1) << power;
+  saved_ = nullptr;
+  return Progress::done;
+}
+
+bool HashLife::help() {
+  ++helpers_;
+  bool more = help_wanted_;
+  if (more) {
+    SquareTable::Stock stock;
+    Walk walk(*this, stock, goal_.power, kSliceWork, true);
+    walk.result(goal_.root);
+    more = walk.stopped() && !stock.ran_out;
+  }
+  --helpers_;
+  return more;
+}
+
+void HashLife::dismiss_help() {
+  help_wanted_ = false;
+  while (helpers_ != 0) std::this_thread::yield();
+}
+
+// Memory
+
+bool HashLife::make_room() {
+  if (table_.grow()) return true;
+  // A step may need more at once than is ever kept, and so never end.
+  if (++collections_in_step_ > kMostCollections || !table_.collect(root_)) return false;
+  stock_ = {};
+  return true;
+}
+
+void HashLife::forget() {
+  table_.forget();
+  stock_ = {};
+  collections_in_step_ = 0;
+  saved_ = nullptr;
+}
+
+// In and out
+
+bool HashLife::try_load(const Quadtree::Squares& squares) {
+  stock_.ran_out = false;
+  std::vector<Id> ids(squares.leaves.size() / squares.planes);
+  for (Id id = 1; id < ids.size(); ++id) {
+    std::array<HashLeaf, kMostPlanes> planes{};
+    for (int i = 0; i < squares.planes; ++i)
+      planes[i] = std::bit_cast<HashLeaf>(transposed(squares.leaf(id)[i]));
+    ids[id] = table_.intern(planes.data(), stock_);
+  }
+  level_ = Quadtree::kLeafLevel;
+  for (const std::vector<Quarters>& level : squares.levels) {
+    ++level_;
+    std::vector<Id> above;
+    above.reserve(level.size());
+    for (const auto [nw, ne, sw, se] : level)
+      above.push_back(table_.join(level_, {ids[nw], ids[ne], ids[sw], ids[se]}, stock_));
+    ids = std::move(above);
+  }
+  root_ = ids.back();
+  return !stock_.ran_out;
+}
+
+bool HashLife::load(const QuadtreePtr& tree) {
+  if (tree == saved_) return false;
+  dismiss_help();
+  saved_ = nullptr;
+  for (bool forgotten = false; !try_load(tree->squares());) {
+    if (table_.grow()) continue;
+    if (std::exchange(forgotten, true)) refuse_for_memory(table_.memory_limit());
+    forget();
+  }
+  generation_ = tree->generation();
+  saved_ = tree;
+  return true;
+}
+
+QuadtreePtr HashLife::save() {
+  if (saved_) return saved_;
+  saved_ = std::make_shared<Quadtree>(
+      rule_, generation_,
+      extract(
+          rule_.planes(), level_, root_,
+          [this](int /*level*/, Id id) { return table_.node(id).quarters; },
+          [this](Id id, int plane) {
+            return transposed(std::bit_cast<Quadtree::Leaf>(table_.leaf(id)[plane]));
+          }));
+  return saved_;
+}
+
+}  // namespace lifed

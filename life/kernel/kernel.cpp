@@ -1,0 +1,400 @@
+// Steps one region for up to `kRim` generations while it is in cache.
+//
+// Two buffers take turns, so the row about to be overwritten is from two generations earlier. If
+// the new row equals it, and so do the rows above and below, the next generation is already in the
+// other buffer and need not be computed. The same loop therefore serves a soup, where every row is
+// stepped, and a glider among still lifes and blinkers, where a handful are.
+
+#include "life/kernel/kernel.hpp"
+
+#include <bit>
+#include <cstdlib>
+
+#include "life/base/simd.hpp"
+#include "life/kernel/scratch.hpp"
+#include "life/kernel/window.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "life/kernel/kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace lifed::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#undef LIFED_LOGIC
+#undef LIFED_LAMBDA
+#define LIFED_LOGIC HWY_INLINE
+#define LIFED_LAMBDA HWY_ATTR __attribute__((always_inline))
+#include "life/kernel/rule_logic-inl.hpp"
+#if HWY_TARGET <= HWY_AVX3 || HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#include "life/kernel/wide_row-inl.hpp"
+#else
+#include "life/kernel/half_row-inl.hpp"
+#endif
+#include "life/families/life_like/clause_logic-inl.hpp"
+#include "life/kernel/ship_detector-inl.hpp"
+#include "life/kernel/step_run-inl.hpp"
+
+/// Starts to fetch the first few rows, and drops them from the span.
+HWY_INLINE void prefetch_some(std::span<const Row>& rows) {
+  const auto some = rows.first(std::min<size_t>(rows.size(), 16));
+  for (const Row& row : some) __builtin_prefetch(&row, 0, 2);
+  rows = rows.subspan(some.size());
+}
+
+/// One visit to a region. `kDeadEdge` is set if the window reaches past the edge of a plane, and
+/// `kAges` if the rule has more than two states.
+template <class Logic, bool kDeadEdge, bool kAges = false>
+class Visit {
+ public:
+  Visit(const Window& window, const Logic& logic, Scratch& scratch)
+      : window_(window),
+        logic_(logic),
+        scratch_(scratch),
+        // Changes show between generations two apart, so an odd visit looks one further.
+        last_(window.generations + window.generations % 2),
+        on_grid_(load(Row::columns(window.left, window.right))) {}
+
+  Region run() {
+    gather();
+    if (!kAges && !upcoming_.empty()) {
+      room_ = std::make_unique_for_overwrite<Row[]>(window_.height);
+      unfetched_room_ = {room_.get(), static_cast<size_t>(window_.height)};
+    }
+    Region region;
+    region.changes = step();
+    region.cells = pack(window_.generations);
+    region.phase = window_.phase;
+    region.work = work_;
+    if (region.restless() && region.cells.population() == flying_cells_)
+      region.velocity = velocity_;
+    if (!region.restless()) {
+      Bitmap other = pack(window_.generations + 1);
+      if (!(other == region.cells)) region.other_phase = std::move(other);
+    }
+    clean();
+    return region;
+  }
+
+ private:
+  /// Long runs are seldom worth comparing: that costs a sixth of the work, and most rows change.
+  static constexpr int kLongRun = 96;
+  static constexpr int kComparePeriod = 16;
+
+  /// The rows and columns that are still right at a generation, and still needed.
+  RowRun valid_rows(int generation) const {
+    const int rim = last_ - generation;
+    return {kRim - rim, kRim + window_.height + window_.height % 2 + rim};
+  }
+  Row valid_columns(int generation) const {
+    const int rim = last_ - generation;
+    return Row::columns(kRim - rim, kRim + window_.width + rim);
+  }
+
+  int planes() const { return kAges ? planes_ : 1; }
+
+  void touch(RowRun run) {
+    touched_ |= (uint64_t{2} << ((run.end - 1) / 8)) - (uint64_t{1} << (run.begin / 8));
+  }
+  template <class Do>
+  HWY_INLINE void for_each_touched(Do action) const {
+    for (uint64_t bits = touched_; bits != 0; bits &= bits - 1) action(8 * std::countr_zero(bits));
+  }
+
+  HWY_NOINLINE void gather() {
+    const RowRun wanted = valid_rows(0);
+    const Row wanted_columns = valid_columns(0);
+    Row* rows = scratch_.buffer(0);
+    for (const Window::Source& source : window_.sources) {
+      const int dx = source.dx;
+      const int dy = source.dy;
+      const int begin = std::max(wanted.begin - dy, 0);
+      const int end = std::min(wanted.end - dy, kWindowSide);
+      if (source.changes != nullptr) changed_.insert(source.changes->rows, begin, end, dy);
+      const auto overlay = [&](auto move) HWY_ATTR {
+        if (!any(move(source.cells->live_columns()) & load(wanted_columns))) return;
+        source.cells->for_each_row(begin, end, [&](int y, const Row& row) HWY_ATTR {
+          WholeRow alive = move(row);
+          for (int plane = 1; plane < planes(); ++plane) {
+            const WholeRow age = move(source.cells->in_plane(row, plane));
+            Row& to = scratch_.buffer(0, plane)[y + dy];
+            store(load(to) | age, to);
+            alive = alive & ~age;
+          }
+          store(load(rows[y + dy]) | alive, rows[y + dy]);
+        });
+        live_.insert(source.cells->live_rows(), begin, end, dy);
+      };
+      if (dx % 8 != 0) {
+        overlay([dx](const Row& row) HWY_ATTR { return load(row.shifted(dx)); });
+      } else if (dx >= 0) {
+        overlay([dx](const Row& row) HWY_ATTR { return shift_left(load(row), dx / 8); });
+      } else {
+        overlay([dx](const Row& row) HWY_ATTR { return shift_right(load(row), -dx / 8); });
+      }
+    }
+  }
+
+  /// Steps the valid part of `run` to `generation`, and hands each `Stepped` to `emit`.
+  template <class Emit>
+  HWY_INLINE void advance(int generation, RowRun run, Emit emit) {
+    const RowRun valid = valid_rows(generation);
+    run = {std::max(run.begin, valid.begin), std::min(run.end, valid.end)};
+    if (run.begin >= run.end) return;
+    touch(run);
+    work_ += run.end - run.begin;
+    step_run(logic_, scratch_.buffer(generation - 1), run, [&](Stepped cells) LIFED_LAMBDA {
+      if (kDeadEdge) confine(cells);
+      if (kAges) age(generation, cells);
+      emit(cells);
+    });
+  }
+
+  HWY_INLINE void confine(Stepped& cells) const {
+    const bool on_grid = cells.y >= window_.top && cells.y < window_.bottom;
+    cells.alive = on_grid ? cells.alive & part_of(on_grid_, cells.part) : Part{};
+  }
+
+  HWY_INLINE void age(int generation, Stepped& cells) {
+    [[assume(planes_ > 1)]];
+    Part ages[kMostPlanes];
+    for (int plane = 0; plane < planes_; ++plane)
+      ages[plane] = part_of(load(scratch_.buffer(generation - 1, plane)[cells.y]), cells.part);
+    cells.alive = grow_older(cells.alive, ages[0], &ages[1], planes_ - 1, window_.rule.states);
+    for (int plane = 1; plane < planes_; ++plane) {
+      Row& stored = scratch_.buffer(generation, plane)[cells.y];
+      cells.changed_ages = cells.changed_ages | (part_of(load(stored), cells.part) ^ ages[plane]);
+      store(ages[plane], stored, cells.part);
+    }
+  }
+
+  HWY_NOINLINE void step_blindly(int generation, RowRun run) {
+    Row* out = scratch_.buffer(generation);
+    prefetch_some(upcoming_.empty() ? upcoming_rim_ : upcoming_);
+    prefetch_some(unfetched_room_);
+    advance(generation, run,
+            [out](Stepped cells) LIFED_LAMBDA { store(cells.alive, out[cells.y], cells.part); });
+  }
+
+  /// Steps `runs`, and lists in `next` the rows beside those that changed. Pairs of rows start one
+  /// higher or lower each generation, so a pair that changed touches just two pairs of the next.
+  HWY_INLINE void step_comparing(int generation, const RowRuns& runs, RowRuns& next) {
+    Row* out = scratch_.buffer(generation);
+    const WholeRow valid = load(valid_columns(generation));
+    next.clear();
+    for (const RowRun run : runs) {
+      if (run.end - run.begin >= kLongRun && generation % kComparePeriod != 0) {
+        step_blindly(generation, run);
+        next.add(run.begin - 1, run.end + 1);
+        continue;
+      }
+      Part in_part{};
+      Part in_pair{};
+      advance(generation, run, [&](Stepped cells) LIFED_LAMBDA {
+        in_part = cells.replace(out) | (cells.lower ? in_part : Part{});
+        if (cells.lower)
+          in_pair = (in_part & part_of(valid, cells.part)) | (cells.part > 0 ? in_pair : Part{});
+        if (cells.ends_pair() && any(in_pair)) next.add(cells.y - 2, cells.y + 2);
+      });
+    }
+  }
+
+  /// Steps the last generation, and reports exactly what changed within the region.
+  HWY_NOINLINE Changes step_last(const RowRuns& runs) {
+    Row* out = scratch_.buffer(last_);
+    const WholeRow valid = load(valid_columns(last_));
+    Changes changes;
+    Row columns{};
+    Part in_row[2]{};
+    const auto replace = [&](Stepped cells) LIFED_LAMBDA {
+      const Part differs = cells.replace(out) & part_of(valid, cells.part);
+      if (cells.y >= kRim + window_.height) return;
+      store(part_of(load(columns), cells.part) | differs, columns, cells.part);
+      Part& so_far = in_row[cells.lower ? 1 : 0];
+      so_far = differs | (cells.part > 0 ? so_far : Part{});
+      if (cells.part == kParts - 1 && any(so_far)) changes.rows.insert(cells.y);
+    };
+    for (const RowRun run : runs) advance(last_, run, replace);
+    changes.add_columns(columns, window_.width);
+    return changes;
+  }
+
+  /// Takes the first generation after `generation`, which is even. The odd buffer is blank, so that
+  /// one is needed wherever there is life; after it, only near the changes.
+  void begin(int generation) {
+    runs_->cover(live_, 1, 1);
+    for (const RowRun run : *runs_) {
+      touch({std::max(run.begin, 0), std::min(run.end, kWindowSide)});
+      step_blindly(generation + 1, run);
+    }
+    runs_->cover(changed_, 2, 0);
+    generation_ = generation + 1;
+  }
+
+  HWY_NOINLINE void step_to(int generation) {
+    for (; generation_ < generation && !runs_->empty(); std::swap(runs_, next_)) {
+      step_comparing(++generation_, *runs_, *next_);
+    }
+  }
+
+  Changes step() {
+    const bool may_be_ships =
+        !kDeadEdge && !kAges && last_ > 2 * kShipPeriod && live_.size() <= Fleet::kMostRows;
+    if (may_be_ships) {
+      step_or_fly();
+    } else {
+      begin(0);
+    }
+    step_to(last_ - 1);
+    return step_last(*runs_);
+  }
+
+  /// Escaping gliders outlive everything else in most patterns. If four generations only move what
+  /// the window holds, so will every four after them, and the visit skips to its last few.
+  HWY_NOINLINE void step_or_fly() {
+    Row* rows = scratch_.buffer(0);
+    const Fleet fleet(rows, live_);
+    begin(0);
+    step_to(kShipPeriod);
+    const auto move = runs_->empty() ? std::nullopt : fleet.movement(rows, touched_);
+    if (!move) return;
+
+    const int periods = last_ / kShipPeriod - 1;
+    const RowRun valid = valid_rows(periods * kShipPeriod);
+    clean();
+    live_ = {};
+    for (const auto& [y, row] : fleet.ships) {
+      const int target = y + periods * move->dy;
+      if (target < valid.begin || target >= valid.end) continue;
+      rows[target] = row.shifted(periods * move->dx);
+      live_.insert(target);
+    }
+    // Ships this slow that end within the region were far from the stale edge of the window.
+    if (window_.generations == kRim && std::max(std::abs(move->dx), std::abs(move->dy)) <= 2) {
+      velocity_ = move;
+      flying_cells_ = fleet.population();
+    }
+    changed_ = live_;
+    begin(periods * kShipPeriod);
+  }
+
+  /// The region's own cells, without the rim.
+  HWY_NOINLINE Bitmap pack(int generation) {
+    const WholeRow own = load(valid_columns(last_));
+    const auto cells = [&](int y, int plane) HWY_ATTR {
+      WholeRow row = load(scratch_.buffer(generation, plane)[y]);
+      for (int i = 1; plane == 0 && i < planes(); ++i)
+        row = row | load(scratch_.buffer(generation, i)[y]);
+      return row & own;
+    };
+    RowSet live;
+    int count = 0;
+    for_each_touched([&](int top) HWY_ATTR {
+      for (int y = std::max(top, kRim); y < std::min(top + 8, kRim + window_.height); ++y) {
+        if (!any(cells(y, 0))) continue;
+        live.insert(y);
+        ++count;
+      }
+    });
+    if (count == 0) return {};
+    auto packed =
+        room_ && count == window_.height
+            ? std::move(room_)
+            : std::make_unique_for_overwrite<Row[]>(static_cast<size_t>(count) * planes());
+    Row* out = packed.get();
+    for (int plane = 0; plane < planes(); ++plane) {
+      live.for_each([&](int y) HWY_ATTR { store(cells(y, plane), *out++); });
+    }
+    return {live, count, std::move(packed), planes()};
+  }
+
+  HWY_NOINLINE void clean() {
+    const WholeRow blank = load(Row{});
+    for_each_touched([&](int top) HWY_ATTR {
+      for (int plane = 0; plane < planes(); ++plane) {
+        for (int y = top; y < top + 8; ++y) {
+          store(blank, scratch_.buffer(0, plane)[y]);
+          store(blank, scratch_.buffer(1, plane)[y]);
+        }
+      }
+    });
+    touched_ = 0;
+  }
+
+  const Window& window_;
+  const Logic& logic_;
+  Scratch& scratch_;
+  const int planes_ = window_.rule.planes();
+  const int last_;
+  const WholeRow on_grid_;
+  std::span<const Row> upcoming_ = window_.upcoming;
+  std::span<const Row> upcoming_rim_ = window_.upcoming_rim;
+  /// For the result, if it is dense. It comes into the cache while the window is stepped.
+  std::unique_ptr<Row[]> room_;
+  std::span<const Row> unfetched_room_;
+  int generation_ = 0;
+  RowRuns* runs_ = scratch_.runs.data();  ///< What the next generation has to step.
+  RowRuns* next_ = runs_ + 1;
+  RowSet live_;
+  RowSet changed_;
+  uint64_t touched_ = 0;  ///< A bit for each eight rows that may no longer be blank.
+  uint32_t work_ = 0;
+  std::optional<Move> velocity_;
+  uint32_t flying_cells_ = 0;
+};
+
+template <class Logic>
+Region visit(const Window& window, const Logic& logic, Scratch& scratch) {
+  if constexpr (!std::is_same_v<Logic, ConwayLogic<Part>>) {
+    if (window.rule.states > 2) return Visit<Logic, true, true>(window, logic, scratch).run();
+  }
+  return window.has_dead_edge() ? Visit<Logic, true>(window, logic, scratch).run()
+                                : Visit<Logic, false>(window, logic, scratch).run();
+}
+
+}  // namespace
+
+Region step_window(const Window& window) {
+  // Taken out while in use: a visit that throws leaves its rows dirty, and they must not be reused.
+  thread_local std::unique_ptr<Scratch> spare;
+  std::unique_ptr<Scratch> scratch =
+      spare ? std::move(spare) : std::make_unique_for_overwrite<Scratch>();
+  const Rule& rule = window.rule;
+  scratch->use_planes(rule.planes());
+  const Part full = ~Part{};
+  Region region = rule.is_conway() ? visit(window, ConwayLogic<Part>(), *scratch)
+                  : rule.transitions
+                      ? visit(window, ClauseLogic(*rule.transitions), *scratch)
+                      : visit(window, TableLogic(rule.birth, rule.survival, full), *scratch);
+  spare = std::move(scratch);
+  return region;
+}
+
+Tally tally(std::span<const Row> rows) {
+  Tally sum{};
+  WholeRow columns = load(Row{});
+  for (const Row& row : rows) {
+    for (const uint64_t word : row.words) sum.population += __builtin_popcountll(word);
+    columns = columns | load(row);
+  }
+  store(columns, sum.columns);
+  return sum;
+}
+
+}  // namespace lifed::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lifed {
+
+Region step_window(const Window& window) { return LIFED_DISPATCH(step_window)(window); }
+Tally tally(std::span<const Row> rows) { return LIFED_DISPATCH(tally)(rows); }
+
+}  // namespace lifed
+#endif

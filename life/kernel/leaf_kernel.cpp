@@ -1,0 +1,173 @@
+#include "life/kernel/leaf_kernel.hpp"
+
+#include <bit>
+
+#include "life/base/simd.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "life/kernel/leaf_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace lifed::HWY_NAMESPACE {
+namespace {
+
+#undef LIFED_LOGIC
+#undef LIFED_LAMBDA
+#define LIFED_LOGIC HWY_INLINE
+#define LIFED_LAMBDA HWY_ATTR __attribute__((always_inline))
+#include "life/kernel/rule_logic-inl.hpp"
+// After the gates that it uses.
+#include "life/families/life_like/clause_logic-inl.hpp"
+
+/// Every fourth row of 32 x 32 cells.
+using Rows [[gnu::vector_size(32)]] = uint32_t;
+using Halves [[gnu::vector_size(32)]] = uint16_t;
+using Words [[gnu::vector_size(32)]] = uint64_t;
+
+struct Square {
+  Rows rows[4];
+};
+
+HWY_INLINE Square operator&(const Square& a, const Square& b) {
+  return {a.rows[0] & b.rows[0], a.rows[1] & b.rows[1], a.rows[2] & b.rows[2],
+          a.rows[3] & b.rows[3]};
+}
+HWY_INLINE Square operator|(const Square& a, const Square& b) {
+  return {a.rows[0] | b.rows[0], a.rows[1] | b.rows[1], a.rows[2] | b.rows[2],
+          a.rows[3] | b.rows[3]};
+}
+HWY_INLINE Square operator~(const Square& a) {
+  return {~a.rows[0], ~a.rows[1], ~a.rows[2], ~a.rows[3]};
+}
+
+HWY_INLINE Square join(const std::array<const HashLeaf*, 4>& quarters, int plane) {
+  Square square;
+  HWY_UNROLL(4)
+  for (int j = 0; j < 4; ++j) {
+    const Words words{quarters[0][plane][j], quarters[1][plane][j], quarters[2][plane][j],
+                      quarters[3][plane][j]};
+    const auto halves = reinterpret_cast<Halves>(words);
+    square.rows[j] = reinterpret_cast<Rows>(__builtin_shufflevector(
+        halves, halves, 0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15));
+  }
+  return square;
+}
+
+HWY_INLINE HashLeaf middle_of(const Square& square) {
+  HashLeaf leaf;
+  HWY_UNROLL(4)
+  for (int j = 0; j < 4; ++j) {
+    const auto halves = reinterpret_cast<Halves>(square.rows[j] >> 8);
+    const auto packed = reinterpret_cast<Words>(
+        __builtin_shufflevector(halves, halves, 4, 6, 0, 0, 0, 0, 0, 0, 8, 8, 8, 10, 8, 8, 8, 8));
+    leaf[j] = (packed[0] & 0xffff'ffff) | (packed[2] & ~uint64_t{0xffff'ffff});
+  }
+  return leaf;
+}
+
+// What comes in at the square's edge does not reach its middle.
+HWY_INLINE Rows from_above(Rows rows) {
+  return __builtin_shufflevector(rows, rows, 7, 0, 1, 2, 3, 4, 5, 6);
+}
+HWY_INLINE Rows from_below(Rows rows) {
+  return __builtin_shufflevector(rows, rows, 1, 2, 3, 4, 5, 6, 7, 0);
+}
+HWY_INLINE RowSum<Rows> sums_of(Rows rows) { return sum_row(rows << 1, rows, rows >> 1); }
+
+template <class Logic>
+HWY_INLINE Square step(const Logic& logic, const Square& square) {
+  const auto& rows = square.rows;
+  const RowSum<Rows> a = sums_of(rows[0]);
+  const RowSum<Rows> b = sums_of(rows[1]);
+  const RowSum<Rows> c = sums_of(rows[2]);
+  const RowSum<Rows> d = sums_of(rows[3]);
+  const auto upper = logic.share(a, b);
+  const auto lower = logic.share(c, d);
+  return {{logic.next(upper, {from_above(d.ones), from_above(d.twos)}, rows[0]),
+           logic.next(upper, c, rows[1]), logic.next(lower, b, rows[2]),
+           logic.next(lower, {from_below(a.ones), from_below(a.twos)}, rows[3])}};
+}
+
+HWY_INLINE Square step(const ClauseLogic& logic, const Square& square) {
+  const auto& rows = square.rows;
+  const Rows upwards[] = {from_below(rows[0]), rows[3], rows[2], rows[1], rows[0],
+                          from_above(rows[3])};
+  Square features[kFeatures];
+  for (int j = 0; j < 4; ++j) {
+    const auto cell = [&](int bit) LIFED_LAMBDA {
+      const Rows row = upwards[3 - j + bit / 3];
+      return bit % 3 == 0 ? row >> 1 : bit % 3 == 1 ? row : row << 1;
+    };
+    describe(logic.rule, cell,
+             [&](int feature, Rows word) LIFED_LAMBDA { features[feature].rows[j] = word; });
+  }
+  return logic.next(features);
+}
+
+template <class Logic>
+HWY_NOINLINE void step_with_ages(const Logic& logic, const Rule& rule,
+                                 const std::array<const HashLeaf*, 4>& quarters, int generations,
+                                 HashLeaf* middle) {
+  const int count = rule.planes() - 1;
+  Square alive = join(quarters, 0);
+  Rows ages[4][kMostPlanes];
+  for (int i = 0; i < count; ++i) {
+    const Square plane = join(quarters, i + 1);
+    for (int j = 0; j < 4; ++j) {
+      ages[j][i] = plane.rows[j];
+      alive.rows[j] &= ~plane.rows[j];
+    }
+  }
+  for (; generations > 0; --generations) {
+    const Square would = step(logic, alive);
+    for (int j = 0; j < 4; ++j) {
+      alive.rows[j] = grow_older(would.rows[j], alive.rows[j], ages[j], count, rule.states);
+    }
+  }
+  for (int i = 0; i < count; ++i) {
+    middle[i + 1] = middle_of({{ages[0][i], ages[1][i], ages[2][i], ages[3][i]}});
+    for (int j = 0; j < 4; ++j) alive.rows[j] |= ages[j][i];
+  }
+  middle[0] = middle_of(alive);
+}
+
+template <class Logic>
+HWY_INLINE void step_by(const Logic& logic, const Rule& rule,
+                        const std::array<const HashLeaf*, 4>& quarters, int generations,
+                        HashLeaf* middle) {
+  if constexpr (!std::is_same_v<Logic, ConwayLogic<Rows>>) {
+    if (rule.states > 2) return step_with_ages(logic, rule, quarters, generations, middle);
+  }
+  Square square = join(quarters, 0);
+  for (; generations > 0; --generations) square = step(logic, square);
+  *middle = middle_of(square);
+}
+
+}  // namespace
+
+void step_leaves(const Rule& rule, const std::array<const HashLeaf*, 4>& quarters, int generations,
+                 HashLeaf* middle) {
+  if (rule.is_conway()) {
+    step_by(ConwayLogic<Rows>(), rule, quarters, generations, middle);
+  } else if (rule.transitions) {
+    step_by(ClauseLogic(*rule.transitions), rule, quarters, generations, middle);
+  } else {
+    step_by(TableLogic<Rows>(rule.birth, rule.survival, ~Rows{}), rule, quarters, generations,
+            middle);
+  }
+}
+
+}  // namespace lifed::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lifed {
+
+LeafKernel leaf_kernel() { return LIFED_DISPATCH(step_leaves); }
+
+}  // namespace lifed
+#endif

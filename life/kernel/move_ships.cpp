@@ -1,0 +1,68 @@
+#include "life/kernel/move_ships.hpp"
+
+namespace lifed {
+namespace {
+
+/// The cells of two generations earlier lie within this of a ship's.
+constexpr int kWake = 4;
+
+/// Bounds within a window, up to but not including `end`.
+struct Extent {
+  int begin;
+  int end;
+
+  bool overlaps(Extent other) const { return begin < other.end && other.begin < end; }
+  bool holds(Extent other) const { return begin <= other.begin && other.end <= end; }
+};
+
+bool reaches_window(const Window::Source& source) {
+  const Bitmap& cells = *source.cells;
+  if (cells.empty()) return false;
+  const Extent rows{cells.live_rows().first() + source.dy,
+                    cells.live_rows().last() + 1 + source.dy};
+  return rows.overlaps({0, kWindowSide}) &&
+         (cells.live_columns() & Row::columns(-source.dx, kWindowSide - source.dx)).any();
+}
+
+}  // namespace
+
+std::optional<Region> fly(const Window& window) {
+  if (window.generations % kShipPeriod != 0 || window.has_dead_edge()) return std::nullopt;
+  const Window::Source* fleet = nullptr;
+  for (const Window::Source& source : window.sources) {
+    if (!reaches_window(source)) continue;
+    if (fleet != nullptr || !source.velocity) return std::nullopt;
+    fleet = &source;
+  }
+  Region region;
+  region.phase = window.phase;
+  if (fleet == nullptr) return region;
+
+  const Bitmap& cells = *fleet->cells;
+  const int periods = window.generations / kShipPeriod;
+  const int dx = fleet->dx + periods * fleet->velocity->dx;
+  const int dy = fleet->dy + periods * fleet->velocity->dy;
+  const Extent across{cells.live_columns().first() + dx - kWake,
+                      cells.live_columns().last() + 1 + dx + kWake};
+  const Extent down{cells.live_rows().first() + dy - kWake,
+                    cells.live_rows().last() + 1 + dy + kWake};
+  const Extent own_columns{kRim, kRim + window.width};
+  const Extent own_rows{kRim, kRim + window.height};
+  if (!across.overlaps(own_columns) || !down.overlaps(own_rows)) return region;
+  if (!own_columns.holds(across) || !own_rows.holds(down)) return std::nullopt;
+
+  const auto count = static_cast<int>(cells.rows().size());
+  auto rows = std::make_unique_for_overwrite<Row[]>(count);
+  std::ranges::transform(cells.rows(), rows.get(),
+                         [dx](const Row& row) { return row.shifted(dx); });
+  RowSet live;
+  live.insert(cells.live_rows(), 0, kWindowSide, dy);
+  region.cells = Bitmap(live, count, std::move(rows));
+  region.changes.rows.insert(RowSet::all(), down.begin, down.end, 0);
+  region.changes.near_left = across.begin < 2 * kRim;
+  region.changes.near_right = across.end > window.width;
+  region.velocity = fleet->velocity;
+  return region;
+}
+
+}  // namespace lifed

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "life/rules/rule.hpp"
+
+// The kernel's working memory.
+
+namespace lifed {
+
+/// Rows to step: an even number of them, from `begin` up to but not including `end`.
+struct RowRun {
+  int begin;
+  int end;
+};
+
+/// The runs of one generation, in order.
+class RowRuns {
+ public:
+  void clear() { last_ = runs_.data(); }
+  bool empty() const { return last_ == runs_.data(); }
+  const RowRun* begin() const { return runs_.data() + 1; }
+  const RowRun* end() const { return last_ + 1; }
+
+  /// Adds rows that start no higher than any before. Their bounds keep one parity in a generation.
+  [[gnu::always_inline]] void add(int begin, int end) {
+    if (begin > last_->end) (++last_)->begin = begin;
+    last_->end = end;
+  }
+
+  /// Replaces the runs with the rows within `reach` of `rows`, in pairs of the given parity.
+  void cover(const RowSet& rows, int reach, int parity) {
+    clear();
+    rows.for_each_stretch([&](int begin, int end) {
+      begin -= reach;
+      end += reach;
+      add(begin - ((begin ^ parity) & 1), end + ((end ^ parity) & 1));
+    });
+  }
+
+ private:
+  std::array<RowRun, kWindowSide / 2> runs_{{{-kWindowSide, -kWindowSide}}};  // With a sentinel.
+  RowRun* last_ = runs_.data();
+};
+
+/// A thread's working memory. Every row of the planes in use is blank between visits.
+struct Scratch {
+  static constexpr int kMargin = 16;
+
+  /// While it is stepped, plane 0 has only the cells in state 1.
+  Row* buffer(int generation, int plane = 0) {
+    return planes[plane][generation & 1].data() + kMargin;
+  }
+
+  alignas(
+      64) std::array<std::array<std::array<Row, kWindowSide + 2 * kMargin>, 2>, kMostPlanes> planes;
+  std::array<RowRuns, 2> runs;
+
+  void use_planes(int count) {
+    for (; planes_in_use < count; ++planes_in_use) planes[planes_in_use] = {};
+  }
+  int planes_in_use = 0;
+};
+
+}  // namespace lifed

@@ -1,0 +1,75 @@
+#include "life/kernel/window.hpp"
+
+namespace lifed {
+namespace {
+
+struct Lane {
+  int64_t region;
+  int offset;
+};
+using Lanes = boost::container::static_vector<Lane, 5>;
+
+/// The regions along one axis that reach within `rim` cells of `region`.
+Lanes lanes_around(const Axis& axis, int64_t region, int rim) {
+  Lanes lanes{{region, 0}};
+  for (int steps = -1, offset = 0; offset > -rim; --steps) {
+    const auto before = axis.region_after(region, steps);
+    if (!before) break;
+    offset -= axis.region_size(*before);
+    lanes.push_back({*before, offset});
+  }
+  const int size = axis.region_size(region);
+  for (int steps = 1, offset = size; offset < size + rim; ++steps) {
+    const auto after = axis.region_after(region, steps);
+    if (!after) break;
+    lanes.push_back({*after, offset});
+    offset += axis.region_size(*after);
+  }
+  return lanes;
+}
+
+}  // namespace
+
+Window::Window(const Board& board, Point position, int generations)
+    : rule(board.rule()),
+      generations(generations),
+      phase(board.phase() ^ (generations % 2)),
+      width(rule.grid.x.region_size(position.x)),
+      height(rule.grid.y.region_size(position.y)) {
+  const Grid& grid = rule.grid;
+  if (!grid.x.region_after(position.x, -1)) left = kRim;
+  if (!grid.x.region_after(position.x, +1)) right = kRim + width;
+  if (!grid.y.region_after(position.y, -1)) top = kRim;
+  if (!grid.y.region_after(position.y, +1)) bottom = kRim + height;
+
+  const int rim = generations + generations % 2;
+  const Lanes columns = lanes_around(grid.x, position.x, rim);
+  for (const auto& [y, dy] : lanes_around(grid.y, position.y, rim)) {
+    for (const auto& [x, dx] : columns) {
+      const Region* region = board.region({x, y});
+      if (region == nullptr) continue;
+      const Changes& changes = region->changes;
+      const bool near = dx == 0 || (dx < 0 ? changes.near_right : changes.near_left);
+      sources.push_back(
+          {&region->at(board.phase()), near ? &changes : nullptr, dx, dy, region->velocity});
+    }
+  }
+  // That visit needs the rim of the region after it, and so touches all of its rows.
+  constexpr size_t kWorthFetching = kRegionSide / 2;
+  if (sources.empty() || sources.front().cells->rows().size() < kWorthFetching) return;
+  const auto x = grid.x.region_after(position.x, 2);
+  if (!x) return;
+  upcoming = board.cells({*x, position.y}).rows();
+  const auto below = board.cells({*x, position.y + 1}).rows();
+  upcoming_rim = below.first(std::min<size_t>(below.size(), kRim));
+}
+
+int Window::longest_visit(const Grid& grid) {
+  int64_t longest = kRim;
+  for (const Axis& axis : {grid.x, grid.y}) {
+    if (axis.wraps()) longest = std::min(longest, std::max<int64_t>(2, axis.size() / 2 * 2));
+  }
+  return static_cast<int>(longest);
+}
+
+}  // namespace lifed

@@ -1,0 +1,92 @@
+#include "life/quadtree/quadtree.hpp"
+
+#include "life/quadtree/flattening.hpp"
+
+namespace lifed {
+namespace {
+
+using Id = Quadtree::Id;
+using Leaf = Quadtree::Leaf;
+using Squares = Quadtree::Squares;
+constexpr int kLeafLevel = Quadtree::kLeafLevel;
+constexpr int kLeafSide = Quadtree::kLeafSide;
+constexpr int kSheetLevel = Flattening::kSheetLevel;
+
+/// The quarters that are not empty in the first or second column, or row, of some squares.
+std::vector<Id> halves(const Squares& tree, int level, const std::vector<Id>& squares, bool rows,
+                       bool second) {
+  const int first_quarter = second ? (rows ? 2 : 1) : 0;
+  std::vector<Id> found;
+  for (const Id id : squares) {
+    found.push_back(tree.node(level, id)[first_quarter]);
+    found.push_back(tree.node(level, id)[first_quarter + (rows ? 1 : 2)]);
+  }
+  std::erase(found, 0);
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
+/// The outermost live column or row on one side. Only the squares along that side are looked into.
+Count extreme(const Squares& tree, bool rows, bool last) {
+  Count offset;
+  std::vector<Id> outermost{tree.root()};
+  for (int level = tree.level(); level > kLeafLevel; --level) {
+    std::vector<Id> outer = halves(tree, level, outermost, rows, last);
+    if (outer.empty() != last) bit_set(offset, level - 1);
+    outermost = outer.empty() ? halves(tree, level, outermost, rows, !last) : std::move(outer);
+  }
+  unsigned used = 0;
+  for (const Id id : outermost) {
+    const Leaf& leaf = tree.leaf(id).front();
+    for (int y = 0; y < kLeafSide; ++y)
+      used |= rows ? static_cast<unsigned>(leaf[y] != 0) << y : leaf[y];
+  }
+  const int within = last ? std::bit_width(used) - 1 : std::countr_zero(used);
+  return offset + within + (rows ? 1 : 0) - (Count(1) << (tree.level() - 1));
+}
+
+}  // namespace
+
+Quadtree::Quadtree(Rule rule, Count generation, Squares squares)
+    : rule_(std::move(rule)), generation_(std::move(generation)), squares_(std::move(squares)) {
+  bytes_ = squares_.leaves.size() * sizeof(Leaf);
+  for (const auto& nodes : squares_.levels) bytes_ += nodes.size() * sizeof(Node);
+  if (squares_.root() == 0) return;
+
+  population_ = fold<Count>(
+      [](std::span<const Leaf> planes) {
+        int count = 0;
+        for (const uint64_t word : std::bit_cast<std::array<uint64_t, 4>>(planes[0]))
+          count += std::popcount(word);
+        return count;
+      },
+      [](int /*level*/, const auto&... quarters) { return (quarters + ...); });
+  bounds_ = {extreme(squares_, false, false), extreme(squares_, true, false),
+             extreme(squares_, false, true), extreme(squares_, true, true)};
+  const double row_bytes = static_cast<double>(sizeof(Row)) * squares_.planes;
+  flat_bytes_ = fold<double>([&](auto /*leaf*/) { return kLeafSide * row_bytes / 2; },
+                             [&](int level, double nw, double ne, double sw, double se) {
+                               // Within a region, squares side by side share their rows.
+                               if (level > kSheetLevel) return nw + ne + sw + se;
+                               const double rows =
+                                   std::min(nw + ne + sw + se, (1 << level) * row_bytes);
+                               return level == kSheetLevel ? rows + Region::kOverhead : rows;
+                             });
+}
+
+Board Quadtree::flat(const Box& area, const Budget& budget) const {
+  const bool everything = (area & rule_.grid.box()) == rule_.grid.box();
+  if (everything && flat_bytes_ / 4 > static_cast<double>(budget.bytes))
+    refuse_for_memory(budget.bytes);
+  return flat(std::span(&area, 1), budget);
+}
+
+Board Quadtree::flat(std::span<const Box> areas, const Budget& budget) const {
+  Flattening flattening(*this, areas, budget);
+  while (!flattening.resume()) {
+  }
+  return std::move(flattening).finish();
+}
+
+}  // namespace lifed

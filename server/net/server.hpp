@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string>
+
+#include "actors/runtime/worker_node.hpp"
+#include "store/store.hpp"
+
+namespace lifed {
+
+/// The daemon: a supervision tree with the universe `main`, and the two ports that drive it.
+class Server {
+ public:
+  struct Options {
+    std::string bind = "127.0.0.1";
+    uint16_t port = 0;  ///< 0 picks a free one.
+    uint16_t http_port = 0;
+    std::string token{};
+    std::string tls_certificate{};
+    std::string tls_key{};
+    int threads = 1;
+    size_t memory = std::numeric_limits<size_t>::max();
+    GpuOptions gpu{};
+    std::optional<store::Options> store{};
+    std::optional<NodeOptions> cluster{};
+    size_t most_clients = limits::kClients;
+    bool stop_on_signals = false;  ///< SIGINT and SIGTERM.
+  };
+
+  /// Returns listening. Throws if it cannot.
+  explicit Server(const Options& options);
+  ~Server();
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  /// Such as `127.0.0.1:2323`.
+  std::string address() const;
+  uint16_t port() const;
+  uint16_t http_port() const;
+  uint16_t cluster_port() const;
+  std::string viewer_url() const;
+
+  /// Serves on this thread until it is stopped; then shuts the tree down, in order, and sends the
+  /// last replies.
+  void run();
+  /// Any thread may call.
+  void stop();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lifed

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "life/base/limits.hpp"
+#include "life/base/refusal.hpp"
+
+namespace lifed {
+
+using Words = std::vector<std::string>;
+
+/// One request, as it came off the wire.
+struct Frame {
+  enum class Kind {
+    command,  ///< The next request follows as usual, even if this one has an error.
+    broken,   ///< There is no telling where the next request starts: answer the error, and close.
+    foreign,  ///< HTTP or TLS, as a web page could send: close without a word.
+  };
+
+  Words words{};
+  bool resp = false;
+  std::optional<Refusal> error{};
+  Kind kind = Kind::command;
+};
+
+/// Cuts a stream of bytes into requests: plain lines, or RESP arrays, which start with `*`.
+class Parser {
+ public:
+  explicit Parser(size_t most_bytes = limits::kRequestBytes) : most_bytes_(most_bytes) {}
+
+  /// Consumes `input` up to the end of the next request, or all of it if that has not come yet.
+  std::optional<Frame> next(std::string_view& input);
+
+  /// Only ever raises it.
+  void set_limit(size_t most_bytes) { most_bytes_ = most_bytes; }
+
+  bool in_request() const { return state_ != State::start; }
+
+  /// The error for a request that the end of the stream has cut short, if there is one.
+  std::optional<Frame> finish();
+
+ private:
+  enum class State { start, line, document, count, length, bulk, bulk_end };
+
+  bool advance(std::string_view& input);
+  bool on_line(std::string_view line);
+  bool on_command_line(std::string_view line);
+  bool on_document_line(std::string_view line);
+  void charge(size_t bytes);
+  Frame take();
+
+  size_t most_bytes_;
+  State state_ = State::start;
+  Frame frame_;
+  size_t bytes_ = 0;
+  std::string partial_line_;
+  size_t words_left_ = 0;
+  size_t bulk_left_ = 0;
+  std::string document_end_;
+  size_t document_word_ = 0;
+};
+
+/// Writes a request as RESP, which takes any bytes.
+std::string encode_request(const Words& words);
+
+}  // namespace lifed

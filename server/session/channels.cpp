@@ -1,0 +1,247 @@
+#include "server/session/channels.hpp"
+
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "commands/cell_text.hpp"
+#include "life/base/limits.hpp"
+#include "life/base/wait.hpp"
+
+namespace lifed {
+namespace {
+
+constexpr std::string_view kSupervision = "supervision";
+constexpr std::string_view kTicks = "ticks:";
+constexpr std::string_view kChanges = "changes:";
+
+/// A long list of cells is cut into messages of about this many.
+constexpr size_t kCellsInMessage = 16'384;
+
+std::string universe_of(const std::string& channel) {
+  return channel.substr(channel.find(':') + 1);
+}
+
+/// Messages that stand alone. Past the backlog the oldest go, and the next one says how many.
+class Notices : public Subscription {
+ public:
+  explicit Notices(Channels::Wake wake) : wake_(std::move(wake)) {}
+
+  void add(Record message) {
+    const std::scoped_lock lock(mutex_);
+    if (backlog_.size() == limits::kBacklogMessages) {
+      backlog_.pop_front();
+      ++dropped_;
+    }
+    backlog_.push_back(std::move(message));
+    if (backlog_.size() == 1) wake_();
+  }
+
+  std::optional<Record> next() override {
+    const std::scoped_lock lock(mutex_);
+    if (backlog_.empty()) return std::nullopt;
+    Record message = std::move(backlog_.front());
+    backlog_.pop_front();
+    if (dropped_ > 0) message.push_back({"dropped", Count(std::exchange(dropped_, 0))});
+    return message;
+  }
+
+ private:
+  Channels::Wake wake_;
+  std::mutex mutex_;
+  std::deque<Record> backlog_;
+  uint64_t dropped_ = 0;
+};
+
+class Reports final : public Notices {
+ public:
+  using Notices::Notices;
+
+  void hear(const otp::Report& report) {
+    Record message{{"event", std::string(to_string(report.event))},
+                   {"path", report.path},
+                   {"restarts", Count(report.restarts)}};
+    if (!report.reason.empty()) message.push_back({"reason", report.reason});
+    add(std::move(message));
+  }
+};
+
+class Ticks final : public Notices {
+ public:
+  Ticks(Channels::Wake wake, Count generation)
+      : Notices(std::move(wake)), generation_(std::move(generation)) {}
+
+  void hear(const CommitPtr& commit) {
+    const World& world = commit->world;
+    if (std::exchange(generation_, world.generation()) == world.generation() && !commit->ended)
+      return;
+    Record message{{"generation", world.generation()}, {"population", world.population()}};
+    if (commit->ended) message.push_back({"ended", Count(1)});
+    add(std::move(message));
+  }
+
+ private:
+  Count generation_;
+};
+
+/// `1,0;1,1;1,2`
+std::string cell_list(std::vector<Point> cells, const Board& board = {}) {
+  std::ranges::sort(cells);
+  std::string out;
+  append_cells(out, cells, {"", ',', ';'}, board);
+  if (!out.empty()) out.pop_back();
+  return out;
+}
+
+/// What to reap and sow to follow a board. The backlog holds commits, which share most of their
+/// memory, and they are compared only when the client is ready to read.
+class Differences final : public Subscription {
+ public:
+  Differences(Channels::Wake wake, const Services* services)
+      : wake_(std::move(wake)), services_(*services) {}
+
+  void hear(const CommitPtr& commit) {
+    const std::scoped_lock lock(mutex_);
+    // A new subscriber joins and then fetches the last commit, which may have been heard already.
+    if (commit->serial <= newest_) return;
+    newest_ = commit->serial;
+    const bool was_empty = backlog_.empty();
+    if (!was_empty && (backlog_.size() == limits::kBacklogMessages ||
+                       backlog_bytes_ + commit->world.bytes_anywhere() > limits::kBacklogBytes)) {
+      backlog_.clear();
+      backlog_bytes_ = 0;
+      behind_ = true;
+    }
+    backlog_.push_back(commit);
+    backlog_bytes_ += commit->world.bytes_anywhere();
+    if (was_empty) wake_();
+  }
+
+  std::optional<Record> next() override {
+    if (!current_ && !fetch_next()) return std::nullopt;
+    if (!comparison_ && !is_ready(cells_)) return std::nullopt;
+    const World& world = current_->world;
+    Record message{{"generation", world.generation()},
+                   {"population", world.population()},
+                   {"revision", Count(current_->revision)},
+                   {"rule", to_string(world.rule())}};
+    if (current_->ended) message.push_back({"ended", Count(1)});
+    try {
+      add_cells(message);
+    } catch (const Refusal& refusal) {
+      message.push_back({"error", refusal.what()});
+      sent_.reset();
+    }
+    if (!comparison_) current_ = nullptr;
+    return message;
+  }
+
+ private:
+  struct Fetched {
+    Board board;
+    bool full;  ///< It is compared with a blank board.
+    Comparison comparison;
+  };
+
+  /// Takes the next commit, and starts to get its cells.
+  bool fetch_next() {
+    std::unique_lock lock(mutex_);
+    if (backlog_.empty()) return false;
+    current_ = std::move(backlog_.front());
+    backlog_.pop_front();
+    backlog_bytes_ -= current_->world.bytes_anywhere();
+    if (std::exchange(behind_, false)) sent_.reset();
+    lock.unlock();
+
+    const auto fetch = std::make_shared<std::packaged_task<Fetched()>>(
+        [world = current_->world, sent = sent_, budget = services_.budget()] {
+          const Board after = world.flat(budget);
+          const bool full = !sent || !comparable(sent->rule(), after.rule());
+          return Fetched{after, full, {full ? Board(after.rule()) : *sent, after}};
+        });
+    cells_ = fetch->get_future();
+    const Effort effort =
+        current_->world.board() != nullptr ? effort_to_describe(current_->world) : Effort::lengthy;
+    if (effort == Effort::instant) {
+      (*fetch)();
+    } else {
+      services_.in_background(effort, [fetch, wake = wake_] {
+        (*fetch)();
+        wake();
+      });
+    }
+    return true;
+  }
+
+  void add_cells(Record& message) {
+    bool full = false;
+    if (!comparison_) {
+      Fetched fetched = cells_.get();
+      full = fetched.full;
+      comparison_ = std::move(fetched.comparison);
+      sent_ = std::move(fetched.board);
+    }
+    Turnover cells = comparison_->take(kCellsInMessage);
+    if (comparison_->done()) comparison_.reset();
+    message.insert(message.end(), {{"full", Count(full ? 1 : 0)},
+                                   {"more", Count(comparison_ ? 1 : 0)},
+                                   {"reap", cell_list(std::move(cells.reap))},
+                                   {"sow", cell_list(std::move(cells.sow), *sent_)}});
+  }
+
+  Channels::Wake wake_;
+  const Services& services_;
+  std::mutex mutex_;
+  std::deque<CommitPtr> backlog_;
+  size_t backlog_bytes_ = 0;
+  uint64_t newest_ = 0;
+  bool behind_ = false;
+
+  CommitPtr current_;
+  std::future<Fetched> cells_;
+  std::optional<Board> sent_;
+  std::optional<Comparison> comparison_;
+};
+
+/// A feed with its place in an audience, which it leaves before it is destroyed.
+template <class Feed>
+struct Joined final : Subscription {
+  template <class... Args>
+  Joined(auto& audience, const std::string& topic, Args... args)
+      : feed(std::move(args)...),
+        place(audience.join(topic, [this](const auto& news) { feed.hear(news); })) {}
+
+  std::optional<Record> next() override { return feed.next(); }
+
+  Feed feed;
+  std::shared_ptr<void> place;
+};
+
+}  // namespace
+
+void Channels::check(const std::string& channel, const Tree& tree) {
+  if (channel.starts_with(kTicks) || channel.starts_with(kChanges)) {
+    tree.find(universe_of(channel));
+  } else if (channel != kSupervision) {
+    throw Refusal(Code::unknown,
+                  fmt::format("the channels are supervision, ticks:NAME and changes:NAME, not {}",
+                              excerpt(channel)));
+  }
+}
+
+std::unique_ptr<Subscription> Channels::subscribe(const std::string& channel,
+                                                  const Services& services, const Wake& wake) {
+  const Tree& tree = services.tree;
+  check(channel, tree);
+  if (channel == kSupervision) return std::make_unique<Joined<Reports>>(reports_, "", wake);
+  const LedgerPtr ledger = tree.find(universe_of(channel));
+  if (channel.starts_with(kTicks)) {
+    return std::make_unique<Joined<Ticks>>(commits_, ledger->name(), wake,
+                                           ledger->last()->world.generation());
+  }
+  auto changes = std::make_unique<Joined<Differences>>(commits_, ledger->name(), wake, &services);
+  if (!ledger->is_loading()) changes->feed.hear(ledger->last());
+  return changes;
+}
+
+}  // namespace lifed

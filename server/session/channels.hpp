@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "commands/call.hpp"
+
+namespace lifed {
+
+/// One client's place on one channel. It keeps a bounded backlog, and ends when it is destroyed.
+class Subscription {
+ public:
+  virtual ~Subscription() = default;
+  /// The next message, if one is waiting.
+  virtual std::optional<Record> next() = 0;
+};
+
+/// Carries the tree's news to subscribers: `supervision`, `ticks:NAME` and `changes:NAME`. The
+/// actors only leave the news in a backlog, so no subscriber can slow them down.
+class Channels {
+ public:
+  using Wake = std::function<void()>;
+
+  /// Throws the refusal that `subscribe` would.
+  static void check(const std::string& channel, const Tree& tree);
+  /// `wake` is called, on any thread, when a message arrives and none was waiting.
+  std::unique_ptr<Subscription> subscribe(const std::string& channel, const Services& services,
+                                          const Wake& wake);
+
+  void on_report(const otp::Report& report) const { reports_.publish({}, report); }
+  void on_commit(const std::string& universe, const CommitPtr& commit) const {
+    commits_.publish(universe, commit);
+  }
+
+ private:
+  /// Listeners by topic.
+  template <class News>
+  class Audience {
+   public:
+    using Listener = std::function<void(const News&)>;
+
+    /// The listener is called until the result is dropped.
+    std::shared_ptr<void> join(const std::string& topic, Listener listener) {
+      const std::scoped_lock lock(mutex_);
+      return {nullptr, [this, place = listeners_.emplace(topic, std::move(listener))](void*) {
+                const std::scoped_lock leaving(mutex_);
+                listeners_.erase(place);
+              }};
+    }
+
+    void publish(const std::string& topic, const News& news) const {
+      const std::scoped_lock lock(mutex_);
+      const auto [first, end] = listeners_.equal_range(topic);
+      std::for_each(first, end, [&](const auto& listener) { listener.second(news); });
+    }
+
+   private:
+    mutable std::mutex mutex_;
+    std::multimap<std::string, Listener> listeners_;
+  };
+
+  Audience<otp::Report> reports_;
+  Audience<CommitPtr> commits_;
+};
+
+}  // namespace lifed

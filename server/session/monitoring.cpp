@@ -1,0 +1,115 @@
+#include "server/session/monitoring.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "cluster/cluster.hpp"
+#include "life/base/simd.hpp"
+
+namespace lifed {
+namespace {
+
+struct Measure {
+  std::string_view key;     ///< In `info`, as Redis has it where it can be.
+  std::string_view metric;  ///< Empty for a rate, which Prometheus works out itself.
+  std::string_view help;
+  double value;
+
+  Measure(std::string_view key, std::string_view metric, std::string_view help, auto number)
+      : key(key), metric(metric), help(help), value(static_cast<double>(number)) {}
+};
+
+size_t resident_bytes() {
+  size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+std::vector<Measure> measure(const Services& services) {
+  const Tree& tree = services.tree;
+  const Commons& commons = tree.commons();
+  const Archive* archive = commons.archive.get();
+  const std::vector<LedgerPtr> universes = tree.universes();
+  const auto count = [&](auto test) { return std::ranges::count_if(universes, test); };
+  return {
+      {"uptime_in_seconds", "uptime_seconds", "Time since the daemon started",
+       services.uptime.seconds()},
+      {"threads", "threads", "Threads that run actors", tree.threads()},
+      {"connected_clients", "clients", "Open connections", services.clients},
+      {"total_commands_processed", "commands_total", "Commands begun", services.commands},
+      {"instantaneous_ops_per_sec", "", "", services.command_rate.value()},
+      {"total_generations", "generations_total", "Generations stepped", commons.generations.load()},
+      {"generations_per_sec", "", "", services.generation_rate.value()},
+      {"restarts", "restarts_total", "Restarts of actors", tree.restarts()},
+      {"universes", "universes", "Universes", universes.size()},
+      {"universes_loading", "universes_loading", "Universes that are being loaded",
+       count([](const auto& ledger) { return ledger->is_loading(); })},
+      {"universes_failed", "universes_failed", "Universes that could not be loaded",
+       count([](const auto& ledger) { return ledger->failure().has_value(); })},
+      {"used_memory", "resident_bytes", "Resident memory of the process", resident_bytes()},
+      {"board_memory", "board_bytes", "Memory that boards take", commons.board_bytes.load()},
+      {"table_memory", "table_bytes", "Memory that HashLife's tables take", tree.table_bytes()},
+      {"maxmemory", "memory_limit_bytes", "The --memory limit", commons.memory},
+      {"workers", "workers", "Workers that have joined", tree.workers().size()},
+      {"worker_bytes", "worker_bytes_total", "Bytes to and from workers",
+       commons.cluster ? commons.cluster->bytes_exchanged.load() : 0},
+      {"store_enabled", "store_enabled", "Whether universes are stored", archive != nullptr},
+      {"store_failing", "store_failing", "Whether the last write failed",
+       archive != nullptr && archive->failure()},
+      {"store_bytes", "store_bytes", "Disk space in use",
+       archive != nullptr ? archive->bytes() : 0},
+      {"store_commits", "store_commits_total", "Transactions committed",
+       archive != nullptr ? archive->commits() : 0},
+  };
+}
+
+}  // namespace
+
+std::string info_text(const Services& services, std::string_view line_end) {
+  std::string text;
+  const auto line = [&](std::string_view key, const auto& value) {
+    text += fmt::format("{}:{}{}", key, value, line_end);
+  };
+  line("lifed_version", LIFED_VERSION);
+  line("process_id", getpid());
+  line("simd", to_string(current_simd()));
+  for (const Measure& each : measure(services)) line(each.key, fmt::format("{:.0f}", each.value));
+  // Redis clients hold back every command until this is 0. Here only a universe's own commands
+  // wait.
+  line("loading", 0);
+  return text;
+}
+
+std::string metrics_text(const Services& services) {
+  std::string text;
+  const auto declare = [&](std::string_view metric, std::string_view help) {
+    text += fmt::format("# HELP lifed_{0} {1}.\n# TYPE lifed_{0} {2}\n", metric, help,
+                        metric.ends_with("_total") ? "counter" : "gauge");
+  };
+  for (const Measure& each : measure(services)) {
+    if (each.metric.empty()) continue;
+    declare(each.metric, each.help);
+    text += fmt::format("lifed_{} {}\n", each.metric, each.value);
+  }
+  const std::vector<LedgerPtr> universes = services.tree.universes();
+  const auto for_each_universe = [&](std::string_view metric, std::string_view help, auto value) {
+    declare(metric, help);
+    for (const LedgerPtr& ledger : universes) {
+      if (ledger->is_loading() || ledger->failure()) continue;
+      // No name has a character that a label would need escaped.
+      text += fmt::format("lifed_{}{{universe=\"{}\"}} {}\n", metric, ledger->name(),
+                          as_double(value(*ledger->last())));
+    }
+  };
+  for_each_universe("generation", "The generation",
+                    [](const Commit& last) { return last.world.generation(); });
+  for_each_universe("population", "Live cells",
+                    [](const Commit& last) { return last.world.population(); });
+  for_each_universe("running", "Whether a run is on",
+                    [](const Commit& last) { return last.run ? 1 : 0; });
+  return text;
+}
+
+}  // namespace lifed

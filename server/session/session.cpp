@@ -1,0 +1,400 @@
+#include "server/session/session.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/container_hash/hash.hpp>
+#include <ranges>
+
+namespace lifed {
+namespace {
+
+/// How far a connection gets ahead of its universe.
+constexpr size_t kPipelineDepth = 1024;
+constexpr size_t kPipelineBytes = 16 * limits::kMebibyte;
+/// Short replies are gathered into writes of about this size.
+constexpr size_t kChunkBytes = size_t{64} * 1024;
+
+size_t bytes_of(const Frame& frame) {
+  size_t bytes = sizeof(frame);
+  for (const std::string& word : frame.words) bytes += sizeof(std::string) + word.size();
+  return bytes;
+}
+
+/// A pipeline of ticks that each list their cells would not fit in memory.
+Lane lane_of(const Command* command, const Frame& frame) {
+  if (command == nullptr) return Lane::alone;
+  const auto asks_for_cells = [](const auto& word) { return boost::istarts_with(word, "diff="); };
+  const bool large =
+      command->lane == Lane::ticks && std::ranges::any_of(frame.words, asks_for_cells);
+  return large ? Lane::alone : command->lane;
+}
+
+size_t digest_of_words(const Words& words) {
+  size_t digest = 0;
+  for (const std::string& word : words) boost::hash_combine(digest, std::hash<std::string>()(word));
+  return digest;
+}
+
+}  // namespace
+
+void refuse_stranger() { throw Refusal(Code::auth, "this daemon needs its token: auth TOKEN"); }
+
+Session::Session(Services& services, Peer peer, std::function<void()> on_change)
+    : services_(services),
+      on_change_(std::move(on_change)),
+      trusted_(!services.token.required()),
+      peer_(std::move(peer)) {}
+
+bool Session::has_room() const { return waiting_.empty() && can_start(); }
+
+bool Session::can_start() const {
+  return replies_.size() < kPipelineDepth && request_bytes_ < kPipelineBytes &&
+         output_bytes_ < (trusted_ ? limits::kUnreadReplyBytes : limits::kStrangerBytes) &&
+         !paused_;
+}
+
+void Session::accept(Frame frame) {
+  if (ended_) return;
+  const Command* command = nullptr;
+  if (!frame.words.empty()) {
+    const auto unknown = refusal_of([&] { command = &find_command(frame.words.front()); });
+    if (!frame.error) frame.error = unknown;
+  }
+  waiting_.push_back({std::move(frame), command});
+  start_waiting();
+}
+
+void Session::start_waiting() {
+  while (!waiting_.empty() && can_start()) {
+    const auto& [frame, command, in_transaction] = waiting_.front();
+    const Lane lane = lane_of(command, frame);
+    if (!replies_.empty() && (lane == Lane::alone || lane != lane_)) return;
+    if (wait_for_earlier_connection(waiting_.front())) return;
+    if (command != nullptr && command->scope == Scope::universe && wait_for_loading(frame)) return;
+    lane_ = lane;
+    Waiting next = std::move(waiting_.front());
+    waiting_.pop_front();
+    start(std::move(next));
+  }
+}
+
+void Session::go_on() {
+  start_waiting();
+  flush();
+  if (on_change_) on_change_();
+}
+
+Style Session::style_for(const Frame& frame) const {
+  return chosen_style.value_or(frame.resp ? resp_style : Style::plain);
+}
+
+/// The name of the universe that a request acts on. Throws a refusal if that is in doubt.
+std::string Session::universe_for(const Frame& frame, bool writes) const {
+  for (const std::string& word : frame.words | std::views::drop(1)) {
+    if (auto named = universe_named_by(word)) return std::move(*named);
+  }
+  if (!universe.is_open()) return universe.name_for_command(writes);
+  // A Redis client opens new connections without a word, so its `use` may have gone to another.
+  if (is_resp(style_for(frame)) && services_.tree.universe_count() > 1) {
+    throw Refusal(Code::unknown,
+                  "this connection has named no universe, and there are several; add "
+                  "universe=NAME to the command, or give the client the name universe=NAME");
+  }
+  return kMainUniverse;
+}
+
+/// Starts no requests until the result is called, on any thread.
+std::function<void()> Session::pause_requests() {
+  paused_ = true;
+  return [self = shared_from_this()] {
+    self->services_.on_io_thread([self] {
+      self->paused_ = false;
+      // A resend whose client has left again must not run: the next resend takes its place.
+      if (self->earlier_log_ && self->peer_.has_left()) self->end();
+      self->go_on();
+    });
+  };
+}
+
+/// Returns false if there is no need to.
+bool Session::wait_for_loading(const Frame& frame) {
+  if (!trusted_) return false;
+  LedgerPtr loading;
+  refusal_of([&] {
+    const std::string name = universe_for(frame, false);
+    if (!drawing_ || drawing_->universe->name() != name)
+      loading = services_.tree.find_loading(name);
+  });
+  if (loading) loading->when_loaded(pause_requests());
+  return loading != nullptr;
+}
+
+CallLog& Session::expect_resends() {
+  if (!log_) log_ = services_.call_logs.emplace_back(std::make_shared<CallLog>(peer_));
+  return *log_;
+}
+
+/// Whether a request is a call that must not run twice. A transaction is one call, made by `exec`.
+bool Session::is_logged(const Waiting& request) const {
+  if (!log_ || request.frame.error || request.in_transaction) return false;
+  if (multi_) return request.command->name == "exec" && !multi_->spoiled;
+  return request.command->scope != Scope::connection;
+}
+
+size_t Session::digest_of(const Waiting& request) const {
+  size_t digest = multi_ ? multi_->digest : digest_of_words(request.frame.words);
+  boost::hash_combine(digest, style_for(request.frame));
+  return digest;
+}
+
+/// If this connection's first call is a resend, waits until the original is done. Returns false if
+/// there is no need to.
+bool Session::wait_for_earlier_connection(const Waiting& request) {
+  if (has_called_ || !is_logged(request)) return false;
+  has_called_ = true;
+  const size_t digest = digest_of(request);
+  const auto earlier = std::ranges::find_if(services_.call_logs, [&](const CallLogPtr& log) {
+    return log->claim(peer_, digest, universe);
+  });
+  if (earlier == services_.call_logs.end()) return false;
+  earlier_log_ = *earlier;
+  if (earlier_log_->is_closed()) return false;
+  earlier_log_->when_closed(pause_requests());
+  return true;
+}
+
+/// Logs a call. Returns true if it is a resend, and has been given the original's reply.
+bool Session::log_or_replay(const Waiting& request, const Responder& respond) {
+  const size_t digest = digest_of(request);
+  std::optional<std::string> reply = earlier_log_ ? earlier_log_->take_reply(digest) : std::nullopt;
+  const size_t replies = 1 + (multi_ && !reply ? multi_->requests.size() : 0);
+  log_->add_call({digest, respond.ticket(), respond.ticket() + replies}, universe);
+  if (!reply) {
+    earlier_log_ = nullptr;
+    return false;
+  }
+  multi_.reset();
+  universe = earlier_log_->last_universe();
+  respond.send({std::move(*reply)});
+  return true;
+}
+
+void Session::add_stroke(Stroke stroke, const Call& call) {
+  if (drawing_ && (drawing_->first.style() != call.respond.style() ||
+                   drawing_->first.ticket() + drawing_->strokes.size() != call.respond.ticket() ||
+                   drawing_->universe->name() != call.universe_name))
+    flush();
+  if (!drawing_) drawing_ = Drawing{call.universe(), call.respond, {}};
+  drawing_->strokes.push_back(std::move(stroke));
+}
+
+void Session::flush() {
+  if (auto drawing = std::exchange(drawing_, std::nullopt))
+    submit_strokes(*drawing->universe, std::move(drawing->strokes), drawing->first);
+}
+
+void Session::authenticate(std::string_view token) {
+  if (services_.token.admits(token)) {
+    trusted_ = true;
+    return;
+  }
+  if (++wrong_tokens_ == limits::kTokenTries) end();
+  throw Refusal(Code::auth, "that is not the token");
+}
+
+void Session::start(Waiting request) {
+  const Responder respond(shared_from_this(), first_ticket_ + replies_.size(),
+                          style_for(request.frame));
+  replies_.emplace_back();
+  request_bytes_ += bytes_of(request.frame);
+  ++services_.commands;
+  if (request.frame.kind == Frame::Kind::broken) end();
+  if (is_logged(request) && log_or_replay(request, respond)) return;
+  if (const auto refusal = refusal_of([&] { run(std::move(request), respond); })) respond(*refusal);
+}
+
+void Session::run(Waiting request, const Responder& respond) {
+  Frame& frame = request.frame;
+  const Command* command = request.command;
+  if (!trusted_ && command != nullptr && !command->for_strangers) refuse_stranger();
+  if (multi_ && (frame.error || command->in_multi != InMulti::run)) {
+    queue(std::move(request));
+    return respond(Word{"QUEUED"});
+  }
+  if (command == nullptr) throw Refusal(*frame.error);
+  const bool on_universe = command->scope == Scope::universe;
+  std::string universe_name = on_universe ? universe_for(frame, command->writes) : "";
+  if (command->chooses_universe) {
+    // The command ends the doubt if it succeeds. A failed `fork` can be tried again.
+    universe.put_in_doubt(fmt::format("{} {} failed", command->name,
+                                      excerpt(frame.words.size() > 1 ? frame.words[1] : "")),
+                          on_universe ? std::optional(universe_name) : std::nullopt);
+  }
+  if (frame.error) throw Refusal(*frame.error);
+  if (respond.style() == Style::resp2 && !subscriptions_.empty() && !command->while_subscribed) {
+    throw Refusal(Code::busy,
+                  fmt::format("a RESP2 subscriber cannot send {}; unsubscribe, or start with "
+                              "HELLO 3",
+                              command->name));
+  }
+  Call call{Arguments(*command, std::move(frame.words)), *this, services_, respond,
+            std::move(universe_name)};
+  command->handler(call);
+}
+
+void Session::begin_multi() {
+  if (multi_) throw Refusal(Code::busy, "multi has begun already");
+  multi_ = Multi{};
+}
+
+void Session::queue(Waiting request) {
+  const bool was_spoiled = std::exchange(multi_->spoiled, true);
+  if (request.command != nullptr && request.command->chooses_universe)
+    multi_->chooses_universe = true;
+  if (request.frame.error) throw Refusal(*request.frame.error);
+  if (request.command->in_multi == InMulti::refused) {
+    throw Refusal(Code::busy, fmt::format("{} cannot be queued", request.command->name));
+  }
+  multi_->bytes += bytes_of(request.frame);
+  if (multi_->bytes > limits::kRequestBytes) {
+    throw Refusal(Code::limit, fmt::format("multi queues at most {} bytes", limits::kRequestBytes));
+  }
+  if (log_) boost::hash_combine(multi_->digest, digest_of_words(request.frame.words));
+  request.in_transaction = true;
+  multi_->requests.push_back(std::move(request));
+  multi_->spoiled = was_spoiled;
+}
+
+size_t Session::end_multi(bool run) {
+  if (!multi_) throw Refusal(Code::syntax, "there has been no multi");
+  Multi multi = *std::exchange(multi_, std::nullopt);
+  if (!run) return 0;
+  if (multi.spoiled) {
+    if (multi.chooses_universe) universe.put_in_doubt("the transaction that chose one failed");
+    throw Refusal(Code::syntax, "a queued command was refused, so none has run");
+  }
+  waiting_ = std::move(multi.requests);
+  transaction_begin_ = first_ticket_ + replies_.size() - 1;
+  messages_from_ = transaction_end_ = transaction_begin_ + 1 + waiting_.size();
+  transaction_streams_ = false;
+  return waiting_.size();
+}
+
+void Session::complete(uint64_t ticket, EncodedReplies replies) {
+  auto& [text, ends] = replies;
+  const auto place = replies_.begin() + static_cast<ptrdiff_t>(ticket - first_ticket_);
+  // The replies stay in one string, unless the log needs each by itself.
+  for (auto i = std::ssize(ends); i > 0; --i) {
+    place[i].emplace(log_ ? text.substr(ends[i - 1]) : "");
+    if (log_) text.resize(ends[i - 1]);
+  }
+  *place = std::move(text);
+  for (; !replies_.empty() && replies_.front(); ++first_ticket_) {
+    if (log_) log_->add_reply(first_ticket_, *replies_.front());
+    emit(std::move(*replies_.front()));
+    replies_.pop_front();
+  }
+  if (replies_.empty()) request_bytes_ = 0;
+  go_on();
+}
+
+void Session::emit(std::string text) {
+  if (text.empty()) return;
+  output_bytes_ += text.size();
+  if (!output_.empty() && output_.back().size() + text.size() <= kChunkBytes) {
+    output_.back() += text;
+  } else {
+    output_.push_back(std::move(text));
+  }
+}
+
+/// The replies of a transaction wait for its last, so that progress can be reported meanwhile.
+bool Session::holds_transaction() const {
+  return first_ticket_ > transaction_begin_ && first_ticket_ < transaction_end_ &&
+         !transaction_streams_ && !ended_ && output_bytes_ < limits::kUnreadReplyBytes;
+}
+
+void Session::report_progress() {
+  const bool in_array = transaction_streams_ && first_ticket_ < transaction_end_;
+  const bool waits = !waiting_.empty() || !replies_.empty();
+  if (!waits || in_array || chosen_style || resp_style != Style::resp3 || !on_change_) return;
+  if (!unsent_progress_.empty() || (!output_.empty() && !holds_transaction())) return;
+  unsent_progress_ = progress_.next();
+  on_change_();
+}
+
+std::string Session::take_output() {
+  if (!unsent_progress_.empty()) return std::exchange(unsent_progress_, {});
+  if (holds_transaction()) return {};
+  if (output_.empty()) {
+    const std::string messages = take_messages();
+    return messages.empty() ? messages : progress_.end_push() + messages;
+  }
+  if (std::string end = progress_.end_push(); !end.empty()) return end;
+  progress_.restart();
+  transaction_streams_ = first_ticket_ > transaction_begin_;
+  std::string out = std::move(output_.front());
+  output_.pop_front();
+  output_bytes_ -= out.size();
+  start_waiting();
+  flush();
+  if (log_ && output_.empty()) log_->note_sent(idle(), universe);
+  return out;
+}
+
+std::string Session::take_messages() {
+  std::string out;
+  // No message may overtake the reply to `subscribe`, or come inside that to `exec`.
+  if (first_ticket_ < messages_from_) return out;
+  // Messages are written only when the client is ready for them. The channels take turns.
+  auto next = subscriptions_.upper_bound(last_served_);
+  for (size_t i = 0; i < subscriptions_.size() && out.size() < kChunkBytes; ++i, ++next) {
+    if (next == subscriptions_.end()) next = subscriptions_.begin();
+    const auto& [channel, feed] = *next;
+    while (out.size() < kChunkBytes) {
+      const auto message = feed.subscription->next();
+      if (!message) break;
+      out += encode_message(channel, *message, feed.style);
+      last_served_ = channel;
+    }
+  }
+  return out;
+}
+
+void Session::end() {
+  flush();
+  ended_ = true;
+  waiting_.clear();
+  subscriptions_.clear();
+}
+
+void Session::detach() {
+  end();
+  on_change_ = nullptr;
+  if (log_) log_->close(universe);
+}
+
+void Session::subscribe(const std::string& channel, Style style) {
+  if (subscriptions_.contains(channel)) return;
+  messages_from_ = first_ticket_ + replies_.size();
+  const auto wake = [weak = weak_from_this(), &services = services_] {
+    services.on_io_thread([weak] {
+      if (const auto session = weak.lock(); session && session->on_change_) session->on_change_();
+    });
+  };
+  subscriptions_[channel] = {services_.channels.subscribe(channel, services_, wake), style};
+}
+
+bool Session::streams_lines() const {
+  return !subscriptions_.empty() && !is_resp(subscriptions_.begin()->second.style);
+}
+
+std::vector<std::string> Session::channels() const {
+  std::vector<std::string> names;
+  names.reserve(subscriptions_.size());
+  for (const auto& [name, feed] : subscriptions_) names.push_back(name);
+  return names;
+}
+
+}  // namespace lifed

@@ -1,0 +1,2 @@
+lifed_library(universe)
+target_link_libraries(universe PUBLIC life)

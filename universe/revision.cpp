@@ -1,0 +1,144 @@
+#include "universe/revision.hpp"
+
+#include "cluster/cluster_engine.hpp"
+#include "life/base/stopwatch.hpp"
+
+namespace lifed {
+namespace {
+
+/// An edit of more than these takes over a millisecond.
+constexpr size_t kQuickCells = 4096;
+constexpr double kQuickArea = 1 << 20;
+
+bool is_large(const Box& area) {
+  const auto cells = [](const Span& side) {
+    return static_cast<double>(side.size() + kRegionSide);
+  };
+  return cells(area.x) * cells(area.y) > kQuickArea;
+}
+
+/// Draws the strokes that can be drawn, and refuses each of the others alone.
+class Sieve {
+ public:
+  Sieve(Commit last, const Commons& commons, const Budget& budget)
+      : commit(std::move(last)), commons_(commons), budget_(budget) {}
+
+  void draw(Effect effect) {
+    auto& strokes = std::get<Strokes>(effect);
+    const auto refusal = refusal_of([&] {
+      RevisedCommit next = revise(commit, effect, commons_, budget_);
+      for (Change& change : next.changes)
+        verdicts.push_back({std::nullopt, std::move(change), ++commit.revision});
+      commit = std::move(next.commit);
+    });
+    if (!refusal) {
+      std::ranges::move(strokes, std::back_inserter(drawn));
+    } else if (strokes.size() == 1) {
+      verdicts.push_back({refusal});
+    } else {
+      const auto middle = strokes.begin() + std::ssize(strokes) / 2;
+      draw(Strokes(strokes.begin(), middle));
+      draw(Strokes(middle, strokes.end()));
+    }
+  }
+
+  Commit commit;
+  Strokes drawn;
+  std::vector<Verdict> verdicts;
+
+ private:
+  const Commons& commons_;
+  const Budget& budget_;
+};
+
+Effect propose_strokes(std::vector<Edit>& batch, const Commons& commons, Proposal& proposal) {
+  Strokes all;
+  for (Edit& edit : batch)
+    std::ranges::move(std::get<Strokes>(edit.effect), std::back_inserter(all));
+  Sieve sieve(proposal.next, commons, proposal.budget);
+  sieve.verdicts.reserve(all.size());
+  sieve.drawn.reserve(all.size());
+  sieve.draw(std::move(all));
+  auto verdict = std::make_move_iterator(sieve.verdicts.begin());
+  for (size_t i = 0; i < batch.size(); ++i) {
+    const auto count = static_cast<ptrdiff_t>(revisions_in(batch[i].effect));
+    proposal.outcomes[i].verdicts.assign(verdict, verdict + count);
+    verdict += count;
+  }
+  proposal.next = std::move(sieve.commit);
+  return std::move(sieve.drawn);
+}
+
+Effect propose_one(Edit& edit, const Commons& commons, Proposal& proposal) {
+  const Budget& budget = proposal.budget;
+  Effect effect = edit.read ? edit.read(proposal.next.world, budget) : std::move(edit.effect);
+  RevisedCommit next = revise(proposal.next, effect, commons, budget);
+  proposal.next = std::move(next.commit);
+  proposal.outcomes.front().verdicts = {{{}, next.changes.front(), proposal.next.revision}};
+  return effect;
+}
+
+}  // namespace
+
+void admit(const Engine& engine, const World& world, const Commit& last, size_t allowance) {
+  engine.admit(world);
+  const size_t allowed = std::max(allowance, last.bytes());
+  if (engine.bytes(world) > allowed) refuse_for_memory(allowed);
+}
+
+RevisedCommit revise(const Commit& last, const Effect& effect, const Commons& commons,
+                     const Budget& budget) {
+  const Stopwatch watch;
+  Commit next = last;
+  if (const auto* engine = std::get_if<SetEngine>(&effect))
+    next.engine = commons.make_engine(engine->name);
+  Revised revised =
+      commons.cluster
+          ? commons.cluster->apply(effect, last.world, cluster::may_spread(*last.engine), budget)
+          : apply_effect(effect, last.world, budget);
+  next.world = next.engine->adopt(revised.world, budget);
+  admit(*next.engine, next.world, last, budget.bytes);
+  next.revision += revisions_in(effect);
+  if (revised.notes) next.notes = std::move(revised.notes);
+  next.work += watch.seconds();
+  return {std::move(next), std::move(revised.changes)};
+}
+
+double replay_time(const store::Entry& entry) {
+  return 100e-6 + 100e-9 * static_cast<double>(entry.packed.size());
+}
+
+bool is_strokes(const Edit& edit) {
+  return !edit.read && std::holds_alternative<Strokes>(edit.effect);
+}
+
+bool is_slow(std::span<const Edit> batch, const World& world) {
+  // A few bytes can describe a great many cells, so reading a pattern always counts.
+  if (world.board() == nullptr || batch.front().read) return true;
+  const Effect& first = batch.front().effect;
+  if (const auto* wipe = std::get_if<Wipe>(&first)) return wipe->area && is_large(*wipe->area);
+  if (const auto* soup = std::get_if<Soup>(&first)) return is_large(soup->area);
+  if (!is_strokes(batch.front())) return !std::holds_alternative<SetEngine>(first);
+  size_t cells = 0;
+  for (const Edit& edit : batch) {
+    for (const Stroke& stroke : std::get<Strokes>(edit.effect)) cells += stroke.cells.size();
+  }
+  return cells > kQuickCells;
+}
+
+Proposal propose(std::vector<Edit> batch, const Commit& last, const Ledger& ledger, Budget budget) {
+  const Commons& commons = ledger.commons();
+  Proposal proposal{last, std::vector<Outcome>(batch.size()), std::move(budget)};
+  proposal.refusal = refusal_of([&] {
+    const Effect effect = is_strokes(batch.front()) ? propose_strokes(batch, commons, proposal)
+                                                    : propose_one(batch.front(), commons, proposal);
+    if (!ledger.is_stored() || revisions_in(effect) == 0) return;
+    proposal.entry = store::make_entry(head_of(last).moment, effect, proposal.budget);
+    proposal.next.work += replay_time(*proposal.entry);
+    if (std::holds_alternative<Load>(effect))
+      proposal.cells = commons.archive->stage(proposal.next, true, proposal.budget);
+  });
+  return proposal;
+}
+
+}  // namespace lifed

@@ -1,0 +1,74 @@
+#include "universe/tick_queue.hpp"
+
+namespace lifed {
+namespace {
+
+/// Enough for the longest rounds of any engine.
+constexpr int kFlatOutStep = 4096;
+
+Count step_of(const Run& run, const Count& generation) {
+  if (run.step) return *run.step;
+  if (run.interval.count() > 0) return 1;
+  return run.until ? *run.until - generation : kFlatOutStep;
+}
+
+Count generations_left(const Tick& tick, const Commit& last) {
+  if (!tick.until) return tick.generations;
+  return std::max<Count>(0, *tick.until - last.world.generation());
+}
+
+}  // namespace
+
+void Agenda::add(Tick tick, Done done) { ticks_.push_back({std::move(tick), std::move(done), {}}); }
+
+void Agenda::restart_run() {
+  step_left_ = 0;
+  due_ = {};
+}
+
+Count Agenda::wanted(const CommitPtr& last, Time now) {
+  if (has_ticks()) {
+    note_start(last);
+    return generations_left(ticks_.front().left, *last);
+  }
+  if (!last->run || run_is_over(*last)) return 0;
+  const Run& run = *last->run;
+  const Count& generation = last->world.generation();
+  if (step_left_ == 0) {
+    if (now < due_) return 0;
+    // Steps keep their beat, but a run that has fallen behind does not hurry to catch up.
+    due_ = (now - due_ < run.interval ? due_ : now) + run.interval;
+    step_left_ = step_of(run, generation);
+  }
+  return run.until ? std::min(step_left_, *run.until - generation) : step_left_;
+}
+
+void Agenda::advance(const Count& generations) {
+  Count& left = has_ticks() ? ticks_.front().left.generations : step_left_;
+  left -= std::min(left, generations);
+}
+
+void Agenda::rest(Time now) { due_ = std::max(due_, now + std::chrono::milliseconds(1)); }
+
+std::optional<Agenda::Finished> Agenda::take_finished(const CommitPtr& last) {
+  if (!has_ticks() || generations_left(ticks_.front().left, *last) != 0) return std::nullopt;
+  note_start(last);
+  return take_first();
+}
+
+Agenda::Finished Agenda::take_first() {
+  Finished finished{std::move(ticks_.front().done), std::move(ticks_.front().before)};
+  ticks_.pop_front();
+  return finished;
+}
+
+void Agenda::note_start(const CommitPtr& last) {
+  Ticket& ticket = ticks_.front();
+  if (ticket.left.keep_before && !ticket.before) ticket.before = last;
+}
+
+bool run_is_over(const Commit& commit) {
+  return commit.run && commit.run->until && commit.world.generation() >= *commit.run->until;
+}
+
+}  // namespace lifed
