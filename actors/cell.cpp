@@ -57,6 +57,8 @@ class Cell {
 
 }  // namespace
 
-caf::actor spawn_cell(const otp::Family& family) { return otp::spawn<Cell>(family.supervisor); }
+caf::actor spawn_cell(const otp::ChildContext& parent) {
+  return otp::spawn<Cell>(parent.supervisor);
+}
 
 }  // namespace lifed

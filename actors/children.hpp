@@ -12,7 +12,7 @@
 namespace lifed {
 
 /// Writes what is waiting in the archive, and calls `upkeep` a few times a second.
-caf::actor spawn_store(const otp::Family& family, std::shared_ptr<Archive> archive,
+caf::actor spawn_store(const otp::ChildContext& parent, std::shared_ptr<StoreWriter> store_writer,
                        std::function<void()> upkeep);
 
 /// What outlives each workers actor.
@@ -27,23 +27,24 @@ struct WorkersRecord {
 };
 
 /// Takes workers in, carries their answers, and notices when they have gone.
-caf::actor spawn_workers(const otp::Family& family, std::shared_ptr<WorkersRecord> record);
+caf::actor spawn_workers(const otp::ChildContext& parent, std::shared_ptr<WorkersRecord> record);
 
 /// Owns the GPU, for all universes.
-caf::actor spawn_gpu(const otp::Family& family, std::shared_ptr<GpuRecord> record);
+caf::actor spawn_gpu(const otp::ChildContext& parent, std::shared_ptr<GpuRecord> record);
 
 /// Orders a universe's jobs, and runs its rounds.
-caf::actor spawn_universe(const otp::Family& family, LedgerPtr ledger);
+caf::actor spawn_universe(const otp::ChildContext& parent, UniversePtr universe_state);
 
 /// Knows which cell actor has which patch.
-caf::actor spawn_registry(const otp::Family& family);
+caf::actor spawn_registry(const otp::ChildContext& parent);
 
 /// Steps one patch.
-caf::actor spawn_cell(const otp::Family& family);
+caf::actor spawn_cell(const otp::ChildContext& parent);
 
 /// Sends to a sibling, if it is running. If it is not, its restart will be announced.
 template <class Message>
-void tell(otp::Self& self, const otp::Roster& siblings, const std::string& name, Message message) {
+void tell(otp::Self& self, const otp::ChildTable& siblings, const std::string& name,
+          Message message) {
   if (const caf::actor sibling = siblings.find(name).actor) self.send(sibling, std::move(message));
 }
 

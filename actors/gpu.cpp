@@ -121,8 +121,8 @@ class Gpu {
 
 }  // namespace
 
-caf::actor spawn_gpu(const otp::Family& family, std::shared_ptr<GpuRecord> record) {
-  return family.supervisor.spawn<otp::Host<Gpu>, caf::detached>(std::move(record));
+caf::actor spawn_gpu(const otp::ChildContext& parent, std::shared_ptr<GpuRecord> record) {
+  return parent.supervisor.spawn<otp::Host<Gpu>, caf::detached>(std::move(record));
 }
 
 }  // namespace lifed

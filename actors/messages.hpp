@@ -43,9 +43,9 @@ struct Answer {
 
 /// Universe to registry: reap and sow these cell actors.
 struct ReapAndSow {
-  Turnover patches;
+  ReapAndSowLists patches;
   bool from_scratch;  ///< `patches.sow` lists every live patch, and any other is to be reaped.
-  otp::Receipt receipt;
+  Completion completion;
 };
 
 /// Universe to registry: who has this round's patches?
@@ -67,7 +67,7 @@ struct CellRestarted {
 
 /// Supervisor to universe: the registry or the cells supervisor has started, and knows nothing.
 struct SiblingStarted {
-  otp::Receipt receipt;
+  Completion completion;
 };
 
 }  // namespace lifed

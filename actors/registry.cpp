@@ -22,7 +22,7 @@ namespace {
 
 std::string name_of(Point patch) { return fmt::format(FMT_COMPILE("{},{}"), patch.x, patch.y); }
 
-otp::ChildSpec cell_spec(Point patch, std::weak_ptr<const otp::Roster> siblings) {
+otp::ChildSpec cell_spec(Point patch, std::weak_ptr<const otp::ChildTable> siblings) {
   return {
       .name = name_of(patch),
       .start = spawn_cell,
@@ -30,10 +30,11 @@ otp::ChildSpec cell_spec(Point patch, std::weak_ptr<const otp::Roster> siblings)
       .shutdown = otp::kBrutalKill,
       .routine = true,
       .on_started =
-          [patch, siblings = std::move(siblings)](const otp::Family& family, const caf::actor& cell,
-                                                  uint64_t restarts, const otp::Receipt&) {
-            if (const auto roster = restarts > 0 ? siblings.lock() : nullptr) {
-              tell(family.supervisor, *roster, kRegistryName, CellRestarted{patch, cell});
+          [patch, siblings = std::move(siblings)](const otp::ChildContext& parent,
+                                                  const caf::actor& cell, uint64_t restarts,
+                                                  const Completion&) {
+            if (const auto child_table = restarts > 0 ? siblings.lock() : nullptr) {
+              tell(parent.supervisor, *child_table, kRegistryName, CellRestarted{patch, cell});
             }
           },
   };
@@ -41,7 +42,7 @@ otp::ChildSpec cell_spec(Point patch, std::weak_ptr<const otp::Roster> siblings)
 
 class Registry {
  public:
-  Registry(otp::Self& self, std::shared_ptr<const otp::Roster> siblings)
+  Registry(otp::Self& self, std::shared_ptr<const otp::ChildTable> siblings)
       : self_(self), siblings_(std::move(siblings)) {}
 
   caf::behavior behavior() {
@@ -63,7 +64,7 @@ class Registry {
     if (era_ == 0) return;
 
     otp::Update update{.stop_all_others = request.from_scratch,
-                       .receipt = std::move(request.receipt)};
+                       .completion = std::move(request.completion)};
     for (const Point patch : request.patches.reap) {
       cells_.erase(patch);
       update.stop.push_back(name_of(patch));
@@ -119,7 +120,7 @@ class Registry {
   }
 
   otp::Self& self_;
-  std::shared_ptr<const otp::Roster> siblings_;
+  std::shared_ptr<const otp::ChildTable> siblings_;
   boost::unordered_flat_map<Point, caf::actor, PointHash> cells_;
   /// How often the universe has listed every patch. Until it has, this registry knows nothing.
   uint64_t era_ = 0;
@@ -130,8 +131,8 @@ class Registry {
 
 }  // namespace
 
-caf::actor spawn_registry(const otp::Family& family) {
-  return otp::spawn<Registry>(family.supervisor, family.siblings);
+caf::actor spawn_registry(const otp::ChildContext& parent) {
+  return otp::spawn<Registry>(parent.supervisor, parent.siblings);
 }
 
 }  // namespace lifed

@@ -13,12 +13,13 @@ constexpr std::chrono::milliseconds kUpkeepInterval{250};
 /// together.
 class StoreActor {
  public:
-  StoreActor(otp::Self& self, std::shared_ptr<Archive> archive, std::function<void()> upkeep)
-      : self_(self), archive_(std::move(archive)), upkeep_(std::move(upkeep)) {}
+  StoreActor(otp::Self& self, std::shared_ptr<StoreWriter> store_writer,
+             std::function<void()> upkeep)
+      : self_(self), store_writer_(std::move(store_writer)), upkeep_(std::move(upkeep)) {}
 
   caf::behavior behavior() {
     return {
-        [this](Wake) { archive_->write_waiting(); },
+        [this](Wake) { store_writer_->write_waiting(); },
         [this](Upkeep) {
           upkeep_();
           wait_for_upkeep();
@@ -29,10 +30,10 @@ class StoreActor {
 
  private:
   otp::Started on_start() {
-    archive_->attach([self = self_.address()] {
+    store_writer_->attach([self = self_.address()] {
       if (const auto actor = caf::actor_cast<caf::actor>(self)) caf::anon_send(actor, Wake::value);
     });
-    archive_->write_waiting();
+    store_writer_->write_waiting();
     wait_for_upkeep();
     return {};
   }
@@ -40,15 +41,15 @@ class StoreActor {
   void wait_for_upkeep() { self_.delayed_send(&self_, kUpkeepInterval, Upkeep::value); }
 
   otp::Self& self_;
-  std::shared_ptr<Archive> archive_;
+  std::shared_ptr<StoreWriter> store_writer_;
   std::function<void()> upkeep_;
 };
 
 }  // namespace
 
-caf::actor spawn_store(const otp::Family& family, std::shared_ptr<Archive> archive,
+caf::actor spawn_store(const otp::ChildContext& parent, std::shared_ptr<StoreWriter> store_writer,
                        std::function<void()> upkeep) {
-  return family.supervisor.spawn<otp::Host<StoreActor>, caf::detached>(std::move(archive),
+  return parent.supervisor.spawn<otp::Host<StoreActor>, caf::detached>(std::move(store_writer),
                                                                        std::move(upkeep));
 }
 

@@ -7,7 +7,7 @@
 #include "universe/revision.hpp"
 #include "universe/tick_queue.hpp"
 
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::Proposal)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::PreparedEdits)
 
 namespace lifed {
 namespace {
@@ -21,8 +21,9 @@ using Alarm = caf::atom_constant<caf::atom("alarm")>;
 
 class Universe {
  public:
-  Universe(otp::Self& self, LedgerPtr ledger, std::shared_ptr<const otp::Roster> siblings)
-      : self_(self), ledger_(std::move(ledger)), siblings_(std::move(siblings)) {}
+  Universe(otp::Self& self, UniversePtr universe_state,
+           std::shared_ptr<const otp::ChildTable> siblings)
+      : self_(self), state_(std::move(universe_state)), siblings_(std::move(siblings)) {}
 
   Universe(const Universe&) = delete;
   Universe& operator=(const Universe&) = delete;
@@ -30,7 +31,7 @@ class Universe {
   /// However this actor ends, each job that it has taken is answered. None is half done: a job
   /// takes effect only through a commit.
   ~Universe() {
-    ledger_->release(claim_);
+    state_->release(claim_);
     give_up();
   }
 
@@ -43,14 +44,14 @@ class Universe {
         [this](const Found& found) { ask_cells(found); },
         [this](Wake) { take_jobs(); },
         [this](Proceed) { proceed(); },
-        [this](Alarm, Agenda::Time time) { on_alarm(time); },
-        [this](Proposal& proposal) {
-          finish_edits(std::move(proposal));
+        [this](Alarm, TickQueue::Time time) { on_alarm(time); },
+        [this](PreparedEdits& prepared) {
+          finish_edits(std::move(prepared));
           proceed();
         },
         [this](const CellRestarted& news) { ask_again(news); },
-        [this](SiblingStarted& news) { rebuild_cells(std::move(news.receipt)); },
-        [this](otp::Start& start) { return on_start(std::move(start.receipt)); },
+        [this](SiblingStarted& news) { rebuild_cells(std::move(news.completion)); },
+        [this](otp::Start& start) { return on_start(std::move(start.completion)); },
     };
   }
 
@@ -71,7 +72,7 @@ class Universe {
     }
     const Count generation = last_->world.generation();
     end_round();
-    if (last_->world.generation() != generation) agenda_.rest(self_.clock().now());
+    if (last_->world.generation() != generation) tick_queue_.rest(self_.clock().now());
     self_.send(&self_, Proceed::value);
   }
 
@@ -99,17 +100,16 @@ class Universe {
     next.work += round_time_.seconds();
     try {
       next.world = open->round->reduce(answers);
-      admit(*next.engine, next.world, *last_, ledger_->allowance());
+      admit(*next.engine, next.world, *last_, state_->allowance());
     } catch (const Refusal& refusal) {
-      if (last_->run)
-        spdlog::warn("the run of {} has stopped: {}", ledger_->name(), refusal.what());
+      if (last_->run) spdlog::warn("the run of {} has stopped: {}", state_->name(), refusal.what());
       halt(refusal);
       return;
     }
     const Count generations = next.world.generation() - last_->world.generation();
     if (!commit(std::move(next))) return;
-    agenda_.advance(generations);
-    ledger_->commons().generations += as_double(generations);
+    tick_queue_.advance(generations);
+    state_->context().generations += as_double(generations);
   }
 
   bool is_current(uint64_t epoch) const { return open_ && open_->epoch == epoch; }
@@ -127,7 +127,7 @@ class Universe {
   /// Returns false if a successor has taken over, and this actor is to end.
   bool commit(Commit next) {
     if (run_is_over(next)) next.run.reset();
-    CommitPtr committed = ledger_->commit(claim_, std::move(next));
+    CommitPtr committed = state_->commit(claim_, std::move(next));
     superseded_ = !committed;
     if (committed) follow(std::move(committed));
     return !superseded_;
@@ -135,12 +135,13 @@ class Universe {
 
   void follow(CommitPtr next) {
     const bool same_engine = next->engine == last_->engine;
-    Turnover patches = next->engine->turnover(same_engine ? last_->world : World(), next->world);
+    ReapAndSowLists patches =
+        next->engine->patches_to_reap_and_sow(same_engine ? last_->world : World(), next->world);
     last_ = std::move(next);
     if (!patches.empty() || !same_engine) reap_and_sow(std::move(patches), !same_engine, {});
   }
 
-  void reap_and_sow(Turnover patches, bool from_scratch, otp::Receipt also) {
+  void reap_and_sow(ReapAndSowLists patches, bool from_scratch, Completion also) {
     // Replies wait for the registry, so that a client finds the cell actors that it has just sown.
     auto replies = std::make_shared<Replies>();
     replies->also = std::move(also);
@@ -162,7 +163,7 @@ class Universe {
     hear_news();
     if (superseded_) return give_up();
     if (writing_) return;
-    for (Job& job : ledger_->take(claim_)) inbox_.push_back(std::move(job));
+    for (Job& job : state_->take(claim_)) inbox_.push_back(std::move(job));
     for (; !inbox_.empty(); inbox_.pop_front()) {
       Job& job = inbox_.front();
       std::visit([&](auto& request) { accept(std::move(request), job.done); }, job.request);
@@ -175,18 +176,18 @@ class Universe {
   void accept(Tick tick, Done& done) {
     if (last_->run) {
       done({Refusal(Code::busy, "the universe is running; pause it first")});
-    } else if (auto failure = ledger_->storage_failure()) {
+    } else if (auto failure = state_->storage_failure()) {
       done({std::move(failure)});
     } else {
-      if (!agenda_.has_ticks()) edits_due_ = edits_.size();
-      agenda_.add(std::move(tick), std::move(done));
+      if (!tick_queue_.has_ticks()) edits_due_ = edits_.size();
+      tick_queue_.add(std::move(tick), std::move(done));
     }
   }
 
   void accept(Run run, Done& done) {
-    if (agenda_.has_ticks()) {
+    if (tick_queue_.has_ticks()) {
       done({Refusal(Code::busy, "another client's tick is under way; wait for it, or pause")});
-    } else if (auto failure = ledger_->storage_failure()) {
+    } else if (auto failure = state_->storage_failure()) {
       done({std::move(failure)});
     } else {
       set_run(std::move(run));
@@ -205,8 +206,8 @@ class Universe {
   }
 
   void confirm(Done& done) {
-    if (superseded_) return done({ledger_->why_interrupted()});
-    ledger_->after_noting(Archive::Manner::synced, std::move(done))({.after = last_});
+    if (superseded_) return done({state_->why_interrupted()});
+    state_->after_noting(StoreWriter::Durability::synced, std::move(done))({.after = last_});
   }
 
   void halt(const Refusal& why) {
@@ -216,7 +217,7 @@ class Universe {
 
   void set_run(std::optional<Run> run) {
     abandon_round();
-    agenda_.restart_run();
+    tick_queue_.restart_run();
     if (!run && !last_->run) return;
     Commit next = *last_;
     next.run = std::move(run);
@@ -224,20 +225,20 @@ class Universe {
   }
 
   void stop_ticks(const Refusal& why) {
-    while (agenda_.has_ticks()) agenda_.take_first().done({why, last_});
+    while (tick_queue_.has_ticks()) tick_queue_.take_first().done({why, last_});
   }
 
   /// Finished ticks, then the edits that waited for the last round, then the next round.
   void proceed() {
     while (!open_ && editing_.empty() && !writing_ && !superseded_) {
-      while (auto tick = agenda_.take_finished(last_)) {
-        const auto manner =
-            agenda_.has_ticks() ? Archive::Manner::grouped : Archive::Manner::prompt;
-        reply(ledger_->after_noting(manner, std::move(tick->done)),
+      while (auto tick = tick_queue_.take_finished(last_)) {
+        const auto durability = tick_queue_.has_ticks() ? StoreWriter::Durability::grouped
+                                                        : StoreWriter::Durability::prompt;
+        reply(state_->after_noting(durability, std::move(tick->done)),
               {.after = last_, .before = std::move(tick->before)});
       }
       if (last_->engine->wants_to_move(last_->world)) return begin_round(0);
-      const Count wanted = edits_due_ > 0 ? 0 : agenda_.wanted(last_, self_.clock().now());
+      const Count wanted = edits_due_ > 0 ? 0 : tick_queue_.wanted(last_, self_.clock().now());
       if (wanted > 0) return begin_round(wanted);
       if (edits_.empty()) return set_alarm();
       begin_edits();
@@ -245,13 +246,13 @@ class Universe {
   }
 
   void set_alarm() {
-    if (!last_->run || agenda_.due() >= alarm_) return;
-    alarm_ = agenda_.due();
+    if (!last_->run || tick_queue_.due() >= alarm_) return;
+    alarm_ = tick_queue_.due();
     self_.scheduled_send(&self_, alarm_, Alarm::value, alarm_);
   }
 
-  void on_alarm(Agenda::Time time) {
-    if (time == alarm_) alarm_ = Agenda::Time::max();
+  void on_alarm(TickQueue::Time time) {
+    if (time == alarm_) alarm_ = TickQueue::Time::max();
     proceed();
   }
 
@@ -268,26 +269,25 @@ class Universe {
     edits_due_ -= std::min(edits_due_, batch.size());
 
     if (!is_slow(batch, last_->world))
-      return finish_edits(propose(std::move(batch), *last_, *ledger_, {ledger_->allowance()}));
-    auto work = [batch = std::move(batch), last = last_, ledger = ledger_,
-                 budget = ledger_->budget(ended_)](otp::Self* helper,
-                                                   const caf::actor& to) mutable {
+      return finish_edits(propose(std::move(batch), *last_, *state_, {state_->allowance()}));
+    auto work = [batch = std::move(batch), last = last_, universe_state = state_,
+                 budget = state_->budget(ended_)](otp::Self* helper, const caf::actor& to) mutable {
       otp::install_handlers(*helper);
-      helper->send(to, propose(std::move(batch), *last, *ledger, std::move(budget)));
+      helper->send(to, propose(std::move(batch), *last, *universe_state, std::move(budget)));
     };
     self_.spawn<caf::detached + caf::monitored>(std::move(work), caf::actor(&self_));
   }
 
-  void finish_edits(Proposal proposal) {
+  void finish_edits(PreparedEdits prepared) {
     if (superseded_) return;
-    proposal.next.run = last_->run;
-    if (run_is_over(proposal.next)) proposal.next.run.reset();
-    ledger_->propose(claim_, std::move(proposal), std::exchange(editing_, {}));
+    prepared.next.run = last_->run;
+    if (run_is_over(prepared.next)) prepared.next.run.reset();
+    state_->propose(claim_, std::move(prepared), std::exchange(editing_, {}));
     hear_news();
   }
 
   void hear_news() {
-    Ledger::News news = ledger_->news(claim_);
+    UniverseState::News news = state_->news(claim_);
     writing_ = news.writing;
     superseded_ = !news.last;
     if (news.last && news.last != last_) follow(std::move(news.last));
@@ -299,24 +299,25 @@ class Universe {
   void give_up() {
     *ended_ = true;
     abandon_round();
-    const Refusal why = ledger_->why_interrupted();
+    const Refusal why = state_->why_interrupted();
     stop_ticks(why);
     for (const Done& done : std::exchange(editing_, {})) done({why});
     for (const Job& job : std::exchange(edits_, {})) job.done({why});
     for (const Job& job : std::exchange(inbox_, {})) job.done({why, last_});
   }
 
-  otp::Started on_start(otp::Receipt receipt) {
-    claim_ = ledger_->claim([self = caf::actor(&self_)] { caf::anon_send(self, Wake::value); });
-    last_ = ledger_->last();
-    rebuild_cells(std::move(receipt));
+  otp::Started on_start(Completion completion) {
+    claim_ = state_->claim([self = caf::actor(&self_)] { caf::anon_send(self, Wake::value); });
+    last_ = state_->last();
+    rebuild_cells(std::move(completion));
     take_jobs();
     return {};
   }
 
-  void rebuild_cells(otp::Receipt receipt) {
+  void rebuild_cells(Completion completion) {
     if (!last_) return;
-    reap_and_sow(last_->engine->turnover(World(), last_->world), true, std::move(receipt));
+    reap_and_sow(last_->engine->patches_to_reap_and_sow(World(), last_->world), true,
+                 std::move(completion));
     if (open_) tell(self_, *siblings_, kRegistryName, Lookup{open_});
   }
 
@@ -333,13 +334,13 @@ class Universe {
       for (auto& [done, outcome] : all) done(std::move(outcome));
     }
     std::vector<std::pair<Done, Outcome>> all;
-    otp::Receipt also;
+    Completion also;
   };
 
   otp::Self& self_;
-  LedgerPtr ledger_;
-  std::shared_ptr<const otp::Roster> siblings_;
-  Ledger::Claim claim_ = 0;
+  UniversePtr state_;
+  std::shared_ptr<const otp::ChildTable> siblings_;
+  UniverseState::Claim claim_ = 0;
   bool superseded_ = false;
   CommitPtr last_;
 
@@ -349,8 +350,8 @@ class Universe {
   std::vector<Done> editing_;
   bool writing_ = false;
   std::shared_ptr<std::atomic<bool>> ended_ = std::make_shared<std::atomic<bool>>(false);
-  Agenda agenda_;
-  Agenda::Time alarm_ = Agenda::Time::max();
+  TickQueue tick_queue_;
+  TickQueue::Time alarm_ = TickQueue::Time::max();
   std::weak_ptr<Replies> held_replies_;
 
   uint64_t epoch_ = 0;
@@ -362,8 +363,8 @@ class Universe {
 
 }  // namespace
 
-caf::actor spawn_universe(const otp::Family& family, LedgerPtr ledger) {
-  return otp::spawn<Universe>(family.supervisor, std::move(ledger), family.siblings);
+caf::actor spawn_universe(const otp::ChildContext& parent, UniversePtr universe_state) {
+  return otp::spawn<Universe>(parent.supervisor, std::move(universe_state), parent.siblings);
 }
 
 }  // namespace lifed

@@ -28,7 +28,7 @@ class Workers {
   caf::behavior behavior() {
     self_.set_down_handler([this](caf::down_msg& down) { on_down(down.source); });
     return {
-        [this](Parcel, uint64_t number, std::string& answer) {
+        [this](WorkerMessage, uint64_t number, std::string& answer) {
           cluster_.bytes_exchanged += answer.size();
           if (const WorkerPtr worker = sender()) worker->on_answer(number, std::move(answer));
         },
@@ -81,7 +81,7 @@ class Workers {
     const auto worker = std::make_shared<cluster::Worker>(
         name, threads, room, [remote, &cluster = cluster_](uint64_t number, std::string order) {
           cluster.bytes_exchanged += order.size();
-          caf::anon_send(remote, Parcel::value, number, std::move(order));
+          caf::anon_send(remote, WorkerMessage::value, number, std::move(order));
         });
     joined_.emplace(remote.address(), worker);
     self_.monitor(remote);
@@ -124,8 +124,8 @@ class Workers {
 
 }  // namespace
 
-caf::actor spawn_workers(const otp::Family& family, std::shared_ptr<WorkersRecord> record) {
-  return family.supervisor.spawn<otp::Host<Workers>, caf::detached>(std::move(record));
+caf::actor spawn_workers(const otp::ChildContext& parent, std::shared_ptr<WorkersRecord> record) {
+  return parent.supervisor.spawn<otp::Host<Workers>, caf::detached>(std::move(record));
 }
 
 }  // namespace lifed

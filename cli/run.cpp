@@ -35,7 +35,7 @@ uint64_t analysis_limit(const RunOptions& options, const Count& by_default) {
 /// Ticks a universe, shows how far it is on a terminal, and pauses it on Ctrl-C.
 class Driver {
  public:
-  Driver(LedgerPtr universe, Count generations)
+  Driver(UniversePtr universe, Count generations)
       : universe_(std::move(universe)),
         first_(universe_->last()->world.generation()),
         total_(std::move(generations)) {}
@@ -76,7 +76,7 @@ class Driver {
                last->world.generation().str(), last->world.population().str());
   }
 
-  LedgerPtr universe_;
+  UniversePtr universe_;
   Count first_;
   Count total_;
   Interrupt interrupt_;
@@ -84,7 +84,7 @@ class Driver {
   bool shown_ = false;
 };
 
-Outcome advance(const LedgerPtr& universe, const Count& generations, Recorder& recorder) {
+Outcome advance(const UniversePtr& universe, const Count& generations, Recorder& recorder) {
   Driver driver(universe, generations);
   Outcome outcome{.after = universe->last()};
   recorder.sample(outcome.after->world);
@@ -105,11 +105,11 @@ int run(const RunOptions& options) {
   Recorder recorder(options);
   const auto [threads, memory, device] = options.resources;
   const bool automatic = device == GpuOptions::Use::automatic;
-  Tree tree({.threads = threads,
-             .memory = memory,
-             .gpu = {automatic ? GpuOptions::Use::on_demand : device}});
-  Pattern pattern = load(options, tree.commons().allowance(0));
-  const LedgerPtr universe =
+  Runtime tree({.threads = threads,
+                .memory = memory,
+                .gpu = {automatic ? GpuOptions::Use::on_demand : device}});
+  Pattern pattern = load(options, tree.context().allowance(0));
+  const UniversePtr universe =
       tree.create(kMainUniverse, std::move(pattern.world), tree.make_engine(options.engine));
 
   const Budget budget{memory};

@@ -86,8 +86,8 @@ Offers Cluster::offers_for(const World& world) const {
   for (const WorkerPtr& worker : workers())
     offers.push_back({worker, static_cast<double>(worker->room)});
   const auto count = [&](const World& held, double sign) {
-    const auto spread = held.as<Spread>();
-    for (const Shard& shard : spread ? spread->shards_left() : Shards()) {
+    const auto sharded = held.as<ShardedCells>();
+    for (const Shard& shard : sharded ? sharded->shards_left() : Shards()) {
       const auto offer = std::ranges::find(offers, shard.worker(), &Offer::worker);
       if (offer != offers.end()) offer->room += sign * static_cast<double>(shard.summary->bytes());
     }
@@ -119,14 +119,14 @@ bool Cluster::is_worth_spreading(const World& world, double bytes) const {
          (bytes > static_cast<double>(own_room_) || have_room(offers_for(world), bytes));
 }
 
-bool Cluster::should_come_home(const World& world) const {
+bool Cluster::belongs_in_daemon(const World& world) const {
   const size_t bytes = world.bytes_anywhere();
   return bytes < least_bytes_ / 4 ||
          (bytes <= own_room_ && !have_room(offers_for(world), static_cast<double>(bytes)));
 }
 
 World Cluster::rearrange(const World& world) const {
-  if (should_come_home(world)) return world.flat(budget());
+  if (belongs_in_daemon(world)) return world.flat(budget());
   const auto all = await_room(world, static_cast<double>(world.bytes_anywhere()));
   return world_of(Board(world.rule(), world.generation()),
                   reshape(world, lay_out(all, weigh(world)), budget()));
@@ -134,18 +134,19 @@ World Cluster::rearrange(const World& world) const {
 
 Revised Cluster::apply(const Effect& effect, const World& world, bool may_spread,
                        const Budget& budget) const {
-  const auto spread = world.as<Spread>();
-  if (spread && std::holds_alternative<SetEngine>(effect))
+  const auto sharded = world.as<ShardedCells>();
+  if (sharded && std::holds_alternative<SetEngine>(effect))
     return {world, {{world.population(), 0}}};
   const bool spreads = may_spread && world.board() != nullptr &&
                        is_worth_spreading(world, bytes_of(effect, world.rule()));
-  if (!is_local(effect, world.rule()) || (!spread && !spreads))
+  if (!is_local(effect, world.rule()) || (!sharded && !spreads))
     return apply_effect(effect, world, budget);
   try {
     return apply_there(effect, world, budget);
   } catch (const WorkerLost&) {
     budget.spend(0);
-    return apply(effect, spread && spread->lost() ? spread->healed() : world, may_spread, budget);
+    return apply(effect, sharded && sharded->lost() ? sharded->recovered() : world, may_spread,
+                 budget);
   }
 }
 
@@ -160,22 +161,22 @@ Revised Cluster::apply_there(const Effect& effect, const World& world, const Bud
     add_weight(rows, soup, world.rule());
     shards = reshape(world, lay_out(all, rows), budget);
   } else {
-    shards = world.as<Spread>()->shards();
+    shards = world.as<ShardedCells>()->shards();
   }
 
   Writer details;
   details.text(store::make_entry({0, 0}, effect, budget).packed);
-  std::vector<Errand> errands;
+  std::vector<WorkerRequest> requests;
   for (const Shard& shard : shards)
-    errands.emplace_back(shard.worker(), Order::edit, shard.holding, details);
+    requests.emplace_back(shard.worker(), Order::edit, shard.handle, details);
   std::vector<Change> changes(revisions_in(effect));
   for (size_t i = 0; i < shards.size(); ++i) {
-    Reader answer = errands[i].answer();
+    Reader answer = requests[i].answer();
     for (Change& change : changes) {
       change.population += answer.count();
       change.changed += answer.count();
     }
-    shards[i] = shard_from(errands[i].made(), shards[i].rows, answer);
+    shards[i] = shard_from(requests[i].made(), shards[i].rows, answer);
   }
   const auto* rule = std::get_if<Rule>(&effect);
   const Board blank(rule != nullptr ? *rule : world.rule(), world.generation());
@@ -208,13 +209,14 @@ World Cluster::assemble_there(const store::Pieces& pieces, const Budget& budget)
   Shards shards;
   for (const Place& place :
        lay_out(await_room(World(), std::max(pieces.least_bytes(), 1.0)), rows)) {
-    HoldingPtr holding = make_blank(place, pieces.blank);
+    ShardHandlePtr handle = make_blank(place, pieces.blank);
     for (int64_t i = 0; i < pieces.count; ++i) {
       budget.spend(0);
       if ((place.rows & Span{starts[i], starts[i + 1]}).empty()) continue;
-      holding = Errand(place.worker, Order::unpack, holding, Writer().text(pieces.get(i))).finish();
+      handle =
+          WorkerRequest(place.worker, Order::unpack, handle, Writer().text(pieces.get(i))).finish();
     }
-    shards.push_back(describe(holding, place.rows));
+    shards.push_back(describe(handle, place.rows));
   }
   return world_of(pieces.blank, std::move(shards));
 }

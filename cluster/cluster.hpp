@@ -33,7 +33,7 @@ class Cluster {
 
   bool is_worth_spreading(const World& world, double bytes) const;
   /// Whether a world that is spread belongs in the daemon again.
-  bool should_come_home(const World& world) const;
+  bool belongs_in_daemon(const World& world) const;
 
   /// Runs work that blocks.
   void in_background(std::function<void()> work) const { background_(std::move(work)); }

@@ -33,16 +33,16 @@ class ShardsRound final : public Round {
     details.count(generations_);
     if (index > 0 || wraps) details.text(shards_[(index + count - 1) % count].summary->bottom);
     if (index + 1 < count || wraps) details.text(shards_[(index + 1) % count].summary->top);
-    return std::make_unique<Remote>(shards_[index].holding, std::move(details));
+    return std::make_unique<Remote>(shards_[index].handle, std::move(details));
   }
 
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
     Shards next;
     try {
       for (size_t i = 0; i < steps.size(); ++i) {
-        Errand& errand = *static_cast<Remote&>(*steps[i]).errand;
-        Reader answer = errand.answer();
-        next.push_back(shard_from(errand.made(), shards_[i].rows, answer));
+        WorkerRequest& request = *static_cast<Remote&>(*steps[i]).request;
+        Reader answer = request.answer();
+        next.push_back(shard_from(request.made(), shards_[i].rows, answer));
       }
     } catch (const WorkerLost&) {
       return world_;
@@ -52,17 +52,18 @@ class ShardsRound final : public Round {
 
  private:
   struct Remote final : Step {
-    Remote(HoldingPtr from, Writer details) : from(std::move(from)), details(std::move(details)) {}
+    Remote(ShardHandlePtr from, Writer details)
+        : from(std::move(from)), details(std::move(details)) {}
 
     bool is_remote() const override { return true; }
-    bool resume() override { return errand && errand->done(); }
+    bool resume() override { return request && request->done(); }
     void await(std::function<void()> ready) override {
-      errand.emplace(from->worker, Order::step, from, details, std::move(ready));
+      request.emplace(from->worker, Order::step, from, details, std::move(ready));
     }
 
-    HoldingPtr from;
+    ShardHandlePtr from;
     Writer details;
-    std::optional<Errand> errand;
+    std::optional<WorkerRequest> request;
   };
 
   World world_;
@@ -120,37 +121,38 @@ class ClusterEngine final : public Engine {
   std::string_view setting() const override { return local_->setting(); }
 
   World adopt(const World& world, const Budget& budget) const override {
-    return world.as<Spread>() ? world : local_->adopt(world, budget);
+    return world.as<ShardedCells>() ? world : local_->adopt(world, budget);
   }
 
   bool wants_to_move(const World& world) const override {
     const uint64_t version = cluster_->version();
-    if (const auto spread = world.as<Spread>())
-      return tried_->arranging != version && is_misplaced(*spread);
+    if (const auto sharded = world.as<ShardedCells>())
+      return tried_->arranging != version && is_misplaced(*sharded);
     return tried_->spreading != version && is_worth_spreading(world);
   }
 
   std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
-    const auto spread = world.as<Spread>();
-    if (spread && spread->lost()) return move(world, [spread] { return spread->healed(); });
-    const bool due = spread && ++rounds_ % kRoundsBetweenBalancing == 0;
-    if (wants_to_move(world) || (due && is_lopsided(world))) return move(world, rearranger(world));
+    const auto sharded = world.as<ShardedCells>();
+    if (sharded && sharded->lost()) return move(world, [sharded] { return sharded->recovered(); });
+    const bool due = sharded && ++rounds_ % kRoundsBetweenBalancing == 0;
+    if (wants_to_move(world) || (due && is_unbalanced(world)))
+      return move(world, rearranger(world));
     if (wanted == 0) return make_instant_round(world);
-    if (!spread) return local_->plan(world, wanted);
+    if (!sharded) return local_->plan(world, wanted);
     try {
-      return std::make_unique<ShardsRound>(world, spread->shards(), wanted);
+      return std::make_unique<ShardsRound>(world, sharded->shards(), wanted);
     } catch (const WorkerLost&) {
       return make_instant_round(world);
     }
   }
 
-  Turnover turnover(const World& before, const World& after) const override {
-    const auto here = [](const World& world) { return world.as<Spread>() ? World() : world; };
+  ReapAndSowLists patches_to_reap_and_sow(const World& before, const World& after) const override {
+    const auto here = [](const World& world) { return world.as<ShardedCells>() ? World() : world; };
     const auto shards = [](const World& world) {
-      return world.as<Spread>() ? world.as<Spread>()->shard_count() : 0;
+      return world.as<ShardedCells>() ? world.as<ShardedCells>()->shard_count() : 0;
     };
-    Turnover patches = local_->turnover(here(before), here(after));
-    const Turnover away = turnover_of_bands(shards(before), shards(after));
+    ReapAndSowLists patches = local_->patches_to_reap_and_sow(here(before), here(after));
+    const ReapAndSowLists away = bands_to_reap_and_sow(shards(before), shards(after));
     for (const Point band : away.reap) patches.reap.push_back(patch_of(band.y));
     for (const Point band : away.sow) patches.sow.push_back(patch_of(band.y));
     return patches;
@@ -162,21 +164,21 @@ class ClusterEngine final : public Engine {
            cluster_->is_worth_spreading(world, static_cast<double>(world.bytes()));
   }
 
-  bool is_misplaced(const Spread& spread) const {
-    return !std::ranges::equal(spread.shards_left(), cluster_->workers(), {}, &Shard::worker) ||
-           spread.lost();
+  bool is_misplaced(const ShardedCells& sharded) const {
+    return !std::ranges::equal(sharded.shards_left(), cluster_->workers(), {}, &Shard::worker) ||
+           sharded.lost();
   }
 
-  bool is_lopsided(const World& world) const {
+  bool is_unbalanced(const World& world) const {
     const auto bytes = static_cast<double>(world.bytes_anywhere());
     const Offers offers = cluster_->offers_for(world);
     const std::vector<double> shares = shares_of(offers, bytes);
-    for (const Shard& shard : world.as<Spread>()->shards_left()) {
+    for (const Shard& shard : world.as<ShardedCells>()->shards_left()) {
       const auto offer = std::ranges::find(offers, shard.worker(), &Offer::worker);
       const double share = offer != offers.end() ? shares[offer - offers.begin()] : 0;
       if (static_cast<double>(shard.summary->bytes()) > kImbalance * share * bytes) return true;
     }
-    return cluster_->should_come_home(world);
+    return cluster_->belongs_in_daemon(world);
   }
 
   /// A move that fails leaves the cells where they are, until the workers next change.
@@ -190,7 +192,7 @@ class ClusterEngine final : public Engine {
 
   std::unique_ptr<Round> move(const World& world, std::function<World()> how) const {
     return std::make_unique<MovingRound>(
-        world.as<Spread>() ? patch_of(0) : kOnlyPatch, *cluster_, std::move(how),
+        world.as<ShardedCells>() ? patch_of(0) : kOnlyPatch, *cluster_, std::move(how),
         [tried = tried_, version = cluster_->version()] { tried->arranging = version; });
   }
 

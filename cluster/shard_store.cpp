@@ -27,12 +27,12 @@ Board edited(const Board& shard, Reader& in, Writer& out, const Budget& budget) 
 
 }  // namespace
 
-bool Shelf::empty() const {
+bool ShardStore::empty() const {
   const std::scoped_lock lock(mutex_);
   return shards_.empty();
 }
 
-std::string Shelf::carry_out(std::string order) {
+std::string ShardStore::carry_out(std::string order) {
   Reader in = Reader::of_bytes(std::move(order));
   Writer out;
   out.number(0);
@@ -41,7 +41,7 @@ std::string Shelf::carry_out(std::string order) {
   return std::move(out).bytes();
 }
 
-void Shelf::carry_out(Reader& in, Writer& out) {
+void ShardStore::carry_out(Reader& in, Writer& out) {
   const auto order = static_cast<Order>(in.number());
   const auto from = in.number<uint64_t>();
   const auto made = in.number<uint64_t>();
@@ -72,18 +72,18 @@ void Shelf::carry_out(Reader& in, Writer& out) {
   if (made != 0) keep(made, std::move(shard));
 }
 
-Board Shelf::step(Board shard, Reader& in) const {
+Board ShardStore::step(Board shard, Reader& in) const {
   const Count generations = in.count();
   while (!in.done()) add_regions(shard, in.text());
   return narrowed(actors_.step(shard, generations), shard.rows());
 }
 
-Board Shelf::find(uint64_t number) const {
+Board ShardStore::find(uint64_t number) const {
   const std::scoped_lock lock(mutex_);
   return shards_.at(number);
 }
 
-void Shelf::keep(uint64_t number, Board shard) {
+void ShardStore::keep(uint64_t number, Board shard) {
   const std::scoped_lock lock(mutex_);
   // Versions of a shard may share their regions, so this total errs on the high side.
   if (shard.bytes() > room()) refuse_for_memory(room());
@@ -92,7 +92,7 @@ void Shelf::keep(uint64_t number, Board shard) {
   shards_.emplace(number, std::move(shard));
 }
 
-void Shelf::release(uint64_t number) {
+void ShardStore::release(uint64_t number) {
   std::unique_lock lock(mutex_);
   const auto freed = shards_.extract(number);
   if (freed) bytes_ -= freed.mapped().bytes();

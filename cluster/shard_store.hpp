@@ -9,7 +9,7 @@
 namespace lifed::cluster {
 
 /// A worker's shards, and what it does with them. Any thread may use it.
-class Shelf {
+class ShardStore {
  public:
   /// What the worker's actors do.
   struct Actors {
@@ -18,7 +18,7 @@ class Shelf {
     std::function<void(const std::string& path)> crash;
   };
 
-  Shelf(size_t memory, Actors actors) : memory_(memory), actors_(std::move(actors)) {}
+  ShardStore(size_t memory, Actors actors) : memory_(memory), actors_(std::move(actors)) {}
 
   /// The most that one shard may take. It is held twice while it steps, and once more for a
   /// checkpoint.

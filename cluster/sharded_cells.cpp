@@ -28,22 +28,22 @@ std::string fetch(const Shard& shard, const Box& area) {
   Writer details;
   write_span(details, area.x);
   write_span(details, area.y);
-  return Errand(shard.worker(), Order::fetch, shard.holding, details).answer().text();
+  return WorkerRequest(shard.worker(), Order::fetch, shard.handle, details).answer().text();
 }
 
-HoldingPtr fill_place(const Place& place, const Board& blank, const World& world,
-                      const Budget& budget) {
-  const auto spread = world.as<Spread>();
-  const Shards sources = spread ? spread->shards() : Shards();
+ShardHandlePtr fill_place(const Place& place, const Board& blank, const World& world,
+                          const Budget& budget) {
+  const auto sharded = world.as<ShardedCells>();
+  const Shards sources = sharded ? sharded->shards() : Shards();
   const auto own = std::ranges::find(sources, place.worker, &Shard::worker);
   Writer rows;
   write_span(rows, place.rows);
-  HoldingPtr holding = own != sources.end()
-                           ? Errand(place.worker, Order::narrow, own->holding, rows).finish()
+  ShardHandlePtr handle =
+      own != sources.end() ? WorkerRequest(place.worker, Order::narrow, own->handle, rows).finish()
                            : make_blank(place, blank);
   const auto add = [&](const std::string& regions) {
     budget.spend(0);
-    holding = Errand(place.worker, Order::add, holding, Writer().text(regions)).finish();
+    handle = WorkerRequest(place.worker, Order::add, handle, Writer().text(regions)).finish();
   };
   if (const Board* board = world.board()) {
     for_each_run(bytes_by_row(*board), place.rows, [&](const Span& run) {
@@ -55,12 +55,12 @@ HoldingPtr fill_place(const Place& place, const Board& blank, const World& world
     for_each_run(source.summary->row_bytes, place.rows,
                  [&](const Span& run) { add(fetch(source, cells_of_rows(blank.grid(), run))); });
   }
-  return holding;
+  return handle;
 }
 
 }  // namespace
 
-Spread::Spread(Board blank, Shards shards, Recompute recompute)
+ShardedCells::ShardedCells(Board blank, Shards shards, Recompute recompute)
     : blank_(std::move(blank)),
       shard_count_(shards.size()),
       recompute_(std::move(recompute)),
@@ -74,47 +74,48 @@ Spread::Spread(Board blank, Shards shards, Recompute recompute)
   }
 }
 
-bool Spread::lost() const {
+bool ShardedCells::lost() const {
   const std::scoped_lock lock(mutex_);
   return shards_.empty() ||
          std::ranges::any_of(shards_, [](const Shard& shard) { return shard.worker()->lost(); });
 }
 
-Shards Spread::shards() const {
+Shards ShardedCells::shards() const {
   Shards all = shards_left();
   if (lost()) throw WorkerLost();
   return all;
 }
 
-Shards Spread::shards_left() const {
+Shards ShardedCells::shards_left() const {
   const std::scoped_lock lock(mutex_);
   return shards_;
 }
 
-World Spread::filed(Recompute recompute) const {
+World ShardedCells::filed(Recompute recompute) const {
   const std::scoped_lock lock(mutex_);
-  auto copy = std::make_shared<Spread>(blank_, shards_, std::move(recompute));
+  auto copy = std::make_shared<ShardedCells>(blank_, shards_, std::move(recompute));
   std::tie(copy->shard_count_, copy->population_, copy->box_, copy->shard_bytes_) =
       std::tie(shard_count_, population_, box_, shard_bytes_);
   return {blank_.rule(), blank_.generation(), std::move(copy)};
 }
 
-World Spread::healed() const {
+World ShardedCells::recovered() const {
   if (!recompute_) throw WorkerLost();
-  const std::scoped_lock healing(healing_);
+  const std::scoped_lock recovering(recovering_);
   std::unique_lock lock(mutex_);
   Shards survivors = std::exchange(shards_, {});
   lock.unlock();
   survivors.clear();
-  if (!healed_) {
+  if (!recovered_) {
     const World world = recompute_();
-    const auto spread = world.as<Spread>();
-    healed_ = spread ? spread->filed(recompute_) : world;
+    const auto sharded = world.as<ShardedCells>();
+    recovered_ = sharded ? sharded->filed(recompute_) : world;
   }
-  return *healed_;
+  return *recovered_;
 }
 
-void Spread::for_each_part(const Box& area, const Budget& budget, const PartVisitor& visit) const {
+void ShardedCells::for_each_part(const Box& area, const Budget& budget,
+                                 const PartVisitor& visit) const {
   const Grid& grid = blank_.grid();
   Span rows = grid.y.regions_over(area.y);
   try {
@@ -130,7 +131,7 @@ void Spread::for_each_part(const Box& area, const Budget& budget, const PartVisi
   } catch (const WorkerLost&) {
     const Box rest = cells_of_rows(grid, rows) & area;
     // If it has come home, it is one board, with the rows that have been visited too.
-    healed().for_each_part(rest, budget, [&](const Board& board) {
+    recovered().for_each_part(rest, budget, [&](const Board& board) {
       Board part = blank_;
       add_regions(part, pack_regions(board, rest));
       visit(part);
@@ -138,7 +139,7 @@ void Spread::for_each_part(const Box& area, const Budget& budget, const PartVisi
   }
 }
 
-Board Spread::flat(const Box& area, const Budget& budget) const {
+Board ShardedCells::flat(const Box& area, const Budget& budget) const {
   if ((area & box_) == box_ && shard_bytes_ > budget.bytes) refuse_for_memory(budget.bytes);
   Board whole = blank_;
   for (const Grid::Piece& piece : blank_.grid().cover(area)) {
@@ -151,30 +152,30 @@ Board Spread::flat(const Box& area, const Budget& budget) const {
 }
 
 World world_of(const Board& blank, Shards shards) {
-  auto spread = std::make_shared<Spread>(blank, std::move(shards));
-  if (spread->population() == 0) return blank;
-  return {blank.rule(), blank.generation(), std::move(spread)};
+  auto sharded = std::make_shared<ShardedCells>(blank, std::move(shards));
+  if (sharded->population() == 0) return blank;
+  return {blank.rule(), blank.generation(), std::move(sharded)};
 }
 
-Shard shard_from(HoldingPtr holding, const Span& rows, Reader& answer) {
-  return {std::move(holding), rows, std::make_shared<Summary>(read_summary(answer))};
+Shard shard_from(ShardHandlePtr handle, const Span& rows, Reader& answer) {
+  return {std::move(handle), rows, std::make_shared<Summary>(read_summary(answer))};
 }
 
-Shard describe(const HoldingPtr& holding, const Span& rows) {
-  Reader answer = Errand(holding->worker, Order::describe, holding, {}).answer();
-  return shard_from(holding, rows, answer);
+Shard describe(const ShardHandlePtr& handle, const Span& rows) {
+  Reader answer = WorkerRequest(handle->worker, Order::describe, handle, {}).answer();
+  return shard_from(handle, rows, answer);
 }
 
-HoldingPtr make_blank(const Place& place, const Board& blank) {
+ShardHandlePtr make_blank(const Place& place, const Board& blank) {
   Writer details;
   write_span(details.text(to_string(blank.rule())).count(blank.generation()), place.rows);
-  return Errand(place.worker, Order::blank, nullptr, details).finish();
+  return WorkerRequest(place.worker, Order::blank, nullptr, details).finish();
 }
 
 std::map<int64_t, size_t> weigh(const World& world) {
   if (const Board* board = world.board()) return bytes_by_row(*board);
   std::map<int64_t, size_t> rows;
-  for (const Shard& shard : world.as<Spread>()->shards())
+  for (const Shard& shard : world.as<ShardedCells>()->shards())
     rows.insert(shard.summary->row_bytes.begin(), shard.summary->row_bytes.end());
   return rows;
 }

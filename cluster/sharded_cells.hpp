@@ -6,23 +6,23 @@
 namespace lifed::cluster {
 
 struct Shard {
-  HoldingPtr holding;
+  ShardHandlePtr handle;
   Span rows;
   std::shared_ptr<const Summary> summary;
 
-  const WorkerPtr& worker() const { return holding->worker; }
+  const WorkerPtr& worker() const { return handle->worker; }
 };
 /// From the top down.
 using Shards = std::vector<Shard>;
 
 /// Cells that are on workers. Like any world it is a value: they keep its shards for as long as it
 /// lasts, and if one of them is lost it is worked out again.
-class Spread final : public Form {
+class ShardedCells final : public CellStorage {
  public:
   /// Gives the same world anew, from the store.
   using Recompute = std::function<World()>;
 
-  Spread(Board blank, Shards shards, Recompute recompute = {});
+  ShardedCells(Board blank, Shards shards, Recompute recompute = {});
 
   Count population() const override { return population_; }
   Bounds bounds() const override { return Bounds::of(box_); }
@@ -43,7 +43,7 @@ class Spread final : public Form {
   /// The same world, now that it has a place in some universe's history.
   World filed(Recompute recompute) const;
   /// Blocks. Throws `WorkerLost` if it has not been filed, and a refusal if there is no room.
-  World healed() const;
+  World recovered() const;
 
  private:
   Board blank_;
@@ -56,17 +56,17 @@ class Spread final : public Form {
 
   mutable std::mutex mutex_;
   mutable Shards shards_;  ///< Dropped for healing, to make room.
-  mutable std::mutex healing_;
-  mutable std::optional<World> healed_;
+  mutable std::mutex recovering_;
+  mutable std::optional<World> recovered_;
 };
 
 /// Just a blank board, if the shards are empty.
 World world_of(const Board& blank, Shards shards);
 
 /// Makes a shard out of the answer to an order that ends with a summary.
-Shard shard_from(HoldingPtr holding, const Span& rows, Reader& answer);
-Shard describe(const HoldingPtr& holding, const Span& rows);
-HoldingPtr make_blank(const Place& place, const Board& blank);
+Shard shard_from(ShardHandlePtr handle, const Span& rows, Reader& answer);
+Shard describe(const ShardHandlePtr& handle, const Span& rows);
+ShardHandlePtr make_blank(const Place& place, const Board& blank);
 
 /// The bytes in each region row of a board, or of a world that is spread.
 std::map<int64_t, size_t> weigh(const World& world);

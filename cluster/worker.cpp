@@ -7,7 +7,7 @@
 namespace lifed::cluster {
 namespace {
 
-std::atomic<uint64_t> holdings_made = 0;
+std::atomic<uint64_t> handles_made = 0;
 
 std::string encode(Order order, uint64_t from, uint64_t made, const Writer& details) {
   Writer out;
@@ -45,14 +45,14 @@ void Worker::lose() {
   for (const auto& [number, answered] : waiting) answered(std::nullopt);
 }
 
-Holding::Holding(WorkerPtr worker) : worker(std::move(worker)), number(++holdings_made) {}
+ShardHandle::ShardHandle(WorkerPtr worker) : worker(std::move(worker)), number(++handles_made) {}
 
-Holding::~Holding() { worker->ask(encode(Order::release, number, 0, {}), nullptr); }
+ShardHandle::~ShardHandle() { worker->ask(encode(Order::release, number, 0, {}), nullptr); }
 
-Errand::Errand(const WorkerPtr& worker, Order order, const HoldingPtr& from, const Writer& details,
-               std::function<void()> ready)
+WorkerRequest::WorkerRequest(const WorkerPtr& worker, Order order, const ShardHandlePtr& from,
+                             const Writer& details, std::function<void()> ready)
     : worker_name_(worker->name),
-      made_(order < Order::describe ? std::make_shared<Holding>(worker) : nullptr) {
+      made_(order < Order::describe ? std::make_shared<ShardHandle>(worker) : nullptr) {
   const auto promise = std::make_shared<std::promise<std::optional<std::string>>>();
   answer_ = promise->get_future();
   // Neither shard may be released while the worker is at them.
@@ -65,9 +65,9 @@ Errand::Errand(const WorkerPtr& worker, Order order, const HoldingPtr& from, con
       });
 }
 
-bool Errand::done() const { return is_ready(answer_); }
+bool WorkerRequest::done() const { return is_ready(answer_); }
 
-Reader Errand::answer() {
+Reader WorkerRequest::answer() {
   std::optional<std::string> bytes = answer_.get();
   if (!bytes) throw WorkerLost();
   Reader in = Reader::of_bytes(std::move(*bytes));
@@ -79,7 +79,7 @@ Reader Errand::answer() {
                                           : in.text());
 }
 
-HoldingPtr Errand::finish() {
+ShardHandlePtr WorkerRequest::finish() {
   answer();
   return made_;
 }

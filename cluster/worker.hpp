@@ -46,34 +46,34 @@ class Worker {
 using WorkerPtr = std::shared_ptr<Worker>;
 
 /// A shard on a worker's shelf, which stays there for as long as this does.
-struct Holding {
-  explicit Holding(WorkerPtr worker);
-  ~Holding();
-  Holding(const Holding&) = delete;
-  Holding& operator=(const Holding&) = delete;
+struct ShardHandle {
+  explicit ShardHandle(WorkerPtr worker);
+  ~ShardHandle();
+  ShardHandle(const ShardHandle&) = delete;
+  ShardHandle& operator=(const ShardHandle&) = delete;
 
   const WorkerPtr worker;
   const uint64_t number;
 };
-using HoldingPtr = std::shared_ptr<const Holding>;
+using ShardHandlePtr = std::shared_ptr<const ShardHandle>;
 
 /// An order that has been sent.
-class Errand {
+class WorkerRequest {
  public:
   /// `from` may be null. `ready` is called, on any thread, once `answer` would not block.
-  Errand(const WorkerPtr& worker, Order order, const HoldingPtr& from, const Writer& details,
-         std::function<void()> ready = {});
+  WorkerRequest(const WorkerPtr& worker, Order order, const ShardHandlePtr& from,
+                const Writer& details, std::function<void()> ready = {});
 
   bool done() const;
   /// Blocks. Throws the worker's refusal, or `WorkerLost`.
   Reader answer();
   /// Blocks in the same way, and returns the shard that the order made.
-  HoldingPtr finish();
-  const HoldingPtr& made() const { return made_; }
+  ShardHandlePtr finish();
+  const ShardHandlePtr& made() const { return made_; }
 
  private:
   std::string worker_name_;
-  HoldingPtr made_;
+  ShardHandlePtr made_;
   std::future<std::optional<std::string>> answer_;
 };
 

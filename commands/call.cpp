@@ -32,10 +32,10 @@ void Responder::compute(Effort effort, std::function<Reply()> make) const {
   }
 }
 
-LedgerPtr Call::universe() const {
-  LedgerPtr ledger = services.tree.find(universe_name);
-  if (const auto failure = ledger->failure()) throw Refusal(*failure);
-  return ledger;
+UniversePtr Call::universe() const {
+  UniversePtr universe_state = services.tree.find(universe_name);
+  if (const auto failure = universe_state->failure()) throw Refusal(*failure);
+  return universe_state;
 }
 
 void Call::submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const {
@@ -55,7 +55,7 @@ void Call::submit_for_status(Request request) const {
   });
 }
 
-Tree::Changed Call::switch_to(std::string name) const {
+Runtime::Changed Call::switch_to(std::string name) const {
   return [respond = respond, session = session.shared_from_this(),
           name = std::move(name)](const std::optional<Refusal>& failure) {
     if (failure) return respond(*failure);
@@ -69,10 +69,10 @@ Tree::Changed Call::switch_to(std::string name) const {
   };
 }
 
-void submit_strokes(Ledger& ledger, Strokes strokes, const Responder& first) {
+void submit_strokes(UniverseState& universe_state, Strokes strokes, const Responder& first) {
   const size_t count = strokes.size();
-  ledger.submit(Edit{std::move(strokes)}, [first, count](const Outcome& outcome) {
-    first.send(encode_verdicts(outcome, count, first.style()));
+  universe_state.submit(Edit{std::move(strokes)}, [first, count](const Outcome& outcome) {
+    first.send(encode_results(outcome, count, first.style()));
   });
 }
 

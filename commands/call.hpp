@@ -23,7 +23,7 @@ enum class Effort { instant, brief, lengthy };
 struct Services {
   using Runner = std::function<void(std::function<void()>)>;
 
-  Tree& tree;
+  Runtime& tree;
   Channels& channels;
   Runner on_io_thread;  ///< Sessions are touched on that thread alone.
   std::function<void(Effort, std::function<void()>)> in_background;
@@ -37,7 +37,7 @@ struct Services {
   std::atomic<bool> stopping = false;
 
   /// For cells that have to be fetched to be read. It runs out when the daemon stops.
-  Budget budget() const { return until_shutdown(stopping, tree.commons().memory / 2); }
+  Budget budget() const { return until_shutdown(stopping, tree.context().memory / 2); }
 };
 
 /// Where one request's reply goes. Use it exactly once, from any thread.
@@ -78,13 +78,13 @@ class Call {
   std::string universe_name;
 
   /// Throws a refusal if there is no such universe, or it could not be loaded.
-  LedgerPtr universe() const;
+  UniversePtr universe() const;
   /// Hands a request to it, and replies with its refusal, or else through `answer`.
   void submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const;
   /// The same, for the commands that reply as `status` does.
   void submit_for_status(Request request) const;
   /// Makes a new universe the connection's own, and replies as `status` does.
-  Tree::Changed switch_to(std::string name) const;
+  Runtime::Changed switch_to(std::string name) const;
 };
 
 /// Of finding a world's box.
@@ -93,7 +93,7 @@ Effort effort_to_describe(const World& world);
 Effort effort_to_read(const World& world);
 
 /// Replies to each of the strokes, whose requests came one after another.
-void submit_strokes(Ledger& ledger, Strokes strokes, const Responder& first);
+void submit_strokes(UniverseState& universe_state, Strokes strokes, const Responder& first);
 
 void respond_with_status(const Responder& respond, std::string universe, CommitPtr commit);
 

@@ -13,7 +13,7 @@ class Call;
 
 /// Which of a connection's commands may be under way together. A universe keeps its edits in order,
 /// and its ticks, so those need not wait for the reply to the one before.
-enum class Lane { alone, strokes, edits, ticks };
+enum class Pipelining { alone, strokes, edits, ticks };
 
 /// What becomes of a command between `multi` and `exec`.
 enum class InMulti { queued, run, refused };
@@ -32,14 +32,14 @@ struct Command {
   void (*handler)(Call& call);
   size_t least = 0;  ///< The number of positional arguments.
   size_t most = 0;
-  Lane lane = Lane::alone;
+  Pipelining pipelining = Pipelining::alone;
   /// A RESP2 client cannot tell replies from messages, so while subscribed it may send only these.
   bool while_subscribed = false;
   InMulti in_multi = InMulti::queued;
-  bool for_strangers = false;     ///< It may come before `auth`.
-  bool chooses_universe = false;  ///< If it fails, the connection's choice is in doubt.
-  bool writes = false;            ///< It changes its universe. Its group may say so too.
-  Scope scope = Scope::daemon;    ///< Set from its group.
+  bool allowed_before_auth = false;  ///< It may come before `auth`.
+  bool chooses_universe = false;     ///< If it fails, the connection's choice is in doubt.
+  bool writes = false;               ///< It changes its universe. Its group may say so too.
+  Scope scope = Scope::daemon;       ///< Set from its group.
 };
 
 struct CommandGroup {

@@ -15,7 +15,7 @@ constexpr uint64_t kMaxUnsigned = std::numeric_limits<uint64_t>::max();
 void submit_edit(const Call& call, Edit edit, Record more = {}) {
   call.submit(std::move(edit),
               [more = std::move(more)](const Responder& respond, Outcome& outcome) {
-                Record record = edit_record(*outcome.after, outcome.verdicts.front());
+                Record record = edit_record(*outcome.after, outcome.results.front());
                 record.insert(record.end(), more.begin(), more.end());
                 respond(std::move(record));
               });
@@ -127,29 +127,29 @@ constexpr std::string_view kAsSow = "as `sow`";
 constexpr auto kCommands = std::to_array<Command>({
     {"sow", "X Y [X Y ...] [state=1]",
      "Brings cells to life, or to another state of a Generations rule.",
-     "`generation population changed revision`", sow, 2, kAnyNumber, Lane::strokes},
-    {"reap", kPoints, "Kills cells.", kAsSow, reap, 2, kAnyNumber, Lane::strokes},
-    {"toggle", kPoints, "Flips cells.", kAsSow, toggle, 2, kAnyNumber, Lane::strokes},
+     "`generation population changed revision`", sow, 2, kAnyNumber, Pipelining::strokes},
+    {"reap", kPoints, "Kills cells.", kAsSow, reap, 2, kAnyNumber, Pipelining::strokes},
+    {"toggle", kPoints, "Flips cells.", kAsSow, toggle, 2, kAnyNumber, Pipelining::strokes},
     {"wipe", "[X Y W H]", "Kills every cell, or those of an area.", kAsSow, wipe, 0, 4,
-     Lane::edits},
+     Pipelining::edits},
     {"soup", "X Y W H [density=0.5] [seed=N] [multiples=A,B]",
      "Replaces an area with random cells; a seed gives the same ones on every machine. With "
      "`multiples`, cell number i, counted row by row from 0, lives if one of them divides i.",
-     "as `sow`, and `seed`", soup, 4, 4, Lane::edits},
+     "as `sow`, and `seed`", soup, 4, 4, Pipelining::edits},
     {"load", "DATA [rule=R]",
      "Replaces the cells, rule and generation with those of a pattern: a file's contents, or a "
      "built-in name such as `glider`. `rule` overrides the pattern's own.",
-     "as `status`, `format`, and perhaps a `note`", load, 1, 1, Lane::edits},
+     "as `status`, `format`, and perhaps a `note`", load, 1, 1, Pipelining::edits},
     {"paste", "DATA X Y [transform=T]",
      "Adds a pattern with the top-left of its box at X Y; DATA may also come last. T is `rot90` "
      "(clockwise), `rot180`, `rot270`, `flip_x`, `flip_y`, `swap_xy` or `swap_xy_flip`.",
-     kAsSow, paste, 3, 3, Lane::edits},
+     kAsSow, paste, 3, 3, Pipelining::edits},
     {"rule", "RULE",
      "Changes the rule and the grid, keeping the cells. Refused if some would be off the grid.",
-     "as `status`", rule, 1, 1, Lane::edits},
+     "as `status`", rule, 1, 1, Pipelining::edits},
     {"engine", "NAME",
      "Changes the engine to `auto`, `tiles`, `hashlife` or `cells`, keeping the cells.",
-     "as `status`", engine, 1, 1, Lane::edits},
+     "as `status`", engine, 1, 1, Pipelining::edits},
 });
 
 }  // namespace

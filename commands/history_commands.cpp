@@ -12,16 +12,16 @@ namespace {
 void fork_universe(Call& call) {
   const store::When when{call.args.count_option("revision", kMaxAddress),
                          call.args.count_option("generation")};
-  Tree& tree = call.services.tree;
+  Runtime& tree = call.services.tree;
   tree.fork(call.args[0], tree.find(call.universe_name), when, call.switch_to(call.args[0]));
 }
 
 void history(Call& call) {
-  const std::shared_ptr<Archive> archive = call.services.tree.commons().archive;
-  if (!archive) throw Refusal(Code::range, "with --ephemeral there is no history");
+  const std::shared_ptr<StoreWriter> store_writer = call.services.tree.context().store_writer;
+  if (!store_writer) throw Refusal(Code::range, "with --ephemeral there is no history");
   const store::Id id = call.services.tree.find(call.universe_name)->filing.id;
-  call.respond.compute(Effort::brief, [archive, id] {
-    store::History past = archive->history(id);
+  call.respond.compute(Effort::brief, [store_writer, id] {
+    store::History past = store_writer->history(id);
     const store::Moment start = past.start();
     List list{fmt::format("revision={} generation={} edit=start\n", start.revision,
                           start.generation.str())};

@@ -8,10 +8,10 @@
 namespace lifed {
 
 /// The reply to `sow` and its like.
-Record edit_record(const Commit& after, const Verdict& verdict);
+Record edit_record(const Commit& after, const EditResult& result);
 
 /// The replies to a number of strokes, one after another.
-EncodedReplies encode_verdicts(const Outcome& outcome, size_t strokes, Style style);
+EncodedReplies encode_results(const Outcome& outcome, size_t strokes, Style style);
 
 /// The reply to `status`.
 Record status_record(const std::string& universe, const Commit& commit);

@@ -15,7 +15,7 @@ Record tick_record(const World& world) {
 List list_differences(const Board& before, const Board& after) {
   if (!comparable(before.rule(), after.rule()))
     throw Refusal(Code::busy, "another client changed the rule");
-  Turnover cells = Comparison(before, after).take(limits::kListedCells + 1);
+  ReapAndSowLists cells = Comparison(before, after).take(limits::kListedCells + 1);
   if (cells.size() > limits::kListedCells) {
     throw Refusal(Code::limit, fmt::format("more than {} cells differ", limits::kListedCells));
   }
@@ -81,7 +81,7 @@ constexpr auto kCommands = std::to_array<Command>({
      "if "
      "the universe is there or past it, so it is safe to repeat. `diff` adds a line, `reap X Y` or "
      "`sow X Y`, for each cell that differs from before.",
-     "`generation population`", tick, 0, 1, Lane::ticks},
+     "`generation population`", tick, 0, 1, Pipelining::ticks},
     {"run", "[interval=MS] [step=N] [until=G]",
      "Keeps ticking with no client attached: N generations every MS milliseconds, or flat out, up "
      "to generation G.",

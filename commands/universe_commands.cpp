@@ -7,59 +7,59 @@
 namespace lifed {
 namespace {
 
-Tree::Changed acknowledge(const Responder& respond) {
+Runtime::Changed acknowledge(const Responder& respond) {
   return [respond](const std::optional<Refusal>& failure) {
     respond(failure ? Reply(*failure) : Record{});
   };
 }
 
 void create(Call& call) {
-  Tree& tree = call.services.tree;
+  Runtime& tree = call.services.tree;
   const Board board(parse_rule(call.args.option("rule").value_or("B3/S23")));
   const EnginePtr engine = tree.make_engine(call.args.option("engine").value_or("auto"));
   tree.create(call.args[0], board, engine, call.switch_to(call.args[0]));
 }
 
 void use(Call& call) {
-  Tree& tree = call.services.tree;
+  Runtime& tree = call.services.tree;
   const std::string& name = call.args[0];
   call.session.universe.check_allowed(name);
   if (call.args.flag("create") && refusal_of([&] { tree.find(name); })) return create(call);
-  const LedgerPtr ledger = tree.find(name);
+  const UniversePtr universe_state = tree.find(name);
   call.session.universe.choose(name);
-  ledger->when_loaded([ledger, respond = call.respond] {
-    if (const auto failure = ledger->failure())
-      return respond(Record{{"universe", ledger->name()}, {"error", failure->what()}});
-    respond_with_status(respond, ledger->name(), ledger->last());
+  universe_state->when_loaded([universe_state, respond = call.respond] {
+    if (const auto failure = universe_state->failure())
+      return respond(Record{{"universe", universe_state->name()}, {"error", failure->what()}});
+    respond_with_status(respond, universe_state->name(), universe_state->last());
   });
 }
 
 void list_dropped(Call& call) {
-  const std::shared_ptr<Archive> archive = call.services.tree.commons().archive;
-  if (!archive) return call.respond(List{});
+  const std::shared_ptr<StoreWriter> store_writer = call.services.tree.context().store_writer;
+  if (!store_writer) return call.respond(List{});
   const auto list = std::make_shared<List>();
   const auto read = [list](store::Store& store) {
     for (const auto& [name, revision, bytes] : store.dropped(limits::kUniverses))
       list->text += fmt::format("{} revision={} bytes={}\n", name, revision, bytes);
   };
-  archive->write(false, read,
-                 [list, respond = call.respond](const std::optional<Refusal>& failure) {
-                   respond(failure ? Reply(*failure) : std::move(*list));
-                 });
+  store_writer->write(false, read,
+                      [list, respond = call.respond](const std::optional<Refusal>& failure) {
+                        respond(failure ? Reply(*failure) : std::move(*list));
+                      });
 }
 
 void list(Call& call) {
   if (call.args.flag("dropped")) return list_dropped(call);
   List list;
-  for (const LedgerPtr& ledger : call.services.tree.universes()) {
-    if (ledger->is_loading() || ledger->failure()) {
-      list.text +=
-          fmt::format("{} {}=1\n", ledger->name(), ledger->failure() ? "failed" : "loading");
+  for (const UniversePtr& universe_state : call.services.tree.universes()) {
+    if (universe_state->is_loading() || universe_state->failure()) {
+      list.text += fmt::format("{} {}=1\n", universe_state->name(),
+                               universe_state->failure() ? "failed" : "loading");
       continue;
     }
-    const CommitPtr last = ledger->last();
+    const CommitPtr last = universe_state->last();
     list.text +=
-        fmt::format("{} generation={} population={} rule={} running={:d}\n", ledger->name(),
+        fmt::format("{} generation={} population={} rule={} running={:d}\n", universe_state->name(),
                     last->world.generation().str(), last->world.population().str(),
                     to_string(last->world.rule()), last->run.has_value());
   }
@@ -67,7 +67,7 @@ void list(Call& call) {
 }
 
 void drop(Call& call) {
-  Tree& tree = call.services.tree;
+  Runtime& tree = call.services.tree;
   const std::string& name = call.args[0];
   if (name == kMainUniverse && !tree.find(name)->failure()) {
     throw Refusal(Code::busy, "main is where connections start, so it stays; wipe it instead");
@@ -87,7 +87,7 @@ void drop(Call& call) {
 }
 
 void undrop(Call& call) {
-  Tree& tree = call.services.tree;
+  Runtime& tree = call.services.tree;
   const std::string name(call.args.option("as").value_or(call.args[0]));
   tree.undrop(call.args[0], name,
               [&tree, name, respond = call.respond](const std::optional<Refusal>& failure) {

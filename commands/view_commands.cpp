@@ -48,7 +48,7 @@ void view(Call& call) {
   const bool at_hand = commit->world.board() != nullptr || commit->world.as<Quadtree>();
   call.respond.compute(at_hand ? Effort::brief : Effort::lengthy,
                        [=, name = call.universe_name, budget = call.services.budget()] {
-                         const Sketch picture = sketch(commit->world, shift, pixels, budget);
+                         const Raster picture = rasterize(commit->world, shift, pixels, budget);
                          Record record = status_record(name, *commit);
                          record.insert(record.end(),
                                        {{"serial", Count(commit->serial)},
@@ -71,11 +71,11 @@ List list_regions(const World& world, const Box& area) {
     list.text +=
         fmt::format("{} {} {} {} {}\n", box.x.first, box.y.first, box.x.size(), box.y.size(), kind);
   };
-  const auto resident = world.as<Resident>();
+  const auto resident = world.as<GpuCells>();
   const Board* board = resident ? &resident->host : world.board();
   if (board == nullptr) return list;
   const Grid& grid = world.grid();
-  const Box on_gpu = resident ? resident->territory.regions() : Box();
+  const Box on_gpu = resident ? resident->gpu_area.regions() : Box();
   if (!on_gpu.empty()) add(grid.cells_under(on_gpu), "gpu");
   const std::vector<Point> positions = board->regions_in(area);
   if (positions.size() > limits::kListedRegions) {

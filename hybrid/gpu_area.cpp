@@ -35,7 +35,7 @@ void for_each_point(const Box& box, Visit visit) {
 
 }  // namespace
 
-Territory::Territory(const Grid& grid, const Box& regions) : grid_(grid), regions_(regions) {
+GpuArea::GpuArea(const Grid& grid, const Box& regions) : grid_(grid), regions_(regions) {
   const Reach across = reach_of(grid.x, regions.x);
   const Reach down = reach_of(grid.y, regions.y);
   own_ = {across.own, down.own};
@@ -55,7 +55,7 @@ Territory::Territory(const Grid& grid, const Box& regions) : grid_(grid), region
   add({right, top, shape_.width, bottom}, {right - kRim, top, right, bottom});
 }
 
-double Territory::rim_cells() const {
+double GpuArea::rim_cells() const {
   double cells = 0;
   // The host handles a region's whole row, however little of it is wanted.
   for (const gpu::Rect& rim : rims_)
@@ -63,11 +63,11 @@ double Territory::rim_cells() const {
   return cells;
 }
 
-double Territory::bytes() const {
+double GpuArea::bytes() const {
   return static_cast<double>(shape_.size()) * sizeof(gpu::Block) * kFieldsAtOnce;
 }
 
-gpu::Field Territory::upload(gpu::Device& device, const Board& board) const {
+gpu::Field GpuArea::upload(gpu::Device& device, const Board& board) const {
   gpu::Field field = device.make_field(shape_);
   for (int top = 0; top < shape_.height; top += kRegionSide) {
     device.write(field,
@@ -76,17 +76,17 @@ gpu::Field Territory::upload(gpu::Device& device, const Board& board) const {
   return field;
 }
 
-void Territory::write_margins(gpu::Device& device, const gpu::Field& field,
-                              const Board& board) const {
+void GpuArea::write_margins(gpu::Device& device, const gpu::Field& field,
+                            const Board& board) const {
   for (const gpu::Rect& margin : margins_) device.write(field, draw(board, margin));
 }
 
-Territory::Survey Territory::survey(gpu::Device& device, const gpu::Field& field) const {
+GpuArea::Survey GpuArea::survey(gpu::Device& device, const gpu::Field& field) const {
   const gpu::Tally tally = device.survey(field, rect_of(own_));
   return {tally.population, tally.population == 0 ? Box() : cells_of(tally.box)};
 }
 
-Territory::Regions Territory::read_rims(gpu::Device& device, const gpu::Field& field) const {
+GpuArea::Regions GpuArea::read_rims(gpu::Device& device, const gpu::Field& field) const {
   std::vector<gpu::Sheet> sheets;
   std::set<Point> positions;
   for (const gpu::Rect& rim : rims_) {
@@ -100,8 +100,8 @@ Territory::Regions Territory::read_rims(gpu::Device& device, const gpu::Field& f
   return regions;
 }
 
-void Territory::download(gpu::Device& device, const gpu::Field& field, const Box& area,
-                         Board& board) const {
+void GpuArea::download(gpu::Device& device, const gpu::Field& field, const Box& area,
+                       Board& board) const {
   for (const auto& piece : grid_.cover(area)) {
     if ((piece.box & own_).empty()) continue;
     const Box wanted = grid_.regions_over(piece.box & own_);
@@ -115,18 +115,18 @@ void Territory::download(gpu::Device& device, const gpu::Field& field, const Box
   }
 }
 
-gpu::Rect Territory::rect_of(const Box& cells) const {
+gpu::Rect GpuArea::rect_of(const Box& cells) const {
   const auto x = [this](Wide address) { return static_cast<int>(address - field_.x.first); };
   const auto y = [this](Wide address) { return static_cast<int>(address - field_.y.first); };
   return {x(cells.x.first), y(cells.y.first), x(cells.x.last + 1), y(cells.y.last + 1)};
 }
 
-Box Territory::cells_of(const gpu::Rect& rect) const {
+Box GpuArea::cells_of(const gpu::Rect& rect) const {
   return Box::at(field_.x.first + rect.left, field_.y.first + rect.top, rect.right - rect.left,
                  rect.height());
 }
 
-gpu::Sheet Territory::draw(const Board& board, const gpu::Rect& rect) const {
+gpu::Sheet GpuArea::draw(const Board& board, const gpu::Rect& rect) const {
   gpu::Sheet sheet(rect);
   for (const auto& piece : grid_.cover(cells_of(rect))) {
     scan(board, piece.box, [&](const Strip& strip) {
@@ -141,7 +141,7 @@ gpu::Sheet Territory::draw(const Board& board, const gpu::Rect& rect) const {
   return sheet;
 }
 
-RegionPtr Territory::region_from(std::span<const gpu::Sheet> sheets, Point position) const {
+RegionPtr GpuArea::region_from(std::span<const gpu::Sheet> sheets, Point position) const {
   const gpu::Rect own = rect_of(grid_.region_box(position));
   const Row columns = Row::columns(kRim, kRim + own.right - own.left);
   std::array<Row, kRegionSide> rows{};

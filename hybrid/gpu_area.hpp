@@ -11,10 +11,10 @@ namespace lifed {
 ///
 /// A side that meets the grid's own edge is dead, or wraps on the device. Any other is *open*:
 /// there the field has a margin, which takes the rims of the CPU's regions before each round.
-class Territory {
+class GpuArea {
  public:
   /// `regions` holds region positions, not cells.
-  Territory(const Grid& grid, const Box& regions);
+  GpuArea(const Grid& grid, const Box& regions);
 
   const Box& regions() const { return regions_; }
   bool open() const { return !rims_.empty(); }

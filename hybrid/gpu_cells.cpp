@@ -6,15 +6,15 @@
 
 namespace lifed {
 
-Resident::Resident(std::shared_ptr<Accelerator> accelerator, Accelerator::LeasePtr lease,
-                   Territory territory, const Board& board)
+GpuCells::GpuCells(std::shared_ptr<Accelerator> accelerator, Accelerator::LeasePtr lease,
+                   GpuArea gpu_area, const Board& board)
     : accelerator(std::move(accelerator)),
       lease(std::move(lease)),
-      territory(std::move(territory)),
+      gpu_area(std::move(gpu_area)),
       snapshot(board),
       host(board) {}
 
-Board Resident::recompute(const World& from, const Budget& budget) const {
+Board GpuCells::recompute(const World& from, const Budget& budget) const {
   const std::scoped_lock lock(recomputed->mutex);
   if (!recomputed->board) {
     const EnginePtr engine = make_hybrid_engine(1, accelerator);
@@ -24,13 +24,13 @@ Board Resident::recompute(const World& from, const Budget& budget) const {
   return *recomputed->board;
 }
 
-Board Resident::flat(const Box& area, const Budget& budget) const {
+Board GpuCells::flat(const Box& area, const Budget& budget) const {
   if (!field) return host;
   auto promise = std::make_shared<std::promise<Board>>();
   std::future<Board> downloaded = promise->get_future();
   lease->post([this, area, promise = std::move(promise)](gpu::Device& device) {
     Board board = host;
-    territory.download(device, *field, area, board);
+    gpu_area.download(device, *field, area, board);
     promise->set_value(std::move(board));
   });
   try {
@@ -40,8 +40,8 @@ Board Resident::flat(const Box& area, const Budget& budget) const {
   }
 }
 
-Board CatchingUp::flat(const Box& /*area*/, const Budget& budget) const {
-  return lost.as<Resident>()->recompute(progress, budget);
+Board LostGpuCells::flat(const Box& /*area*/, const Budget& budget) const {
+  return lost.as<GpuCells>()->recompute(progress, budget);
 }
 
 }  // namespace lifed

@@ -10,9 +10,9 @@ namespace lifed {
 ///
 /// If those are lost, they follow from `snapshot` by stepping: an edit brings them home, so nothing
 /// else can have happened since.
-struct Resident final : Form {
-  Resident(std::shared_ptr<Accelerator> accelerator, Accelerator::LeasePtr lease,
-           Territory territory, const Board& board);
+struct GpuCells final : CellStorage {
+  GpuCells(std::shared_ptr<Accelerator> accelerator, Accelerator::LeasePtr lease, GpuArea gpu_area,
+           const Board& board);
 
   Count population() const override {
     return host.population() - rim_population + survey.population;
@@ -32,21 +32,21 @@ struct Resident final : Form {
 
   std::shared_ptr<Accelerator> accelerator;
   Accelerator::LeasePtr lease;
-  Territory territory;
+  GpuArea gpu_area;
   Board snapshot;
   /// The CPU's regions, and the territory's rims. Before the first round, the whole snapshot.
   Board host;
   uint64_t rim_population = 0;
   std::optional<gpu::Field> field;
-  Territory::Survey survey;
+  GpuArea::Survey survey;
   double time_since_snapshot = 0;
   std::shared_ptr<Recomputed> recomputed = std::make_shared<Recomputed>();
 };
 
 /// Cells that the device has lost. Clients go on seeing their generation while it is stepped to
 /// again.
-struct CatchingUp final : Form {
-  CatchingUp(World lost, World progress) : lost(std::move(lost)), progress(std::move(progress)) {}
+struct LostGpuCells final : CellStorage {
+  LostGpuCells(World lost, World progress) : lost(std::move(lost)), progress(std::move(progress)) {}
 
   Count population() const override { return lost.population(); }
   Bounds bounds() const override { return lost.bounds(); }

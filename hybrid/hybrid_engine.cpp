@@ -10,7 +10,7 @@
 namespace lifed {
 namespace {
 
-using ResidentPtr = std::shared_ptr<const Resident>;
+using GpuCellsPtr = std::shared_ptr<const GpuCells>;
 
 constexpr Point kDevicePatch{0, -1};
 /// Snapshots take about a thirtieth of the time, and come at most once a second.
@@ -19,9 +19,9 @@ constexpr double kLeastTimeBetweenSnapshots = 1;
 /// Opening the device takes a good part of a second.
 constexpr double kWorthOpening = 2;
 
-World world_of(std::shared_ptr<Resident> resident) {
-  const Board host = resident->host;
-  return {host.rule(), host.generation(), std::move(resident)};
+World world_of(std::shared_ptr<GpuCells> cells_on_gpu) {
+  const Board host = cells_on_gpu->host;
+  return {host.rule(), host.generation(), std::move(cells_on_gpu)};
 }
 
 /// A step that the device's owner runs. It ends with no result if the device fails or is full.
@@ -63,25 +63,24 @@ class DeviceStep final : public Step {
 
 /// What is left when the device could not do its step.
 World fallen_back(const World& world) {
-  const ResidentPtr resident = world.as<Resident>();
-  if (!resident->field) return resident->snapshot;
+  const GpuCellsPtr cells_on_gpu = world.as<GpuCells>();
+  if (!cells_on_gpu->field) return cells_on_gpu->snapshot;
   // Only the numbers are kept, so that the field's memory is free for the replay.
-  auto lost = std::make_shared<Resident>(*resident);
+  auto lost = std::make_shared<GpuCells>(*cells_on_gpu);
   lost->field.reset();
   return {world.rule(), world.generation(),
-          std::make_shared<CatchingUp>(world_of(lost), resident->snapshot)};
+          std::make_shared<LostGpuCells>(world_of(lost), cells_on_gpu->snapshot)};
 }
 
 /// The device steps its territory, while the CPU's bands step what is around it.
 class DeviceRound final : public Round {
  public:
   DeviceRound(const World& world, const Count& wanted, int threads)
-      : world_(world), resident_(world.as<Resident>()) {
-    const Territory& territory = resident_->territory;
-    const int most = longest_round(territory, resident_->lease->profile);
-    std::tie(around_, generations_) =
-        plan_around(resident_->host, territory.regions(),
-                    wanted < most ? wanted.convert_to<int>() : most, threads);
+      : world_(world), cells_(world.as<GpuCells>()) {
+    const GpuArea& gpu_area = cells_->gpu_area;
+    const int most = longest_round(gpu_area, cells_->lease->profile);
+    std::tie(around_, generations_) = plan_around(
+        cells_->host, gpu_area.regions(), wanted < most ? wanted.convert_to<int>() : most, threads);
     patches_.insert(patches_.end(), around_->patches().begin(), around_->patches().end());
   }
 
@@ -89,25 +88,25 @@ class DeviceRound final : public Round {
 
   std::unique_ptr<Step> start(size_t index) const override {
     if (index > 0) return around_->start(index - 1);
-    const auto work = [from = resident_, generations = generations_](gpu::Device& device) {
-      const Territory& territory = from->territory;
+    const auto work = [from = cells_, generations = generations_](gpu::Device& device) {
+      const GpuArea& gpu_area = from->gpu_area;
       const Rule& rule = from->host.rule();
-      const gpu::Field before = from->field ? *from->field : territory.upload(device, from->host);
-      territory.write_margins(device, before, from->host);
+      const gpu::Field before = from->field ? *from->field : gpu_area.upload(device, from->host);
+      gpu_area.write_margins(device, before, from->host);
       const gpu::Field after = device.step(before, {rule.birth, rule.survival}, generations);
-      return Stepped{after, territory.survey(device, after), territory.read_rims(device, after)};
+      return Stepped{after, gpu_area.survey(device, after), gpu_area.read_rims(device, after)};
     };
-    return std::make_unique<DeviceStep<Stepped>>(resident_->lease, work);
+    return std::make_unique<DeviceStep<Stepped>>(cells_->lease, work);
   }
 
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
     const auto& stepped = DeviceStep<Stepped>::result_of(*steps.front());
     if (!stepped) return fallen_back(world_);
-    auto next = std::make_shared<Resident>(*resident_);
+    auto next = std::make_shared<GpuCells>(*cells_);
     next->host = around_->reduce(steps.subspan(1)).flat();
     if (!next->field) {
-      resident_->host.for_each_region([&](Point at, const Bitmap&) {
-        if (next->territory.regions().contains(at)) next->host.put(at, nullptr);
+      cells_->host.for_each_region([&](Point at, const Bitmap&) {
+        if (next->gpu_area.regions().contains(at)) next->host.put(at, nullptr);
       });
     }
     next->rim_population = 0;
@@ -116,21 +115,21 @@ class DeviceRound final : public Round {
       next->rim_population += rim->cells.population();
     }
     next->field = stepped->field;
-    next->recomputed = std::make_shared<Resident::Recomputed>();
+    next->recomputed = std::make_shared<GpuCells::Recomputed>();
     next->survey = stepped->survey;
-    next->time_since_snapshot += device_time(next->territory, next->lease->profile, generations_);
+    next->time_since_snapshot += device_time(next->gpu_area, next->lease->profile, generations_);
     return world_of(std::move(next));
   }
 
  private:
   struct Stepped {
     gpu::Field field;
-    Territory::Survey survey;
-    Territory::Regions rims;
+    GpuArea::Survey survey;
+    GpuArea::Regions rims;
   };
 
   World world_;
-  ResidentPtr resident_;
+  GpuCellsPtr cells_;
   std::unique_ptr<Round> around_;
   int generations_ = 0;
   std::vector<Point> patches_{kDevicePatch};
@@ -144,12 +143,13 @@ class SnapshotRound final : public Round {
   std::span<const Point> patches() const override { return {&kDevicePatch, 1}; }
 
   std::unique_ptr<Step> start(size_t /*index*/) const override {
-    const ResidentPtr resident = world_.as<Resident>();
-    return std::make_unique<DeviceStep<Board>>(resident->lease, [resident](gpu::Device& device) {
-      Board board = resident->host;
-      resident->territory.download(device, *resident->field, board.grid().box(), board);
-      return board;
-    });
+    const GpuCellsPtr cells_on_gpu = world_.as<GpuCells>();
+    return std::make_unique<DeviceStep<Board>>(
+        cells_on_gpu->lease, [cells_on_gpu](gpu::Device& device) {
+          Board board = cells_on_gpu->host;
+          cells_on_gpu->gpu_area.download(device, *cells_on_gpu->field, board.grid().box(), board);
+          return board;
+        });
   }
 
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
@@ -164,10 +164,10 @@ class SnapshotRound final : public Round {
 /// A round of a replay's progress.
 std::unique_ptr<Round> replaying(World lost, std::unique_ptr<Round> round) {
   return followed_by(std::move(round), [lost = std::move(lost)](World progress) -> World {
-    if (const auto again = progress.as<CatchingUp>()) progress = again->progress;
+    if (const auto again = progress.as<LostGpuCells>()) progress = again->progress;
     if (progress.generation() == lost.generation()) return progress;
     return {lost.rule(), lost.generation(),
-            std::make_shared<CatchingUp>(lost, std::move(progress))};
+            std::make_shared<LostGpuCells>(lost, std::move(progress))};
   });
 }
 
@@ -181,17 +181,17 @@ class HybridEngine final : public Engine {
   std::string_view name(const World& world) const override { return tiles_->name(world); }
 
   std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
-    const auto replay = world.as<CatchingUp>();
+    const auto replay = world.as<LostGpuCells>();
     if (!replay) return plan_ahead(world, wanted);
     const World& progress = replay->progress;
     return replaying(replay->lost,
                      plan_ahead(progress, world.generation() - progress.generation()));
   }
 
-  Turnover turnover(const World& before, const World& after) const override {
-    Turnover patches = tiles_->turnover(before, after);
+  ReapAndSowLists patches_to_reap_and_sow(const World& before, const World& after) const override {
+    ReapAndSowLists patches = tiles_->patches_to_reap_and_sow(before, after);
     const auto away = [](const World& world) {
-      return world.as<Resident>() || world.as<CatchingUp>();
+      return world.as<GpuCells>() || world.as<LostGpuCells>();
     };
     const bool had = away(before);
     if (had != away(after)) (had ? patches.reap : patches.sow).push_back(kDevicePatch);
@@ -201,15 +201,16 @@ class HybridEngine final : public Engine {
  private:
   std::unique_ptr<Round> plan_ahead(const World& world, const Count& wanted) const {
     if (const Board* board = world.board()) {
-      const auto resident = place(*board, wanted);
-      return resident ? make_instant_round(world_of(resident)) : tiles_->plan(world, wanted);
+      const auto cells_on_gpu = place(*board, wanted);
+      return cells_on_gpu ? make_instant_round(world_of(cells_on_gpu))
+                          : tiles_->plan(world, wanted);
     }
-    const ResidentPtr resident = world.as<Resident>();
+    const GpuCellsPtr cells_on_gpu = world.as<GpuCells>();
     const double interval = std::max(
         kLeastTimeBetweenSnapshots,
-        kTimeForEachTransfer * transfer_time(resident->territory, resident->lease->profile));
-    if (resident->field &&
-        (resident->time_since_snapshot > interval || resident->population() == 0)) {
+        kTimeForEachTransfer * transfer_time(cells_on_gpu->gpu_area, cells_on_gpu->lease->profile));
+    if (cells_on_gpu->field &&
+        (cells_on_gpu->time_since_snapshot > interval || cells_on_gpu->population() == 0)) {
       return std::make_unique<SnapshotRound>(world);
     }
     return std::make_unique<DeviceRound>(world, wanted, threads_);
@@ -217,7 +218,7 @@ class HybridEngine final : public Engine {
 
   /// Short ticks never repay a transfer one by one, so what they could have saved adds up until it
   /// does.
-  std::shared_ptr<Resident> place(const Board& board, const Count& wanted) const {
+  std::shared_ptr<GpuCells> place(const Board& board, const Count& wanted) const {
     const bool forced = accelerator_->forced();
     if (board.population() == 0 || (!forced && board.restless().size() < 4)) return nullptr;
     const double generations = std::min<Count>(wanted, Count(1) << 62).convert_to<double>();
@@ -230,16 +231,16 @@ class HybridEngine final : public Engine {
     if (!candidate) return nullptr;
     const auto saving = [&](double steps) {
       return steps * candidate->cpu_generation -
-             device_time(candidate->territory, lease->profile, steps);
+             device_time(candidate->gpu_area, lease->profile, steps);
     };
     if (!forced &&
-        forgone_ + saving(generations) < transfer_time(candidate->territory, lease->profile)) {
+        forgone_ + saving(generations) < transfer_time(candidate->gpu_area, lease->profile)) {
       forgone_ = std::max(0.0, forgone_ + saving(std::min<double>(generations, kRim)));
       return nullptr;
     }
     forgone_ = 0;
-    return std::make_shared<Resident>(accelerator_, std::move(lease),
-                                      std::move(candidate->territory), board);
+    return std::make_shared<GpuCells>(accelerator_, std::move(lease),
+                                      std::move(candidate->gpu_area), board);
   }
 
   void want_if_worthwhile(const Board& board, double generations) const {

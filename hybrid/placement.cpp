@@ -18,7 +18,7 @@ constexpr Wide kMostRegionsAcross = (1 << 30) / kRegionSide;
 
 using Work = boost::unordered_flat_map<Point, uint32_t, PointHash>;
 
-struct Clump {
+struct DenseGroup {
   Box regions;
   double work = 0;
 };
@@ -26,12 +26,12 @@ struct Clump {
 Box around(Point region) { return Box::at(region.x, region.y, 1, 1); }
 
 /// Removes and returns some regions that touch each other.
-Clump take_clump(Work& dense) {
-  Clump clump;
+DenseGroup take_group(Work& dense) {
+  DenseGroup group;
   std::vector<Point> frontier;
   const auto take = [&](Work::iterator region) {
-    clump.regions = clump.regions | around(region->first);
-    clump.work += region->second;
+    group.regions = group.regions | around(region->first);
+    group.work += region->second;
     frontier.push_back(region->first);
     dense.erase(region);
   };
@@ -43,7 +43,7 @@ Clump take_clump(Work& dense) {
       if (const auto region = dense.find(near); region != dense.end()) take(region);
     });
   }
-  return clump;
+  return group;
 }
 
 /// Most of a bounded axis becomes all of it, which then needs no rims.
@@ -54,9 +54,9 @@ Span rounded_up(const Span& regions, const Axis& axis) {
 }
 
 /// A small field cannot keep a whole device busy, so it is stepped at less than the peak rate.
-double generation_time(const Territory& territory, const Profile& profile) {
-  return territory.cells() /
-         (profile.cells_a_second * gpu::useful_share(territory.shape(), profile.warps));
+double generation_time(const GpuArea& gpu_area, const Profile& profile) {
+  return gpu_area.cells() /
+         (profile.cells_a_second * gpu::useful_share(gpu_area.shape(), profile.warps));
 }
 
 }  // namespace
@@ -73,19 +73,19 @@ std::optional<Candidate> find_candidate(const Board& board, int threads, size_t 
         near_the_end || std::max(std::abs(at.x), std::abs(at.y)) > kMaxAddress / kWindowSide;
   });
   if (dense.empty() || near_the_end) return std::nullopt;
-  Clump best;
+  DenseGroup best;
   while (!dense.empty())
-    best = std::max(best, take_clump(dense), [](auto& a, auto& b) { return a.work < b.work; });
+    best = std::max(best, take_group(dense), [](auto& a, auto& b) { return a.work < b.work; });
 
   Box regions{rounded_up(best.regions.x, grid.x), rounded_up(best.regions.y, grid.y)};
   const auto area = [](const Box& box) { return static_cast<double>(box.x.size() * box.y.size()); };
   while (!regions.empty()) {
     Span& longer = regions.x.size() > regions.y.size() ? regions.x : regions.y;
     if (longer.size() <= kMostRegionsAcross) {
-      Territory territory(grid, regions);
-      if (territory.bytes() <= static_cast<double>(bytes)) {
+      GpuArea gpu_area(grid, regions);
+      if (gpu_area.bytes() <= static_cast<double>(bytes)) {
         const double work = best.work * std::min(1.0, area(regions) / area(best.regions));
-        return Candidate{std::move(territory), work / kRim * kRowTime / threads};
+        return Candidate{std::move(gpu_area), work / kRim * kRowTime / threads};
       }
     }
     longer.last -= 1 + longer.size() / 16;
@@ -93,19 +93,19 @@ std::optional<Candidate> find_candidate(const Board& board, int threads, size_t 
   return std::nullopt;
 }
 
-double device_time(const Territory& territory, const Profile& profile, double generations) {
-  const double rounds = std::ceil(generations / longest_round(territory, profile));
-  return generations * generation_time(territory, profile) +
-         rounds * (kRoundTime + territory.rim_cells() / profile.transfers_a_second);
+double device_time(const GpuArea& gpu_area, const Profile& profile, double generations) {
+  const double rounds = std::ceil(generations / longest_round(gpu_area, profile));
+  return generations * generation_time(gpu_area, profile) +
+         rounds * (kRoundTime + gpu_area.rim_cells() / profile.transfers_a_second);
 }
 
-double transfer_time(const Territory& territory, const Profile& profile) {
-  return 2 * (kRoundTime + territory.cells() / profile.transfers_a_second);
+double transfer_time(const GpuArea& gpu_area, const Profile& profile) {
+  return 2 * (kRoundTime + gpu_area.cells() / profile.transfers_a_second);
 }
 
-int longest_round(const Territory& territory, const Profile& profile) {
-  if (territory.open()) return kRim;
-  const double rims = kLongestRoundTime / generation_time(territory, profile) / kRim;
+int longest_round(const GpuArea& gpu_area, const Profile& profile) {
+  if (gpu_area.open()) return kRim;
+  const double rims = kLongestRoundTime / generation_time(gpu_area, profile) / kRim;
   // However small the field, each pass costs a launch.
   return kRim * static_cast<int>(std::clamp(rims, 1.0, 256.0));
 }

@@ -10,7 +10,7 @@
 namespace lifed {
 
 struct Candidate {
-  Territory territory;
+  GpuArea gpu_area;
   double cpu_generation;  ///< For one generation of it on the CPU.
 };
 
@@ -19,12 +19,12 @@ struct Candidate {
 std::optional<Candidate> find_candidate(const Board& board, int threads, size_t bytes, bool forced);
 
 /// The time for the device to step some generations, with the rounds that they need.
-double device_time(const Territory& territory, const Profile& profile, double generations);
+double device_time(const GpuArea& gpu_area, const Profile& profile, double generations);
 
 /// The time to take the territory to the device and back.
-double transfer_time(const Territory& territory, const Profile& profile);
+double transfer_time(const GpuArea& gpu_area, const Profile& profile);
 
 /// The most generations in one round, which other clients may have to wait for.
-int longest_round(const Territory& territory, const Profile& profile);
+int longest_round(const GpuArea& gpu_area, const Profile& profile);
 
 }  // namespace lifed

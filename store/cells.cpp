@@ -17,9 +17,9 @@ std::string_view bytes_of(const auto& cells) {
 }
 
 /// Starts a new piece, with the same opening, whenever one is full.
-class Cutter {
+class PieceWriter {
  public:
-  Cutter(Writer opening, const Budget& budget, const PieceSink& sink)
+  PieceWriter(Writer opening, const Budget& budget, const PieceSink& sink)
       : opening_(std::move(opening)), out_(opening_), budget_(budget), sink_(sink) {}
 
   bool fresh() const { return out_.size() == opening_.size(); }
@@ -41,7 +41,7 @@ class Cutter {
 };
 
 void write_rows(const World& world, const Budget& budget, const PieceSink& sink) {
-  Cutter pieces(Writer().number(kRows), budget, sink);
+  PieceWriter pieces(Writer().number(kRows), budget, sink);
   Wide last_x = 0;
   Wide last_y = 0;
   const auto write = [&](const Strip& strip) {
@@ -60,12 +60,12 @@ void write_rows(const World& world, const Budget& budget, const PieceSink& sink)
 }
 
 void write_tree(const Quadtree::Squares& squares, const Budget& budget, const PieceSink& sink) {
-  Cutter leaves(Writer().number(kLeaves), budget, sink);
+  PieceWriter leaves(Writer().number(kLeaves), budget, sink);
   for (const Quadtree::Leaf& plane : squares.leaves) leaves.next().raw(bytes_of(plane));
   leaves.flush();
   int level = Quadtree::kLeafLevel;
   for (const auto& all : squares.levels) {
-    Cutter nodes(Writer().number(kNodes).number(++level), budget, sink);
+    PieceWriter nodes(Writer().number(kNodes).number(++level), budget, sink);
     for (const auto [nw, ne, sw, se] : all)
       nodes.next().number(nw).number(ne).number(sw).number(se);
     nodes.flush();

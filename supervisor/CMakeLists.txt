@@ -5,4 +5,4 @@ find_library(CAF_CORE_LIBRARY caf_core REQUIRED)
 lifed_library(supervisor)
 target_include_directories(supervisor SYSTEM PUBLIC ${CAF_INCLUDE_DIR})
 target_link_libraries(supervisor
-  PUBLIC ${CAF_CORE_LIBRARY} Boost::headers spdlog::spdlog Threads::Threads)
+  PUBLIC fmt::fmt ${CAF_CORE_LIBRARY} Boost::headers spdlog::spdlog Threads::Threads)

@@ -17,7 +17,7 @@ using Self = caf::event_based_actor;
 
 /// From a supervisor to a child that `confirms_start`. The child answers with `Started`.
 struct Start {
-  Receipt receipt;
+  Completion completion;
 };
 struct Started {};
 

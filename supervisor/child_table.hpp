@@ -11,13 +11,13 @@ namespace lifed::otp {
 
 /// One supervisor's children, by name. The supervisor writes it and any thread may read it, so
 /// siblings find each other, and the tree is listed, without a message that a crash could lose.
-class Roster {
+class ChildTable {
  public:
   struct Entry {
     caf::actor actor;  ///< Null while a restart is waiting.
     uint64_t restarts = 0;
-    uint64_t rank = 0;                       ///< Children in order of their first start.
-    std::shared_ptr<const Roster> children;  ///< Null unless it is a supervisor.
+    uint64_t rank = 0;                           ///< Children in order of their first start.
+    std::shared_ptr<const ChildTable> children;  ///< Null unless it is a supervisor.
   };
 
   void set(const std::string& name, Entry entry);

@@ -39,7 +39,7 @@ class ReadyQueue {
   caf::resumable* pop() {
     std::unique_lock lock = acquire();
     if (!jobs_.empty()) return take();
-    const auto deadline = std::chrono::steady_clock::now() + kLookout;
+    const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
     const auto has_time = [&] { return std::chrono::steady_clock::now() < deadline; };
     while (jobs_.empty() && has_time()) {
       ++looking_;
@@ -59,7 +59,7 @@ class ReadyQueue {
   }
 
  private:
-  static constexpr std::chrono::microseconds kLookout{100};
+  static constexpr std::chrono::microseconds kSpinTime{100};
 
   /// The lock is held for nanoseconds, and sleeping on it costs microseconds.
   std::unique_lock<std::mutex> acquire() {

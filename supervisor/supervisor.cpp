@@ -39,11 +39,11 @@ struct Child {
   uint64_t restarts = 0;
   std::string last_exit{};
   RestartWindow window{};
-  Receipt receipt{};  ///< Dropped when it is next running.
+  Completion completion{};  ///< Dropped when it is next running.
 
-  void hold(Receipt another) {
-    if (receipt.use_count() != 0) another = make_receipt([receipt = receipt, another] {});
-    receipt = std::move(another);
+  void hold(Completion another) {
+    if (completion.use_count() != 0) another = on_completion([completion = completion, another] {});
+    completion = std::move(another);
   }
 };
 using ChildPtr = std::shared_ptr<Child>;
@@ -52,14 +52,17 @@ using ChildPtr = std::shared_ptr<Child>;
 struct Place {
   std::string path;  ///< Empty for the root.
   uint64_t restarts = 0;
-  std::shared_ptr<Roster> roster;
+  std::shared_ptr<ChildTable> child_table;
   std::shared_ptr<const Listener> listener;
 };
 
 class Supervisor {
  public:
   Supervisor(Self& self, std::shared_ptr<const SupervisorSpec> spec, Place place)
-      : self_(self), spec_(std::move(spec)), place_(std::move(place)), siblings_(place_.roster) {}
+      : self_(self),
+        spec_(std::move(spec)),
+        place_(std::move(place)),
+        siblings_(place_.child_table) {}
 
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
@@ -67,7 +70,7 @@ class Supervisor {
   /// A supervisor that crashes takes its children with it.
   ~Supervisor() {
     for (const auto& [id, child] : alive_) ask_to_stop(child->actor);
-    for (const auto& [name, child] : children_) place_.roster->erase(name);
+    for (const auto& [name, child] : children_) place_.child_table->erase(name);
   }
 
   caf::behavior behavior() {
@@ -75,7 +78,7 @@ class Supervisor {
     self_.set_exit_handler([this](caf::exit_msg& exit) { shut_down(exit.reason); });
     return {
         [this](Update& update) { on_update(update); },
-        [this](Start& start) { on_start(start.receipt); },
+        [this](Start& start) { on_start(start.completion); },
         [this](Started) { on_confirmed(self_.current_sender()->id()); },
         [this](CrashChild& crash) { on_crash_child(crash); },
         [this](const RestartDue& due) { on_restart_due(due); },
@@ -88,12 +91,12 @@ class Supervisor {
 
   // Starting
 
-  void on_start(const Receipt& receipt) {
+  void on_start(const Completion& completion) {
     parent_ = caf::actor_cast<caf::actor>(self_.current_sender());
     if (spec_->children) {
       for (ChildSpec& spec : spec_->children()) {
         unstarted_.push_back(adopt(std::move(spec)));
-        unstarted_.back()->hold(receipt);
+        unstarted_.back()->hold(completion);
       }
     }
     asked_to_start_ = true;
@@ -121,15 +124,15 @@ class Supervisor {
 
   void launch(const ChildPtr& child) {
     const ChildSpec& spec = child->spec;
-    std::shared_ptr<Roster> roster;
+    std::shared_ptr<ChildTable> child_table;
     try {
       if (spec.supervisor) {
-        roster = std::make_shared<Roster>();
-        child->actor =
-            spawn<Supervisor>(self_, spec.supervisor,
-                              Place{path_of(*child), child->restarts, roster, place_.listener});
+        child_table = std::make_shared<ChildTable>();
+        child->actor = spawn<Supervisor>(
+            self_, spec.supervisor,
+            Place{path_of(*child), child->restarts, child_table, place_.listener});
       } else {
-        child->actor = spec.start(family());
+        child->actor = spec.start(parent());
       }
     } catch (const std::exception& exception) {
       on_ended(child, crash_reason(exception.what()));
@@ -137,10 +140,11 @@ class Supervisor {
     }
     self_.monitor(child->actor);
     alive_.emplace(child->actor.id(), child);
-    place_.roster->set(spec.name, {child->actor, child->restarts, child->rank, std::move(roster)});
+    place_.child_table->set(spec.name,
+                            {child->actor, child->restarts, child->rank, std::move(child_table)});
     if (spec.supervisor || spec.confirms_start) {
       set_state(*child, Child::State::starting);
-      self_.send(child->actor, Start{child->receipt});
+      self_.send(child->actor, Start{child->completion});
     } else {
       on_running(*child);
     }
@@ -156,9 +160,9 @@ class Supervisor {
   void on_running(Child& child) {
     set_state(child, Child::State::running);
     report(child.restarts == 0 ? Event::start : Event::restart, child, child.last_exit);
-    const Receipt receipt = std::move(child.receipt);
+    const Completion completion = std::move(child.completion);
     if (child.spec.on_started)
-      child.spec.on_started(family(), child.actor, child.restarts, receipt);
+      child.spec.on_started(parent(), child.actor, child.restarts, completion);
   }
 
   // Restarting
@@ -201,7 +205,7 @@ class Supervisor {
       escalate(*child);
       return;
     }
-    place_.roster->set(child->spec.name, {nullptr, child->restarts, child->rank, nullptr});
+    place_.child_table->set(child->spec.name, {nullptr, child->restarts, child->rank, nullptr});
     // By message even with no delay: a child that cannot start must not keep this actor from its
     // mail.
     const RestartDue due{child->spec.name, child->rank};
@@ -276,7 +280,7 @@ class Supervisor {
 
   /// Frees the child's name. It stays in `alive_` until it is down.
   void forget(const Child& child) {
-    place_.roster->erase(child.spec.name);
+    place_.child_table->erase(child.spec.name);
     children_.erase(child.spec.name);
   }
 
@@ -304,7 +308,7 @@ class Supervisor {
     for (ChildSpec& spec : update.start) {
       const uint64_t new_rank = next_rank_;
       const ChildPtr child = adopt(std::move(spec));
-      if (child->state != Child::State::running) child->hold(update.receipt);
+      if (child->state != Child::State::running) child->hold(update.completion);
       if (child->rank == new_rank) launch(child);
       if (phase_ == Phase::stopping) return;
       actors.push_back(child->actor);
@@ -317,13 +321,13 @@ class Supervisor {
     const auto found = children_.find(crash.name);
     if (found == children_.end()) return;
     Child& child = *found->second;
-    child.hold(std::move(crash.receipt));
+    child.hold(std::move(crash.completion));
     if (child.actor) self_.send(child.actor, Crash{});
   }
 
   // Bookkeeping
 
-  Family family() { return {self_, siblings_}; }
+  ChildContext parent() { return {self_, siblings_}; }
 
   void set_state(Child& child, Child::State state) {
     starting_ +=
@@ -356,7 +360,7 @@ class Supervisor {
   Self& self_;
   std::shared_ptr<const SupervisorSpec> spec_;
   Place place_;
-  std::shared_ptr<const Roster> siblings_;
+  std::shared_ptr<const ChildTable> siblings_;
   Phase phase_ = Phase::starting;
   bool asked_to_start_ = false;
   caf::actor parent_;
@@ -372,13 +376,13 @@ class Supervisor {
 }  // namespace
 
 Root start_root(caf::actor_system& system, SupervisorSpec spec, Listener listener,
-                Receipt started) {
-  const auto roster = std::make_shared<Roster>();
+                Completion started) {
+  const auto child_table = std::make_shared<ChildTable>();
   const caf::actor root = spawn<Supervisor>(
       system, std::make_shared<const SupervisorSpec>(std::move(spec)),
-      Place{"", 0, roster, std::make_shared<const Listener>(std::move(listener))});
+      Place{"", 0, child_table, std::make_shared<const Listener>(std::move(listener))});
   caf::anon_send(root, Start{std::move(started)});
-  return {root, roster};
+  return {root, child_table};
 }
 
 }  // namespace lifed::otp

@@ -16,9 +16,9 @@ namespace lifed::otp {
 struct SupervisorSpec;
 
 /// What a supervisor hands to the functions in a child's specification.
-struct Family {
+struct ChildContext {
   Self& supervisor;
-  const std::shared_ptr<const Roster>& siblings;
+  const std::shared_ptr<const ChildTable>& siblings;
 };
 
 /// A child's `shutdown`: kill it without asking, or wait for as long as it takes.
@@ -28,7 +28,7 @@ inline constexpr Duration kNoTimeout = Duration::max();
 struct ChildSpec {
   std::string name;
   /// Spawns a worker. Throwing counts as a crash.
-  std::function<caf::actor(const Family&)> start{};
+  std::function<caf::actor(const ChildContext&)> start{};
   /// In place of `start`: the child is itself a supervisor.
   std::shared_ptr<const SupervisorSpec> supervisor{};
   Restart restart = Restart::permanent;
@@ -39,7 +39,8 @@ struct ChildSpec {
   /// Its ordinary starts and stops are logged at debug level only.
   bool routine = false;
   /// Called each time it has started, when its siblings can already find it.
-  std::function<void(const Family&, const caf::actor& child, uint64_t restarts, const Receipt&)>
+  std::function<void(const ChildContext&, const caf::actor& child, uint64_t restarts,
+                     const Completion&)>
       on_started{};
 };
 
@@ -65,25 +66,26 @@ struct Update {
   /// Gets an actor for each of `start`; null for one that is waiting to be restarted.
   std::function<void(Self& supervisor, std::vector<caf::actor>)> reply{};
   /// Dropped when the new children have started.
-  Receipt receipt{};
+  Completion completion{};
 };
 
 /// Tells a supervisor to crash a child. The receipt is dropped when the child is back, or is not
 /// coming back.
 struct CrashChild {
   std::string name;
-  Receipt receipt;
+  Completion completion;
 };
 
 /// The supervisor at the top of a tree.
 struct Root {
   caf::actor actor;
-  std::shared_ptr<const Roster> roster;
+  std::shared_ptr<const ChildTable> child_table;
 };
 
 /// Starts a tree; `started` is dropped when all of it has started, or has failed to. Events go to
 /// spdlog, and all but routine ones to `listener`. An exit message stops the tree in order.
-Root start_root(caf::actor_system& system, SupervisorSpec spec, Listener listener, Receipt started);
+Root start_root(caf::actor_system& system, SupervisorSpec spec, Listener listener,
+                Completion started);
 
 }  // namespace lifed::otp
 

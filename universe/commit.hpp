@@ -52,7 +52,7 @@ struct Restore {
 using Request = std::variant<Edit, Tick, Run, Pause, Restore>;
 
 /// What became of an edit, or of one of its strokes.
-struct Verdict {
+struct EditResult {
   std::optional<Refusal> refusal{};  ///< Of this stroke alone.
   Change change{};
   uint64_t revision = 0;
@@ -63,7 +63,7 @@ struct Outcome {
   /// Null only after a refusal, and set even then for a tick that stopped early.
   CommitPtr after{};
   CommitPtr before{};  ///< For a tick with `keep_before`.
-  std::vector<Verdict> verdicts{};
+  std::vector<EditResult> results{};
 };
 
 /// Called exactly once, on any thread.

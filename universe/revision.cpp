@@ -18,23 +18,23 @@ bool is_large(const Box& area) {
 }
 
 /// Draws the strokes that can be drawn, and refuses each of the others alone.
-class Sieve {
+class StrokeFilter {
  public:
-  Sieve(Commit last, const Commons& commons, const Budget& budget)
-      : commit(std::move(last)), commons_(commons), budget_(budget) {}
+  StrokeFilter(Commit last, const SharedContext& context, const Budget& budget)
+      : commit(std::move(last)), context_(context), budget_(budget) {}
 
   void draw(Effect effect) {
     auto& strokes = std::get<Strokes>(effect);
     const auto refusal = refusal_of([&] {
-      RevisedCommit next = revise(commit, effect, commons_, budget_);
+      RevisedCommit next = revise(commit, effect, context_, budget_);
       for (Change& change : next.changes)
-        verdicts.push_back({std::nullopt, std::move(change), ++commit.revision});
+        results.push_back({std::nullopt, std::move(change), ++commit.revision});
       commit = std::move(next.commit);
     });
     if (!refusal) {
       std::ranges::move(strokes, std::back_inserter(drawn));
     } else if (strokes.size() == 1) {
-      verdicts.push_back({refusal});
+      results.push_back({refusal});
     } else {
       const auto middle = strokes.begin() + std::ssize(strokes) / 2;
       draw(Strokes(strokes.begin(), middle));
@@ -44,37 +44,38 @@ class Sieve {
 
   Commit commit;
   Strokes drawn;
-  std::vector<Verdict> verdicts;
+  std::vector<EditResult> results;
 
  private:
-  const Commons& commons_;
+  const SharedContext& context_;
   const Budget& budget_;
 };
 
-Effect propose_strokes(std::vector<Edit>& batch, const Commons& commons, Proposal& proposal) {
+Effect propose_strokes(std::vector<Edit>& batch, const SharedContext& context,
+                       PreparedEdits& prepared) {
   Strokes all;
   for (Edit& edit : batch)
     std::ranges::move(std::get<Strokes>(edit.effect), std::back_inserter(all));
-  Sieve sieve(proposal.next, commons, proposal.budget);
-  sieve.verdicts.reserve(all.size());
-  sieve.drawn.reserve(all.size());
-  sieve.draw(std::move(all));
-  auto verdict = std::make_move_iterator(sieve.verdicts.begin());
+  StrokeFilter filter(prepared.next, context, prepared.budget);
+  filter.results.reserve(all.size());
+  filter.drawn.reserve(all.size());
+  filter.draw(std::move(all));
+  auto result = std::make_move_iterator(filter.results.begin());
   for (size_t i = 0; i < batch.size(); ++i) {
     const auto count = static_cast<ptrdiff_t>(revisions_in(batch[i].effect));
-    proposal.outcomes[i].verdicts.assign(verdict, verdict + count);
-    verdict += count;
+    prepared.outcomes[i].results.assign(result, result + count);
+    result += count;
   }
-  proposal.next = std::move(sieve.commit);
-  return std::move(sieve.drawn);
+  prepared.next = std::move(filter.commit);
+  return std::move(filter.drawn);
 }
 
-Effect propose_one(Edit& edit, const Commons& commons, Proposal& proposal) {
-  const Budget& budget = proposal.budget;
-  Effect effect = edit.read ? edit.read(proposal.next.world, budget) : std::move(edit.effect);
-  RevisedCommit next = revise(proposal.next, effect, commons, budget);
-  proposal.next = std::move(next.commit);
-  proposal.outcomes.front().verdicts = {{{}, next.changes.front(), proposal.next.revision}};
+Effect propose_one(Edit& edit, const SharedContext& context, PreparedEdits& prepared) {
+  const Budget& budget = prepared.budget;
+  Effect effect = edit.read ? edit.read(prepared.next.world, budget) : std::move(edit.effect);
+  RevisedCommit next = revise(prepared.next, effect, context, budget);
+  prepared.next = std::move(next.commit);
+  prepared.outcomes.front().results = {{{}, next.changes.front(), prepared.next.revision}};
   return effect;
 }
 
@@ -86,15 +87,15 @@ void admit(const Engine& engine, const World& world, const Commit& last, size_t 
   if (engine.bytes(world) > allowed) refuse_for_memory(allowed);
 }
 
-RevisedCommit revise(const Commit& last, const Effect& effect, const Commons& commons,
+RevisedCommit revise(const Commit& last, const Effect& effect, const SharedContext& context,
                      const Budget& budget) {
   const Stopwatch watch;
   Commit next = last;
   if (const auto* engine = std::get_if<SetEngine>(&effect))
-    next.engine = commons.make_engine(engine->name);
+    next.engine = context.make_engine(engine->name);
   Revised revised =
-      commons.cluster
-          ? commons.cluster->apply(effect, last.world, cluster::may_spread(*last.engine), budget)
+      context.cluster
+          ? context.cluster->apply(effect, last.world, cluster::may_spread(*last.engine), budget)
           : apply_effect(effect, last.world, budget);
   next.world = next.engine->adopt(revised.world, budget);
   admit(*next.engine, next.world, last, budget.bytes);
@@ -126,19 +127,20 @@ bool is_slow(std::span<const Edit> batch, const World& world) {
   return cells > kQuickCells;
 }
 
-Proposal propose(std::vector<Edit> batch, const Commit& last, const Ledger& ledger, Budget budget) {
-  const Commons& commons = ledger.commons();
-  Proposal proposal{last, std::vector<Outcome>(batch.size()), std::move(budget)};
-  proposal.refusal = refusal_of([&] {
-    const Effect effect = is_strokes(batch.front()) ? propose_strokes(batch, commons, proposal)
-                                                    : propose_one(batch.front(), commons, proposal);
-    if (!ledger.is_stored() || revisions_in(effect) == 0) return;
-    proposal.entry = store::make_entry(head_of(last).moment, effect, proposal.budget);
-    proposal.next.work += replay_time(*proposal.entry);
+PreparedEdits propose(std::vector<Edit> batch, const Commit& last, const UniverseState& universe,
+                      Budget budget) {
+  const SharedContext& context = universe.context();
+  PreparedEdits prepared{last, std::vector<Outcome>(batch.size()), std::move(budget)};
+  prepared.refusal = refusal_of([&] {
+    const Effect effect = is_strokes(batch.front()) ? propose_strokes(batch, context, prepared)
+                                                    : propose_one(batch.front(), context, prepared);
+    if (!universe.is_stored() || revisions_in(effect) == 0) return;
+    prepared.entry = store::make_entry(head_of(last).moment, effect, prepared.budget);
+    prepared.next.work += replay_time(*prepared.entry);
     if (std::holds_alternative<Load>(effect))
-      proposal.cells = commons.archive->stage(proposal.next, true, proposal.budget);
+      prepared.cells = context.store_writer->stage(prepared.next, true, prepared.budget);
   });
-  return proposal;
+  return prepared;
 }
 
 }  // namespace lifed

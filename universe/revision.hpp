@@ -14,7 +14,7 @@ struct RevisedCommit {
   std::vector<Change> changes;
 };
 /// Throws a refusal if any of the effect cannot be done.
-RevisedCommit revise(const Commit& last, const Effect& effect, const Commons& commons,
+RevisedCommit revise(const Commit& last, const Effect& effect, const SharedContext& context,
                      const Budget& budget);
 
 /// The seconds that an entry adds to a replay, apart from its effect.
@@ -25,6 +25,7 @@ bool is_strokes(const Edit& edit);
 bool is_slow(std::span<const Edit> batch, const World& world);
 
 /// A batch is one edit, or any number that are strokes.
-Proposal propose(std::vector<Edit> batch, const Commit& last, const Ledger& ledger, Budget budget);
+PreparedEdits propose(std::vector<Edit> batch, const Commit& last, const UniverseState& universe,
+                      Budget budget);
 
 }  // namespace lifed

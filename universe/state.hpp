@@ -15,7 +15,7 @@ class Cluster;
 }
 
 /// What all universes share.
-struct Commons {
+struct SharedContext {
   /// Hears of every commit, in order for each universe, on the thread that made it.
   using Listener = std::function<void(const std::string& universe, const CommitPtr&)>;
 
@@ -23,7 +23,7 @@ struct Commons {
   Listener on_commit;
   /// Throws an `unknown` refusal that lists the names.
   std::function<EnginePtr(std::string_view name)> make_engine;
-  std::shared_ptr<Archive> archive;           ///< Null if nothing is stored.
+  std::shared_ptr<StoreWriter> store_writer;  ///< Null if nothing is stored.
   std::shared_ptr<cluster::Cluster> cluster;  ///< Null if it takes no workers.
   std::shared_ptr<TableMemory> tables;
   std::atomic<size_t> board_bytes = 0;
@@ -31,25 +31,25 @@ struct Commons {
   std::atomic<double> generations = 0;  ///< Stepped by all universes together.
 
   /// A board is held twice while it steps, and once more while a checkpoint is written.
-  size_t copies() const { return archive ? 3 : 2; }
+  size_t copies() const { return store_writer ? 3 : 2; }
   size_t all_boards() const { return memory / copies(); }
   /// How large one board may be, given that it now takes `own_bytes`.
   size_t allowance(size_t own_bytes) const;
 };
 
 /// Edits that have been worked out, and not yet stored or committed.
-struct Proposal {
+struct PreparedEdits {
   Commit next;
   std::vector<Outcome> outcomes;
   Budget budget;                     ///< Keeps its memory reserved until the commit.
   std::optional<Refusal> refusal{};  ///< Of them all.
   std::optional<store::Entry> entry{};
-  Archive::StagedPtr cells{};  ///< Of a `Load`.
+  StoreWriter::StagedPtr cells{};  ///< Of a `Load`.
 };
 
 /// The part of a universe that no crash touches: its last commit, and the jobs that its actor has
 /// not yet taken. Any thread may use it.
-class Ledger : public std::enable_shared_from_this<Ledger> {
+class UniverseState : public std::enable_shared_from_this<UniverseState> {
  public:
   /// An actor's right to take jobs and to commit. It lapses when a successor claims the ledger, so
   /// an actor that outlives its crashed supervisor by a moment can do no harm.
@@ -77,11 +77,11 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   };
 
   /// If there is an archive, it is loading until `open`.
-  Ledger(std::string name, Commit first, std::shared_ptr<Commons> commons, store::Id id,
-         store::Id source);
+  UniverseState(std::string name, Commit first, std::shared_ptr<SharedContext> context,
+                store::Id id, store::Id source);
 
   const std::string& name() const { return name_; }
-  Commons& commons() const { return *commons_; }
+  SharedContext& context() const { return *context_; }
   CommitPtr last() const;
   /// The most memory that the board may take.
   size_t allowance() const;
@@ -97,7 +97,7 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
 
   bool is_loading() const { return state_ == State::loading; }
   /// Whether it is open, and its changes go to the store.
-  bool is_stored() const { return state_ == State::open && commons_->archive; }
+  bool is_stored() const { return state_ == State::open && context_->store_writer; }
   /// Ends the loading. After a failure the ledger is closed.
   void open(const std::optional<Refusal>& failure);
   /// Calls `ready`, on any thread, once it is not loading.
@@ -119,10 +119,10 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
 
   /// Commits edits once they are on disk, whatever becomes of the actor meanwhile. Their replies
   /// are then news.
-  void propose(Claim claim, Proposal proposal, std::vector<Done> dones);
+  void propose(Claim claim, PreparedEdits prepared, std::vector<Done> dones);
   News news(Claim claim);
   /// Calls `done` once the store knows how far the universe has got.
-  Done after_noting(Archive::Manner manner, Done done);
+  Done after_noting(StoreWriter::Durability durability, Done done);
   /// Why ticks are refused for now.
   std::optional<Refusal> storage_failure() const;
 
@@ -137,12 +137,12 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   enum class State { loading, open, failed };
 
   size_t allowance(size_t own_bytes) const;
-  void settle(Proposal proposal, std::vector<Done> dones);
+  void settle(PreparedEdits prepared, std::vector<Done> dones);
   /// Returns the commit replaced, for the caller to drop outside the lock.
   CommitPtr install(Commit next);
 
   const std::string name_;
-  const std::shared_ptr<Commons> commons_;
+  const std::shared_ptr<SharedContext> context_;
   mutable std::mutex mutex_;
   CommitPtr last_;
   std::vector<Job> jobs_;
@@ -156,6 +156,6 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   std::vector<std::pair<Done, Outcome>> replies_;
 };
 
-using LedgerPtr = std::shared_ptr<Ledger>;
+using UniversePtr = std::shared_ptr<UniverseState>;
 
 }  // namespace lifed

@@ -19,14 +19,16 @@ Count generations_left(const Tick& tick, const Commit& last) {
 
 }  // namespace
 
-void Agenda::add(Tick tick, Done done) { ticks_.push_back({std::move(tick), std::move(done), {}}); }
+void TickQueue::add(Tick tick, Done done) {
+  ticks_.push_back({std::move(tick), std::move(done), {}});
+}
 
-void Agenda::restart_run() {
+void TickQueue::restart_run() {
   step_left_ = 0;
   due_ = {};
 }
 
-Count Agenda::wanted(const CommitPtr& last, Time now) {
+Count TickQueue::wanted(const CommitPtr& last, Time now) {
   if (has_ticks()) {
     note_start(last);
     return generations_left(ticks_.front().left, *last);
@@ -43,26 +45,26 @@ Count Agenda::wanted(const CommitPtr& last, Time now) {
   return run.until ? std::min(step_left_, *run.until - generation) : step_left_;
 }
 
-void Agenda::advance(const Count& generations) {
+void TickQueue::advance(const Count& generations) {
   Count& left = has_ticks() ? ticks_.front().left.generations : step_left_;
   left -= std::min(left, generations);
 }
 
-void Agenda::rest(Time now) { due_ = std::max(due_, now + std::chrono::milliseconds(1)); }
+void TickQueue::rest(Time now) { due_ = std::max(due_, now + std::chrono::milliseconds(1)); }
 
-std::optional<Agenda::Finished> Agenda::take_finished(const CommitPtr& last) {
+std::optional<TickQueue::Finished> TickQueue::take_finished(const CommitPtr& last) {
   if (!has_ticks() || generations_left(ticks_.front().left, *last) != 0) return std::nullopt;
   note_start(last);
   return take_first();
 }
 
-Agenda::Finished Agenda::take_first() {
+TickQueue::Finished TickQueue::take_first() {
   Finished finished{std::move(ticks_.front().done), std::move(ticks_.front().before)};
   ticks_.pop_front();
   return finished;
 }
 
-void Agenda::note_start(const CommitPtr& last) {
+void TickQueue::note_start(const CommitPtr& last) {
   Ticket& ticket = ticks_.front();
   if (ticket.left.keep_before && !ticket.before) ticket.before = last;
 }

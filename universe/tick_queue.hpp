@@ -8,7 +8,7 @@ namespace lifed {
 
 /// Decides how far a universe goes next, for its clients' ticks or for a run. A plain state
 /// machine: it has no actor, and is told the time.
-class Agenda {
+class TickQueue {
  public:
   using Time = std::chrono::steady_clock::time_point;
 

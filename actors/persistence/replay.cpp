@@ -10,18 +10,18 @@ namespace lifed {
 namespace {
 
 /// Returns false if the universe actor was restarted meanwhile.
-bool carry_out(Ledger& ledger, Request request) {
-  const auto outcome =
-      wait_for<Outcome>([&](Done done) { ledger.submit(std::move(request), std::move(done)); });
+bool carry_out(UniverseState& universe_state, Request request) {
+  const auto outcome = wait_for<Outcome>(
+      [&](Done done) { universe_state.submit(std::move(request), std::move(done)); });
   if (!outcome.refusal) return true;
-  if (outcome.refusal->code() == Code::restarted && !ledger.last()->ended) return false;
+  if (outcome.refusal->code() == Code::restarted && !universe_state.last()->ended) return false;
   throw Refusal(*outcome.refusal);
 }
 
 using MakeBudget = std::function<Budget()>;
 using StepTo = std::function<Commit(Commit from, const Count& generation)>;
 
-Commit follow(store::Route route, const Commons& commons, const MakeBudget& make_budget,
+Commit follow(store::Route route, const SharedContext& context, const MakeBudget& make_budget,
               const StepTo& step) {
   const auto step_to = [&](const Count& generation, Commit from) {
     if (generation < from.world.generation())
@@ -30,7 +30,7 @@ Commit follow(store::Route route, const Commons& commons, const MakeBudget& make
   };
   // Every engine gives the same cells, so the fastest does the stepping.
   std::string engine = route.start.engine;
-  Commit now{{}, commons.make_engine("auto"), route.start.revision, {}, route.start.notes};
+  Commit now{{}, context.make_engine("auto"), route.start.revision, {}, route.start.notes};
   now.world = now.engine->adopt(std::exchange(route.start.world, {}), make_budget());
 
   for (const store::Entry& entry : route.entries) {
@@ -42,18 +42,18 @@ Commit follow(store::Route route, const Commons& commons, const MakeBudget& make
       strokes->resize(std::min(entry.revisions, route.goal.revision - now.revision));
     if (auto* chosen = std::get_if<SetEngine>(&effect))
       engine = std::exchange(chosen->name, "auto");
-    now = revise(now, effect, commons, budget).commit;
+    now = revise(now, effect, context, budget).commit;
     now.work += replay_time(entry);
   }
 
   now = step_to(route.goal.generation, std::move(now));
-  now.engine = commons.make_engine(engine);
+  now.engine = context.make_engine(engine);
   now.world = now.engine->adopt(now.world, make_budget());
   return now;
 }
 
-World recompute(const Commons& commons, store::Id universe, const store::Moment& moment) {
-  const Budget budget = commons.cluster->budget();
+World recompute(const SharedContext& context, store::Id universe, const store::Moment& moment) {
+  const Budget budget = context.cluster->budget();
   const auto step = [&](Commit from, const Count& generation) {
     const Count generations = generation - from.world.generation();
     from.world = advance(*from.engine, std::exchange(from.world, {}), generations, budget);
@@ -64,8 +64,8 @@ World recompute(const Commons& commons, store::Id universe, const store::Moment&
                  moment.generation.str());
     try {
       store::Route route =
-          commons.archive->history(universe).route(moment, budget, assembler_for(commons));
-      return follow(std::move(route), commons, [&] { return Budget(budget); }, step).world;
+          context.store_writer->history(universe).route(moment, budget, assembler_for(context));
+      return follow(std::move(route), context, [&] { return Budget(budget); }, step).world;
     } catch (const cluster::WorkerLost&) {
       budget.spend(0);
     }
@@ -74,40 +74,41 @@ World recompute(const Commons& commons, store::Id universe, const store::Moment&
 
 }  // namespace
 
-void restore(Ledger& ledger, const Commit& commit) {
-  while (!carry_out(ledger, Restore{commit})) {
+void restore(UniverseState& universe_state, const Commit& commit) {
+  while (!carry_out(universe_state, Restore{commit})) {
   }
 }
 
-Commit step_in(Ledger& ledger, Commit from, const Count& generation) {
-  restore(ledger, std::exchange(from, {}));
+Commit step_in(UniverseState& universe_state, Commit from, const Count& generation) {
+  restore(universe_state, std::exchange(from, {}));
   for (bool arrived = false; !arrived;) {
-    Tick tick{generation - ledger.last()->world.generation()};
-    arrived = carry_out(ledger, std::move(tick));
+    Tick tick{generation - universe_state.last()->world.generation()};
+    arrived = carry_out(universe_state, std::move(tick));
   }
-  return *ledger.last();
+  return *universe_state.last();
 }
 
-void replay(store::Route route, const std::optional<Run>& run, Ledger& ledger,
+void replay(store::Route route, const std::optional<Run>& run, UniverseState& universe_state,
             const std::shared_ptr<const std::atomic<bool>>& stop) {
   Commit arrived = follow(
-      std::move(route), ledger.commons(), [&] { return ledger.budget(stop); },
+      std::move(route), universe_state.context(), [&] { return universe_state.budget(stop); },
       [&](Commit from, const Count& generation) {
-        return step_in(ledger, std::move(from), generation);
+        return step_in(universe_state, std::move(from), generation);
       });
   arrived.run = run;
-  restore(ledger, arrived);
+  restore(universe_state, arrived);
 }
 
-store::Assemble assembler_for(const Commons& commons) {
-  if (!commons.cluster) return store::assemble;
-  return std::bind_front(&cluster::Cluster::assemble, commons.cluster);
+store::Assemble assembler_for(const SharedContext& context) {
+  if (!context.cluster) return store::assemble;
+  return std::bind_front(&cluster::Cluster::assemble, context.cluster);
 }
 
-void file_if_spread(Commit& commit, const std::shared_ptr<Commons>& commons, store::Id universe) {
-  if (const auto spread = commit.world.as<cluster::Spread>()) {
-    commit.world = spread->filed([commons, universe, moment = head_of(commit).moment] {
-      return recompute(*commons, universe, moment);
+void file_if_spread(Commit& commit, const std::shared_ptr<SharedContext>& context,
+                    store::Id universe) {
+  if (const auto spread = commit.world.as<cluster::ShardedCells>()) {
+    commit.world = spread->filed([context, universe, moment = head_of(commit).moment] {
+      return recompute(*context, universe, moment);
     });
   }
 }

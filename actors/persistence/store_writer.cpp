@@ -15,16 +15,17 @@ constexpr size_t kTransactionBytes = limits::kMebibyte;
 
 }  // namespace
 
-class Archive::Staged {
+class StoreWriter::StagedCheckpoint {
  public:
-  Staged(std::shared_ptr<Archive> archive, store::Checkpoint checkpoint)
-      : archive_(std::move(archive)), checkpoint_(std::move(checkpoint)) {}
-  Staged(const Staged&) = delete;
-  Staged& operator=(const Staged&) = delete;
+  StagedCheckpoint(std::shared_ptr<StoreWriter> store_writer, store::Checkpoint checkpoint)
+      : store_writer_(std::move(store_writer)), checkpoint_(std::move(checkpoint)) {}
+  StagedCheckpoint(const StagedCheckpoint&) = delete;
+  StagedCheckpoint& operator=(const StagedCheckpoint&) = delete;
 
-  ~Staged() {
+  ~StagedCheckpoint() {
     if (written_ == 0) return;
-    archive_->write(false, [id = checkpoint_.id](store::Store& store) { store.discard(id); }, {});
+    store_writer_->write(false, [id = checkpoint_.id](store::Store& store) { store.discard(id); },
+                         {});
   }
 
   void add(std::string piece) {
@@ -32,7 +33,7 @@ class Archive::Staged {
     held_bytes_ += piece.size();
     held_.push_back(std::move(piece));
     if (held_bytes_ < kTransactionBytes) return;
-    archive_->write_and_wait(false, [this](store::Store& store) { write_held(store); });
+    store_writer_->write_and_wait(false, [this](store::Store& store) { write_held(store); });
     written_ += std::ssize(std::exchange(held_, {}));
     held_bytes_ = 0;
   }
@@ -50,7 +51,7 @@ class Archive::Staged {
     for (const std::string& piece : held_) store.add_piece(checkpoint_.id, number++, piece);
   }
 
-  std::shared_ptr<Archive> archive_;
+  std::shared_ptr<StoreWriter> store_writer_;
   store::Checkpoint checkpoint_;
   std::vector<std::string> held_;
   size_t held_bytes_ = 0;
@@ -61,7 +62,7 @@ store::Head head_of(const Commit& commit) {
   return {{commit.revision, commit.world.generation()}, commit.run};
 }
 
-Archive::Archive(store::Options options)
+StoreWriter::StoreWriter(store::Options options)
     : options_(std::move(options)),
       store_(options_),
       found_(store_.universes()),
@@ -75,40 +76,41 @@ Archive::Archive(store::Options options)
   }
 }
 
-store::History Archive::history(store::Id universe) const {
+store::History StoreWriter::history(store::Id universe) const {
   return {store_.file(), options_.vfs, universe};
 }
 
-std::optional<Refusal> Archive::failure() const {
+std::optional<Refusal> StoreWriter::failure() const {
   const std::scoped_lock lock(mutex_);
   return failure_;
 }
 
-void Archive::write(bool sync, Work work, Written written) {
+void StoreWriter::write(bool sync, Work work, Written written) {
   enqueue({std::move(work), sync, std::move(written)});
 }
 
-void Archive::write_and_wait(bool sync, Work work) {
+void StoreWriter::write_and_wait(bool sync, Work work) {
   const auto failure = wait_for<std::optional<Refusal>>(
       [&](Written written) { write(sync, std::move(work), std::move(written)); });
   if (failure) throw Refusal(*failure);
 }
 
-Archive::Task Archive::probing(Written written) {
+StoreWriter::Task StoreWriter::probing(Written written) {
   return {[](store::Store& store) { store.touch(); }, true, std::move(written)};
 }
 
-void Archive::note(std::shared_ptr<Ledger> ledger, CommitPtr commit, Manner manner,
-                   Written written) {
-  Task task{nullptr, manner == Manner::synced, std::move(written), std::move(ledger),
-            std::move(commit)};
+void StoreWriter::note(std::shared_ptr<UniverseState> universe_state, CommitPtr commit,
+                       Durability durability, Written written) {
+  Task task{nullptr, durability == Durability::synced, std::move(written),
+            std::move(universe_state), std::move(commit)};
   std::unique_lock writing(store_mutex_, std::defer_lock);
-  if (manner == Manner::prompt && !closed_ && writing.try_lock()) return write_all({&task, 1});
+  if (durability == Durability::prompt && !closed_ && writing.try_lock())
+    return write_all({&task, 1});
   enqueue(std::move(task));
 }
 
-Archive::StagedPtr Archive::stage(const Commit& commit, bool loaded, const Budget& budget) {
-  const auto staged = std::make_shared<Staged>(
+StoreWriter::StagedPtr StoreWriter::stage(const Commit& commit, bool loaded, const Budget& budget) {
+  const auto staged = std::make_shared<StagedCheckpoint>(
       shared_from_this(), store::Checkpoint{new_id(), head_of(commit).moment, loaded, 0, {}});
   staged->set_header(store::write_snapshot(
       {commit.world, std::string(commit.engine->setting()), commit.revision, commit.notes}, budget,
@@ -116,11 +118,11 @@ Archive::StagedPtr Archive::stage(const Commit& commit, bool loaded, const Budge
   return staged;
 }
 
-void Archive::seal(store::Store& store, store::Id universe, const Staged& staged) {
+void StoreWriter::seal(store::Store& store, store::Id universe, const StagedCheckpoint& staged) {
   staged.seal(store, universe);
 }
 
-void Archive::enqueue(Task task) {
+void StoreWriter::enqueue(Task task) {
   std::unique_lock lock(mutex_);
   if (closed_) {
     lock.unlock();
@@ -133,7 +135,7 @@ void Archive::enqueue(Task task) {
   if (wake) wake();
 }
 
-void Archive::close() {
+void StoreWriter::close() {
   std::unique_lock lock(mutex_);
   closed_ = true;
   const auto wake = std::exchange(wake_, nullptr);
@@ -144,12 +146,12 @@ void Archive::close() {
   }
 }
 
-void Archive::attach(std::function<void()> wake) {
+void StoreWriter::attach(std::function<void()> wake) {
   const std::scoped_lock lock(mutex_);
   wake_.swap(wake);
 }
 
-void Archive::write_waiting() {
+void StoreWriter::write_waiting() {
   const std::scoped_lock writing(store_mutex_);
   std::unique_lock lock(mutex_);
   const std::vector<Task> tasks = std::exchange(waiting_, {});
@@ -157,7 +159,7 @@ void Archive::write_waiting() {
   if (!tasks.empty()) write_all(tasks);
 }
 
-void Archive::write_all(std::span<const Task> tasks) {
+void StoreWriter::write_all(std::span<const Task> tasks) {
   const std::optional<Refusal> failure = attempt(tasks);
   if (failure) {
     // A commit whose sync failed may yet be found in the log after a crash, unless it is written
@@ -170,29 +172,30 @@ void Archive::write_all(std::span<const Task> tasks) {
   }
 }
 
-std::optional<Refusal> Archive::attempt(std::span<const Task> tasks) {
-  boost::unordered_flat_map<Ledger*, CommitPtr> heads;
+std::optional<Refusal> StoreWriter::attempt(std::span<const Task> tasks) {
+  boost::unordered_flat_map<UniverseState*, CommitPtr> heads;
   for (const Task& task : tasks) {
-    if (!task.ledger) continue;
-    const CommitPtr last = task.ledger->last();
-    CommitPtr& head = heads[task.ledger.get()];
+    if (!task.universe_state) continue;
+    const CommitPtr last = task.universe_state->last();
+    CommitPtr& head = heads[task.universe_state.get()];
     const CommitPtr& newest = last->ended ? task.commit : last;
     if (!head || head->serial < newest->serial) head = newest;
   }
   const auto work = [&] {
-    for (const auto& [ledger, commit] : heads) store_.set_head(ledger->filing.id, head_of(*commit));
+    for (const auto& [universe_state, commit] : heads)
+      store_.set_head(universe_state->filing.id, head_of(*commit));
     for (const Task& task : tasks) {
       if (task.work) task.work(store_);
     }
   };
   const bool sync = std::ranges::any_of(tasks, &Task::sync);
   if (auto failure = refusal_of([&] { store_.transact(sync, work); })) return failure;
-  for (const auto& [ledger, commit] : heads) ledger->filing.noted = commit->serial;
+  for (const auto& [universe_state, commit] : heads) universe_state->filing.noted = commit->serial;
   ++commits_;
   return std::nullopt;
 }
 
-void Archive::set_failure(const std::optional<Refusal>& failure) {
+void StoreWriter::set_failure(const std::optional<Refusal>& failure) {
   std::unique_lock lock(mutex_);
   const bool was_failing = std::exchange(failure_, failure).has_value();
   lock.unlock();
@@ -200,7 +203,7 @@ void Archive::set_failure(const std::optional<Refusal>& failure) {
   if (was_failing && !failure) spdlog::info("the store is writing again");
 }
 
-void Archive::measure() {
+void StoreWriter::measure() {
   const std::scoped_lock writing(store_mutex_);
   if (const auto failure = refusal_of([this] { bytes_ = store_.bytes_in_use(); }))
     set_failure(failure);

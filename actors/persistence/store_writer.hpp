@@ -8,17 +8,17 @@
 
 namespace lifed {
 
-class Ledger;
+class UniverseState;
 
 /// The part of the store that no crash touches: the database, and the writes that the store actor
 /// has not yet taken. Any thread may use it.
-class Archive : public std::enable_shared_from_this<Archive> {
+class StoreWriter : public std::enable_shared_from_this<StoreWriter> {
  public:
   using Work = std::function<void(store::Store&)>;
   /// Called once, with the reason if nothing was written.
   using Written = std::function<void(std::optional<Refusal>)>;
 
-  enum class Manner {
+  enum class Durability {
     grouped,  ///< With whatever else is waiting.
     synced,   ///< The same, and safe from a power cut.
     /// On this thread if the store is idle, since waking its actor takes longer than the write.
@@ -26,11 +26,11 @@ class Archive : public std::enable_shared_from_this<Archive> {
   };
 
   /// A checkpoint that is ready to be sealed. Dropped before that, it leaves nothing behind.
-  class Staged;
-  using StagedPtr = std::shared_ptr<const Staged>;
+  class StagedCheckpoint;
+  using StagedPtr = std::shared_ptr<const StagedCheckpoint>;
 
   /// Throws if the folder cannot be used.
-  explicit Archive(store::Options options);
+  explicit StoreWriter(store::Options options);
 
   const store::Options& options() const { return options_; }
   /// As the folder was opened.
@@ -50,10 +50,11 @@ class Archive : public std::enable_shared_from_this<Archive> {
   /// A synced write that changes nothing.
   void probe(Written written = {}) { enqueue(probing(std::move(written))); }
   /// Writes how far a universe has got: at least to `commit`.
-  void note(std::shared_ptr<Ledger> ledger, CommitPtr commit, Manner manner, Written written);
+  void note(std::shared_ptr<UniverseState> universe_state, CommitPtr commit, Durability durability,
+            Written written);
   /// Writes a commit's cells, between other writes. It blocks if there are over a mebibyte.
   StagedPtr stage(const Commit& commit, bool loaded, const Budget& budget);
-  static void seal(store::Store& store, store::Id universe, const Staged& staged);
+  static void seal(store::Store& store, store::Id universe, const StagedCheckpoint& staged);
 
   /// Refuses what is waiting, and all writes from now on.
   void close();
@@ -71,7 +72,7 @@ class Archive : public std::enable_shared_from_this<Archive> {
     Work work;
     bool sync;
     Written written;
-    std::shared_ptr<Ledger> ledger{};
+    std::shared_ptr<UniverseState> universe_state{};
     CommitPtr commit{};
   };
 

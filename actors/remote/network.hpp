@@ -15,7 +15,7 @@ using Join = caf::atom_constant<caf::atom("join")>;
 using Welcome = caf::atom_constant<caf::atom("welcome")>;
 using Refused = caf::atom_constant<caf::atom("refused")>;
 /// An order or its answer: a number and bytes.
-using Parcel = caf::atom_constant<caf::atom("parcel")>;
+using WorkerMessage = caf::atom_constant<caf::atom("parcel")>;
 /// From a worker, and back once it will be given no more shards.
 using Leave = caf::atom_constant<caf::atom("leave")>;
 

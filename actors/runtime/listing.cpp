@@ -9,9 +9,9 @@
 namespace lifed {
 namespace {
 
-void add_lines(const otp::Roster& roster, const std::string& prefix, const std::string& universe,
-               size_t most, std::string& lines) {
-  for (size_t listed = 0; const auto& [name, entry] : roster.list()) {
+void add_lines(const otp::ChildTable& child_table, const std::string& prefix,
+               const std::string& universe, size_t most, std::string& lines) {
+  for (size_t listed = 0; const auto& [name, entry] : child_table.list()) {
     if (!universe.empty() && prefix == kUniversesName + '/' && name != universe) continue;
     if (listed++ == most) break;
     lines += fmt::format("{}{} restarts={} kind={} running={:d}", prefix, name, entry.restarts,
@@ -23,7 +23,7 @@ void add_lines(const otp::Roster& roster, const std::string& prefix, const std::
 
 }  // namespace
 
-std::string list_actors(const otp::Roster& root, const std::string& universe, size_t most) {
+std::string list_actors(const otp::ChildTable& root, const std::string& universe, size_t most) {
   std::string lines;
   add_lines(root, "", universe, most, lines);
   return lines;
@@ -31,7 +31,7 @@ std::string list_actors(const otp::Roster& root, const std::string& universe, si
 
 std::string list_actors(const cluster::WorkerPtr& worker) {
   std::istringstream own(
-      cluster::Errand(worker, cluster::Order::list_actors, nullptr, {}).answer().text());
+      cluster::WorkerRequest(worker, cluster::Order::list_actors, nullptr, {}).answer().text());
   const std::string path = kWorkersName + '/' + worker->name;
   std::string lines =
       fmt::format("{} restarts=0 kind=machine running=1 threads={}\n", path, worker->threads);

@@ -14,25 +14,27 @@ otp::ChildSpec supervisor(std::string name, otp::SupervisorSpec spec) {
           .supervisor = std::make_shared<const otp::SupervisorSpec>(std::move(spec))};
 }
 
-void announce(const otp::Family& family, const caf::actor& /*child*/, uint64_t /*restarts*/,
-              const otp::Receipt& receipt) {
-  tell(family.supervisor, *family.siblings, kUniverseName, SiblingStarted{receipt});
+void announce(const otp::ChildContext& parent, const caf::actor& /*child*/, uint64_t /*restarts*/,
+              const Completion& completion) {
+  tell(parent.supervisor, *parent.siblings, kUniverseName, SiblingStarted{completion});
 }
 
 }  // namespace
 
-otp::ChildSpec universe_subtree(const LedgerPtr& ledger) {
-  const auto children = [ledger] {
-    otp::ChildSpec universe{
-        .name = kUniverseName,
-        .start = [ledger](const otp::Family& family) { return spawn_universe(family, ledger); },
-        .confirms_start = true};
+otp::ChildSpec universe_subtree(const UniversePtr& universe_state) {
+  const auto children = [universe_state] {
+    otp::ChildSpec universe{.name = kUniverseName,
+                            .start =
+                                [universe_state](const otp::ChildContext& parent) {
+                                  return spawn_universe(parent, universe_state);
+                                },
+                            .confirms_start = true};
     otp::ChildSpec registry{.name = kRegistryName, .start = spawn_registry, .on_started = announce};
     otp::ChildSpec cells = supervisor(kCellsName, {.dynamic = true, .intensity = kCellsIntensity});
     cells.on_started = announce;
     return std::vector{universe, registry, cells};
   };
-  return supervisor(ledger->name(), {.children = children, .intensity = kIntensity});
+  return supervisor(universe_state->name(), {.children = children, .intensity = kIntensity});
 }
 
 otp::SupervisorSpec root_spec(const RootChildren& with) {
@@ -40,17 +42,18 @@ otp::SupervisorSpec root_spec(const RootChildren& with) {
   const auto add = [&](const std::string& name, auto spawn, const auto&... records) {
     children.push_back(
         {.name = name,
-         .start = [=](const otp::Family& family) { return spawn(family, records...); },
+         .start = [=](const otp::ChildContext& parent) { return spawn(parent, records...); },
          .confirms_start = true});
   };
-  if (with.archive) add("store", spawn_store, with.archive, with.upkeep);
+  if (with.store_writer) add("store", spawn_store, with.store_writer, with.upkeep);
   if (with.gpu->accelerator) add("gpu", spawn_gpu, with.gpu);
   if (with.workers) add(kWorkersName, spawn_workers, with.workers);
 
   // A restarted dynamic supervisor has forgotten its children, so it asks the ledgers.
-  const auto subtrees = [ledgers = with.ledgers] {
+  const auto subtrees = [universe_states = with.universe_states] {
     std::vector<otp::ChildSpec> specs;
-    for (const LedgerPtr& ledger : ledgers()) specs.push_back(universe_subtree(ledger));
+    for (const UniversePtr& universe_state : universe_states())
+      specs.push_back(universe_subtree(universe_state));
     return specs;
   };
   children.push_back(supervisor(

@@ -8,15 +8,15 @@ namespace lifed {
 
 /// A null one is left out.
 struct RootChildren {
-  std::shared_ptr<Archive> archive;
+  std::shared_ptr<StoreWriter> store_writer;
   std::function<void()> upkeep;
   std::shared_ptr<GpuRecord> gpu;
   std::shared_ptr<WorkersRecord> workers;
-  std::function<std::vector<LedgerPtr>()> ledgers;
+  std::function<std::vector<UniversePtr>()> universe_states;
 };
 
 otp::SupervisorSpec root_spec(const RootChildren& with);
 
-otp::ChildSpec universe_subtree(const LedgerPtr& ledger);
+otp::ChildSpec universe_subtree(const UniversePtr& universe_state);
 
 }  // namespace lifed

@@ -44,7 +44,7 @@ void check_name(const std::string& name) {
 
 }  // namespace
 
-struct Tree::System {
+struct Runtime::System {
   explicit System(const Options& options) : actors(configured(options)) {}
 
   caf::actor_system_config& configured(const Options& options) {
@@ -55,7 +55,7 @@ struct Tree::System {
 
   /// If `universes` is down the update is lost, and it finds the change in the ledgers instead.
   void update_universes(otp::Update update) const {
-    if (const caf::actor universes = root.roster->find(kUniversesName).actor) {
+    if (const caf::actor universes = root.child_table->find(kUniversesName).actor) {
       caf::anon_send(universes, std::move(update));
     }
   }
@@ -69,7 +69,7 @@ struct Tree::System {
 };
 
 /// A change under way, as a receipt that can carry a refusal.
-class Tree::Pending {
+class Runtime::Pending {
  public:
   Pending() = default;
   ~Pending() {
@@ -82,20 +82,20 @@ class Tree::Pending {
   std::optional<Refusal> failure;
 };
 
-Tree::Tree(Options options)
+Runtime::Runtime(Options options)
     : threads_(options.threads),
-      commons_(std::make_shared<Commons>()),
+      context_(std::make_shared<SharedContext>()),
       system_(std::make_unique<System>(options)) {
-  commons_->tables = std::make_shared<TableMemory>(options.memory / 2);
-  commons_->tables->left_by_boards = [&commons = *commons_] {
-    return commons.memory - std::min(commons.memory, commons.copies() * commons.board_bytes);
+  context_->tables = std::make_shared<TableMemory>(options.memory / 2);
+  context_->tables->left_by_boards = [&context = *context_] {
+    return context.memory - std::min(context.memory, context.copies() * context.board_bytes);
   };
-  commons_->memory = options.memory;
-  commons_->on_commit = std::move(options.on_commit);
-  commons_->make_engine = [this](std::string_view name) { return make_engine(name); };
+  context_->memory = options.memory;
+  context_->on_commit = std::move(options.on_commit);
+  context_->make_engine = [this](std::string_view name) { return make_engine(name); };
   if (options.store) {
-    commons_->archive = std::make_shared<Archive>(*options.store);
-    curator_ = std::make_unique<Curator>(commons_->archive);
+    context_->store_writer = std::make_shared<StoreWriter>(*options.store);
+    curator_ = std::make_unique<Curator>(context_->store_writer);
   }
   const bool forced = options.gpu.use == GpuOptions::Use::always;
   if (options.gpu.use != GpuOptions::Use::never)
@@ -107,11 +107,11 @@ Tree::Tree(Options options)
     if (listener) listener(report);
   };
   if (options.cluster) start_cluster(*options.cluster, on_report);
-  const RootChildren children{commons_->archive, [this] { curator_->upkeep(universes()); }, gpu,
-                              system_->workers, [this] { return universes(); }};
+  const RootChildren children{context_->store_writer, [this] { curator_->upkeep(universes()); },
+                              gpu, system_->workers, [this] { return universes(); }};
   wait_for([&](const auto& started) {
-    system_->root = otp::start_root(system_->actors, root_spec(children), on_report,
-                                    otp::make_receipt(started));
+    system_->root =
+        otp::start_root(system_->actors, root_spec(children), on_report, on_completion(started));
   });
   if (system_->workers && !system_->workers->listened) {
     stop();
@@ -122,100 +122,104 @@ Tree::Tree(Options options)
     throw std::runtime_error("cannot use the GPU: " + gpu->why_unusable);
   }
   if (!curator_) return;
-  for (const auto& [id, name] : commons_->archive->found())
+  for (const auto& [id, name] : context_->store_writer->found())
     curator_->recover(add(name, {Board(), make_engine("auto")}, id, id, {}));
 }
 
-void Tree::start_cluster(const NodeOptions& options, otp::Listener on_report) {
+void Runtime::start_cluster(const NodeOptions& options, otp::Listener on_report) {
   auto& movers = system_->movers.emplace(4);
-  commons_->cluster = std::make_shared<cluster::Cluster>(
-      options.least_bytes, commons_->allowance(0),
+  context_->cluster = std::make_shared<cluster::Cluster>(
+      options.least_bytes, context_->allowance(0),
       [&movers](auto work) { post(movers, std::move(work)); },
       [this] {
         std::vector<World> worlds;
-        for (const LedgerPtr& ledger : universes()) worlds.push_back(ledger->last()->world);
+        for (const UniversePtr& universe_state : universes())
+          worlds.push_back(universe_state->last()->world);
         return worlds;
       });
   system_->workers = std::make_shared<WorkersRecord>(WorkersRecord{
-      options, commons_->cluster, std::move(on_report), [this] { on_workers_changed(); }});
+      options, context_->cluster, std::move(on_report), [this] { on_workers_changed(); }});
 }
 
-void Tree::on_workers_changed() {
-  for (const LedgerPtr& ledger : universes()) {
-    ledger->wake();
-    const auto failure = ledger->failure();
+void Runtime::on_workers_changed() {
+  for (const UniversePtr& universe_state : universes()) {
+    universe_state->wake();
+    const auto failure = universe_state->failure();
     if (!failure || failure->code() != Code::limit || system_->stopped) continue;
     // It may fit now.
     const std::scoped_lock lock(mutex_);
-    const auto found = ledgers_.find(ledger->name());
-    if (found == ledgers_.end() || found->second != ledger) continue;
-    found->second = std::make_shared<Ledger>(ledger->name(), Commit{Board(), make_engine("auto")},
-                                             commons_, ledger->filing.id, ledger->filing.id);
+    const auto found = universe_states_.find(universe_state->name());
+    if (found == universe_states_.end() || found->second != universe_state) continue;
+    found->second = std::make_shared<UniverseState>(
+        universe_state->name(), Commit{Board(), make_engine("auto")}, context_,
+        universe_state->filing.id, universe_state->filing.id);
     system_->update_universes(
-        {.stop = {ledger->name()}, .start = {universe_subtree(found->second)}});
+        {.stop = {universe_state->name()}, .start = {universe_subtree(found->second)}});
     curator_->recover(found->second);
   }
 }
 
-uint16_t Tree::cluster_port() const { return system_->workers->options.port; }
+uint16_t Runtime::cluster_port() const { return system_->workers->options.port; }
 
-Tree::~Tree() { stop(); }
+Runtime::~Runtime() { stop(); }
 
-void Tree::stop() {
+void Runtime::stop() {
   if (system_->stopped.exchange(true)) return;
   if (curator_) stop_storing();
-  for (const LedgerPtr& ledger : universes()) ledger->close(shutting_down());
+  for (const UniversePtr& universe_state : universes()) universe_state->close(shutting_down());
   otp::ask_to_stop(system_->root.actor);
   system_->actors.await_all_actors_done();
 }
 
-void Tree::stop_storing() {
-  Archive& archive = *commons_->archive;
-  std::vector<std::pair<LedgerPtr, CommitPtr>> stored;
-  for (const LedgerPtr& ledger : universes()) {
-    const bool is_stored = ledger->is_stored();
-    CommitPtr last = ledger->close(shutting_down());
+void Runtime::stop_storing() {
+  StoreWriter& store_writer = *context_->store_writer;
+  std::vector<std::pair<UniversePtr, CommitPtr>> stored;
+  for (const UniversePtr& universe_state : universes()) {
+    const bool is_stored = universe_state->is_stored();
+    CommitPtr last = universe_state->close(shutting_down());
     if (!is_stored || last->ended) continue;
-    if (last->serial != ledger->filing.noted)
-      archive.note(ledger, last, Archive::Manner::grouped, {});
-    stored.emplace_back(ledger, std::move(last));
+    if (last->serial != universe_state->filing.noted)
+      store_writer.note(universe_state, last, StoreWriter::Durability::grouped, {});
+    stored.emplace_back(universe_state, std::move(last));
   }
-  if (commons_->cluster) {
-    commons_->cluster->stop();
+  if (context_->cluster) {
+    context_->cluster->stop();
     system_->movers->join();
   }
   curator_->stop();
-  for (const auto& [ledger, last] : stored) {
-    if (!last->world.as<cluster::Spread>()) curator_->put_away(ledger, last);
+  for (const auto& [universe_state, last] : stored) {
+    if (!last->world.as<cluster::ShardedCells>()) curator_->put_away(universe_state, last);
   }
-  wait_for<std::optional<Refusal>>([&](const auto& written) { archive.probe(written); });
-  archive.close();
+  wait_for<std::optional<Refusal>>([&](const auto& written) { store_writer.probe(written); });
+  store_writer.close();
 }
 
-size_t Tree::table_bytes() const { return commons_->tables->used; }
+size_t Runtime::table_bytes() const { return context_->tables->used; }
 
-EnginePtr Tree::make_engine(std::string_view name) const {
+EnginePtr Runtime::make_engine(std::string_view name) const {
   if (name == "cells") return make_cells_engine();
-  if (name == "hashlife") return std::make_shared<HashLifeEngine>(commons_->tables, threads_);
+  if (name == "hashlife") return std::make_shared<HashLifeEngine>(context_->tables, threads_);
   EnginePtr tiles =
       accelerator_ ? make_hybrid_engine(threads_, accelerator_) : make_tiles_engine(threads_);
   if (name == "auto" || name == "tiles") {
-    EnginePtr local = name == "auto" ? make_auto_engine(tiles, commons_->tables, threads_) : tiles;
-    return commons_->cluster ? cluster::make_cluster_engine(local, commons_->cluster) : local;
+    EnginePtr local = name == "auto" ? make_auto_engine(tiles, context_->tables, threads_) : tiles;
+    return context_->cluster ? cluster::make_cluster_engine(local, context_->cluster) : local;
   }
   throw Refusal(Code::unknown, fmt::format("the engines are {}, not {}",
                                            fmt::join(kEngineNames, ", "), excerpt(name)));
 }
 
-LedgerPtr Tree::create(const std::string& name, World world, EnginePtr engine, Changed changed) {
-  world = engine->adopt(world, {commons_->allowance(0)});
-  return add_new(
-      name, {std::move(world), std::move(engine)}, 0, std::move(changed),
-      [this](const auto& ledger, auto filed) { curator_->file(ledger, std::move(filed)); });
+UniversePtr Runtime::create(const std::string& name, World world, EnginePtr engine,
+                            Changed changed) {
+  world = engine->adopt(world, {context_->allowance(0)});
+  return add_new(name, {std::move(world), std::move(engine)}, 0, std::move(changed),
+                 [this](const auto& universe_state, auto filed) {
+                   curator_->file(universe_state, std::move(filed));
+                 });
 }
 
-void Tree::fork(const std::string& name, const LedgerPtr& source, const store::When& when,
-                Changed changed) {
+void Runtime::fork(const std::string& name, const UniversePtr& source, const store::When& when,
+                   Changed changed) {
   const CommitPtr now = source->last();
   const bool present = !source->failure() &&
                        when.revision.value_or(now->revision) == now->revision &&
@@ -223,79 +227,85 @@ void Tree::fork(const std::string& name, const LedgerPtr& source, const store::W
   if (present) {
     Commit copy{now->world, make_engine(now->engine->setting()), now->revision, {}, now->notes};
     add_new(name, std::move(copy), source->filing.id, std::move(changed),
-            [this](const auto& ledger, auto filed) { curator_->file(ledger, std::move(filed)); });
+            [this](const auto& universe_state, auto filed) {
+              curator_->file(universe_state, std::move(filed));
+            });
     return;
   }
   if (!curator_) throw Refusal(Code::range, "with --ephemeral there is no history");
   add_new(name, {Board(), make_engine("auto")}, source->filing.id, std::move(changed),
-          [&](const auto& ledger, auto filed) {
-            curator_->file_past(ledger, source, when, std::move(filed));
+          [&](const auto& universe_state, auto filed) {
+            curator_->file_past(universe_state, source, when, std::move(filed));
           });
 }
 
-LedgerPtr Tree::add_new(const std::string& name, Commit first, store::Id source, Changed changed,
-                        const std::function<void(const LedgerPtr&, Archive::Written)>& file) {
+UniversePtr Runtime::add_new(
+    const std::string& name, Commit first, store::Id source, Changed changed,
+    const std::function<void(const UniversePtr&, StoreWriter::Written)>& file) {
   check_name(name);
   first.engine->admit(first.world);
-  if (first.bytes() > commons_->allowance(0)) refuse_for_memory(commons_->allowance(0));
+  if (first.bytes() > context_->allowance(0)) refuse_for_memory(context_->allowance(0));
   const auto pending = std::make_shared<Pending>();
-  LedgerPtr ledger =
-      add(name, std::move(first), curator_ ? commons_->archive->new_id() : 0, source, pending);
+  UniversePtr universe_state =
+      add(name, std::move(first), curator_ ? context_->store_writer->new_id() : 0, source, pending);
   pending->changed = std::move(changed);
-  if (!curator_) return ledger;
-  file(ledger, [this, ledger, pending](const std::optional<Refusal>& failure) {
-    if (failure) remove(ledger, *failure, pending);
-    ledger->open(failure);
-    pending->failure = ledger->failure();
+  if (!curator_) return universe_state;
+  file(universe_state, [this, universe_state, pending](const std::optional<Refusal>& failure) {
+    if (failure) remove(universe_state, *failure, pending);
+    universe_state->open(failure);
+    pending->failure = universe_state->failure();
   });
-  return ledger;
+  return universe_state;
 }
 
-LedgerPtr Tree::add(const std::string& name, Commit first, store::Id id, store::Id source,
-                    const otp::Receipt& receipt) {
+UniversePtr Runtime::add(const std::string& name, Commit first, store::Id id, store::Id source,
+                         const Completion& completion) {
   // Held while the update is sent, so that updates arrive in the order of the changes.
   const std::scoped_lock lock(mutex_);
-  if (ledgers_.contains(name)) {
+  if (universe_states_.contains(name)) {
     throw Refusal(Code::busy, fmt::format("there is already a universe {}", excerpt(name)));
   }
-  if (ledgers_.size() >= limits::kUniverses) {
+  if (universe_states_.size() >= limits::kUniverses) {
     throw Refusal(Code::limit, fmt::format("there are already {} universes", limits::kUniverses));
   }
-  auto ledger = std::make_shared<Ledger>(name, std::move(first), commons_, id, source);
-  ledgers_.emplace(name, ledger);
-  system_->update_universes({.start = {universe_subtree(ledger)}, .receipt = receipt});
-  return ledger;
+  auto universe_state =
+      std::make_shared<UniverseState>(name, std::move(first), context_, id, source);
+  universe_states_.emplace(name, universe_state);
+  system_->update_universes(
+      {.start = {universe_subtree(universe_state)}, .completion = completion});
+  return universe_state;
 }
 
-void Tree::drop(const std::string& name, Changed changed, bool forever) {
-  const LedgerPtr ledger = find(name);
+void Runtime::drop(const std::string& name, Changed changed, bool forever) {
+  const UniversePtr universe_state = find(name);
   const auto pending = std::make_shared<Pending>();
   pending->changed = std::move(changed);
   const auto kept = std::make_shared<bool>(false);
-  const auto finish = [this, ledger, pending, kept](const std::optional<Refusal>& failure) {
+  const auto finish = [this, universe_state, pending, kept](const std::optional<Refusal>& failure) {
     pending->failure = failure;
-    ledger->filing.removed = !failure;
+    universe_state->filing.removed = !failure;
     if (failure) return;
-    spdlog::info("dropped {}; {}", ledger->name(),
+    spdlog::info("dropped {}; {}", universe_state->name(),
                  *kept ? "undrop brings it back, for as long as --history has room"
                        : "it is not kept, and cannot be brought back");
-    remove(ledger, Refusal(Code::unknown, "the universe was dropped"), pending);
+    remove(universe_state, Refusal(Code::unknown, "the universe was dropped"), pending);
   };
   if (!curator_) return finish({});
-  const auto work = [ledger, forever, kept](store::Store& store) {
-    ledger->filing.removed = true;
-    const store::Id id = ledger->filing.id;
+  const auto work = [universe_state, forever, kept](store::Store& store) {
+    universe_state->filing.removed = true;
+    const store::Id id = universe_state->filing.id;
     if (forever) return store.remove(id);
     // A run is ahead of its stored head.
-    if (ledger->is_stored()) {
-      if (const CommitPtr last = ledger->last(); !last->ended) store.set_head(id, head_of(*last));
+    if (universe_state->is_stored()) {
+      if (const CommitPtr last = universe_state->last(); !last->ended)
+        store.set_head(id, head_of(*last));
     }
     *kept = store.drop(id);
   };
-  commons_->archive->write(true, work, finish);
+  context_->store_writer->write(true, work, finish);
 }
 
-void Tree::undrop(const std::string& name, const std::string& new_name, Changed changed) {
+void Runtime::undrop(const std::string& name, const std::string& new_name, Changed changed) {
   if (!curator_) throw Refusal(Code::range, "with --ephemeral a dropped universe is not kept");
   check_name(new_name);
   if (!refusal_of([&] { find(new_name); })) {
@@ -305,94 +315,97 @@ void Tree::undrop(const std::string& name, const std::string& new_name, Changed 
   }
   // The ledger holds the name while the store looks for the universe, and gets its id then.
   const auto pending = std::make_shared<Pending>();
-  const LedgerPtr ledger = add(new_name, {Board(), make_engine("auto")}, 0, 0, pending);
+  const UniversePtr universe_state = add(new_name, {Board(), make_engine("auto")}, 0, 0, pending);
   pending->changed = std::move(changed);
-  const auto work = [ledger, name](store::Store& store) {
-    if (ledger->filing.removed) return;
-    ledger->filing.id = ledger->filing.source = store.undrop(name, ledger->name()).value_or(0);
+  const auto work = [universe_state, name](store::Store& store) {
+    if (universe_state->filing.removed) return;
+    universe_state->filing.id = universe_state->filing.source =
+        store.undrop(name, universe_state->name()).value_or(0);
   };
-  const auto load = [this, ledger, name, pending](std::optional<Refusal> failure) {
-    if (!failure && ledger->filing.id == 0) {
+  const auto load = [this, universe_state, name, pending](std::optional<Refusal> failure) {
+    if (!failure && universe_state->filing.id == 0) {
       failure = Refusal(Code::unknown,
                         fmt::format("the store keeps no dropped universe {}; see list dropped=true",
                                     excerpt(name)));
     }
-    ledger->when_loaded([ledger, pending] { pending->failure = ledger->failure(); });
+    universe_state->when_loaded(
+        [universe_state, pending] { pending->failure = universe_state->failure(); });
     if (failure) {
-      remove(ledger, *failure, pending);
-      return ledger->open(failure);
+      remove(universe_state, *failure, pending);
+      return universe_state->open(failure);
     }
-    spdlog::info("undropped {} as {}", name, ledger->name());
-    curator_->recover(ledger, Curator::Occasion::undrop);
+    spdlog::info("undropped {} as {}", name, universe_state->name());
+    curator_->recover(universe_state, Curator::Occasion::undrop);
   };
-  commons_->archive->write(true, work, load);
+  context_->store_writer->write(true, work, load);
 }
 
-void Tree::remove(const LedgerPtr& ledger, const Refusal& why, const otp::Receipt& receipt) {
-  ledger->close(why);
+void Runtime::remove(const UniversePtr& universe_state, const Refusal& why,
+                     const Completion& completion) {
+  universe_state->close(why);
   const std::scoped_lock lock(mutex_);
-  const auto found = ledgers_.find(ledger->name());
-  if (found == ledgers_.end() || found->second != ledger) return;
-  ledgers_.erase(found);
-  system_->update_universes({.stop = {ledger->name()}, .receipt = receipt});
+  const auto found = universe_states_.find(universe_state->name());
+  if (found == universe_states_.end() || found->second != universe_state) return;
+  universe_states_.erase(found);
+  system_->update_universes({.stop = {universe_state->name()}, .completion = completion});
 }
 
-void Tree::crash(std::string_view path, Changed changed) {
+void Runtime::crash(std::string_view path, Changed changed) {
   for (const cluster::WorkerPtr& worker : workers()) {
     const std::string prefix = kWorkersName + '/' + worker->name + '/';
     if (!path.starts_with(prefix)) continue;
-    return commons_->cluster->in_background([=, there = std::string(path.substr(prefix.size()))] {
+    return context_->cluster->in_background([=, there = std::string(path.substr(prefix.size()))] {
       changed(refusal_of([&] {
-        cluster::Errand(worker, cluster::Order::crash, nullptr, store::Writer().text(there))
+        cluster::WorkerRequest(worker, cluster::Order::crash, nullptr, store::Writer().text(there))
             .answer();
       }));
     });
   }
   const otp::Root& root = system_->root;
-  if (!root.roster->find_path(path).actor) {
+  if (!root.child_table->find_path(path).actor) {
     throw Refusal(Code::unknown, fmt::format("no actor is running at {}; see tree", excerpt(path)));
   }
   const size_t slash = path.rfind('/');
   const caf::actor parent = slash == std::string_view::npos
                                 ? root.actor
-                                : root.roster->find_path(path.substr(0, slash)).actor;
+                                : root.child_table->find_path(path.substr(0, slash)).actor;
   const auto pending = std::make_shared<Pending>();
   pending->changed = std::move(changed);
   if (parent) caf::anon_send(parent, otp::CrashChild{std::string(path.substr(slash + 1)), pending});
 }
 
-LedgerPtr Tree::find(const std::string& name) const {
+UniversePtr Runtime::find(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = ledgers_.find(name);
-  if (found == ledgers_.end()) refuse_unknown(name);
+  const auto found = universe_states_.find(name);
+  if (found == universe_states_.end()) refuse_unknown(name);
   return found->second;
 }
 
-LedgerPtr Tree::find_loading(const std::string& name) const {
+UniversePtr Runtime::find_loading(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = ledgers_.find(name);
-  return found != ledgers_.end() && found->second->is_loading() ? found->second : nullptr;
+  const auto found = universe_states_.find(name);
+  return found != universe_states_.end() && found->second->is_loading() ? found->second : nullptr;
 }
 
-std::vector<LedgerPtr> Tree::universes() const {
+std::vector<UniversePtr> Runtime::universes() const {
   const std::scoped_lock lock(mutex_);
-  std::vector<LedgerPtr> all;
-  all.reserve(ledgers_.size());
-  for (const auto& [name, ledger] : ledgers_) all.push_back(ledger);
+  std::vector<UniversePtr> all;
+  all.reserve(universe_states_.size());
+  for (const auto& [name, universe_state] : universe_states_) all.push_back(universe_state);
   return all;
 }
 
-size_t Tree::universe_count() const {
+size_t Runtime::universe_count() const {
   const std::scoped_lock lock(mutex_);
-  return ledgers_.size();
+  return universe_states_.size();
 }
 
-std::vector<cluster::WorkerPtr> Tree::workers() const {
-  return commons_->cluster ? commons_->cluster->workers() : std::vector<cluster::WorkerPtr>();
+std::vector<cluster::WorkerPtr> Runtime::workers() const {
+  return context_->cluster ? context_->cluster->workers() : std::vector<cluster::WorkerPtr>();
 }
 
-std::string Tree::describe(const std::string& universe, size_t most) const {
-  std::string lines = list_actors(*system_->root.roster, universe, most);
+std::string Runtime::describe(const std::string& universe, size_t most) const {
+  std::string lines = list_actors(*system_->root.child_table, universe, most);
   for (const cluster::WorkerPtr& worker : workers())
     refusal_of([&] { lines += list_actors(worker); });
   return lines;

@@ -21,29 +21,29 @@ inline const std::vector<std::string> kEngineNames{"auto", "tiles", "hashlife", 
 
 /// The supervision tree with its universes, as the rest of the program sees it. Any thread may
 /// call. `root.cpp` says what its actors are.
-class Tree {
+class Runtime {
  public:
   struct Options {
     int threads = 1;
     size_t memory = std::numeric_limits<size_t>::max();
     otp::Listener on_report{};
-    Commons::Listener on_commit{};
+    SharedContext::Listener on_commit{};
     GpuOptions gpu{};
     std::optional<store::Options> store{};
     std::optional<NodeOptions> cluster{};  ///< Needs a store.
   };
 
   /// Returns once the tree has started. The universes of its store are then loading.
-  explicit Tree(Options options);
-  ~Tree();
-  Tree(const Tree&) = delete;
-  Tree& operator=(const Tree&) = delete;
+  explicit Runtime(Options options);
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
 
   /// Answers every job, and stops the actors in the reverse of their starting order.
   void stop();
 
   int threads() const { return threads_; }
-  const Commons& commons() const { return *commons_; }
+  const SharedContext& context() const { return *context_; }
   size_t table_bytes() const;
   /// Of all actors, since the tree started.
   uint64_t restarts() const { return restarts_; }
@@ -54,12 +54,12 @@ class Tree {
 
   /// Called once, on any thread, when the tree and the store show a change, or with why they will
   /// not.
-  using Changed = Archive::Written;
+  using Changed = StoreWriter::Written;
 
   // These may also throw a refusal at once, and then never call back.
-  LedgerPtr create(const std::string& name, World world, EnginePtr engine, Changed changed = {});
+  UniversePtr create(const std::string& name, World world, EnginePtr engine, Changed changed = {});
   /// With an empty `when`, it copies the present.
-  void fork(const std::string& name, const LedgerPtr& source, const store::When& when,
+  void fork(const std::string& name, const UniversePtr& source, const store::When& when,
             Changed changed);
   /// The store keeps a dropped universe for `undrop`, unless it is dropped `forever`.
   void drop(const std::string& name, Changed changed, bool forever = false);
@@ -70,11 +70,11 @@ class Tree {
 
   /// Throws an `unknown` refusal if there is no such universe. It may be loading, or have failed
   /// to.
-  LedgerPtr find(const std::string& name) const;
+  UniversePtr find(const std::string& name) const;
   /// The same, but null unless there is one that is loading.
-  LedgerPtr find_loading(const std::string& name) const;
+  UniversePtr find_loading(const std::string& name) const;
   /// In order of name.
-  std::vector<LedgerPtr> universes() const;
+  std::vector<UniversePtr> universes() const;
   size_t universe_count() const;
   std::vector<cluster::WorkerPtr> workers() const;
   uint16_t cluster_port() const;
@@ -85,20 +85,20 @@ class Tree {
   struct System;
   class Pending;
 
-  LedgerPtr add(const std::string& name, Commit first, store::Id id, store::Id source,
-                const otp::Receipt& receipt);
-  LedgerPtr add_new(const std::string& name, Commit first, store::Id source, Changed changed,
-                    const std::function<void(const LedgerPtr&, Archive::Written)>& file);
-  void remove(const LedgerPtr& ledger, const Refusal& why, const otp::Receipt& receipt);
+  UniversePtr add(const std::string& name, Commit first, store::Id id, store::Id source,
+                  const Completion& completion);
+  UniversePtr add_new(const std::string& name, Commit first, store::Id source, Changed changed,
+                      const std::function<void(const UniversePtr&, StoreWriter::Written)>& file);
+  void remove(const UniversePtr& universe_state, const Refusal& why, const Completion& completion);
   void start_cluster(const NodeOptions& options, otp::Listener on_report);
   void on_workers_changed();
   void stop_storing();
 
   int threads_;
-  std::shared_ptr<Commons> commons_;
+  std::shared_ptr<SharedContext> context_;
   std::shared_ptr<Accelerator> accelerator_;
   mutable std::mutex mutex_;
-  std::map<std::string, LedgerPtr> ledgers_;
+  std::map<std::string, UniversePtr> universe_states_;
   std::atomic<uint64_t> restarts_ = 0;
   std::unique_ptr<Curator> curator_;  ///< Null if nothing is stored.
   std::unique_ptr<System> system_;

@@ -25,20 +25,20 @@ using namespace std::chrono_literals;
 const std::string kShardsName = "shards";
 
 /// Steps shards one at a time, each on all threads.
-class Bench {
+class ShardStepper {
  public:
-  Bench(int threads, const GpuOptions& gpu) : tree_({.threads = threads, .gpu = gpu}) {
+  ShardStepper(int threads, const GpuOptions& gpu) : runtime_({.threads = threads, .gpu = gpu}) {
     wait_for<std::optional<Refusal>>([this](const auto& created) {
-      ledger_ = tree_.create(kShardsName, Board(), tree_.make_engine("tiles"), created);
+      state_ = runtime_.create(kShardsName, Board(), runtime_.make_engine("tiles"), created);
     });
   }
 
-  cluster::Shelf::Actors actors() {
+  cluster::ShardStore::Actors actors() {
     return {
         [this](const Board& board, const Count& generations) { return step(board, generations); },
-        [this] { return tree_.describe("", std::numeric_limits<size_t>::max()); },
+        [this] { return runtime_.describe("", std::numeric_limits<size_t>::max()); },
         [this](const std::string& path) {
-          wait_for<std::optional<Refusal>>([&](const auto& back) { tree_.crash(path, back); });
+          wait_for<std::optional<Refusal>>([&](const auto& back) { runtime_.crash(path, back); });
         }};
   }
 
@@ -48,13 +48,13 @@ class Bench {
  private:
   Board step(const Board& board, const Count& generations) {
     const std::scoped_lock lock(mutex_);
-    const EnginePtr engine = ledger_->last()->engine;
-    return step_in(*ledger_, {board, engine}, board.generation() + generations).world.flat();
+    const EnginePtr engine = state_->last()->engine;
+    return step_in(*state_, {board, engine}, board.generation() + generations).world.flat();
   }
 
   std::mutex mutex_;
-  Tree tree_;
-  LedgerPtr ledger_;
+  Runtime runtime_;
+  UniversePtr state_;
 };
 
 std::string host_name() {
@@ -63,27 +63,27 @@ std::string host_name() {
   return {name.data(), std::strcspn(name.data(), ".")};
 }
 
-struct Refusing : std::runtime_error {
+struct JoinRefused : std::runtime_error {
   using runtime_error::runtime_error;
 };
 
 /// From joining until the connection ends. Nothing of it lasts, so no stale cell can return.
-class Engagement {
+class DaemonConnection {
  public:
-  Engagement(caf::actor_system& system, const NodeOptions& options, int threads, size_t memory,
-             Bench& bench)
+  DaemonConnection(caf::actor_system& system, const NodeOptions& options, int threads,
+                   size_t memory, ShardStepper& stepper)
       : self_(system),
         daemon_(connect(system, options)),
-        bench_(bench),
-        shelf_(memory, bench.actors()) {
+        stepper_(stepper),
+        shard_store_(memory, stepper.actors()) {
     self_->monitor(daemon_);
     self_->send(daemon_, Join::value, options.version, host_name(), int32_t{threads},
-                uint64_t{shelf_.room()});
+                uint64_t{shard_store_.room()});
   }
 
   void serve(const std::function<bool()>& wants_to_stop) {
     std::optional<Stopwatch> leaving;
-    while (connected_ && !(released_ && shelf_.empty())) {
+    while (connected_ && !(released_ && shard_store_.empty())) {
       if (!leaving && wants_to_stop()) {
         spdlog::info("handing the shards back");
         self_->send(daemon_, Leave::value);
@@ -100,9 +100,11 @@ class Engagement {
  private:
   void receive() {
     self_->receive(
-        [this](Parcel, uint64_t number, std::string& order) { take(number, std::move(order)); },
+        [this](WorkerMessage, uint64_t number, std::string& order) {
+          take(number, std::move(order));
+        },
         [](Welcome, const std::string& name) { spdlog::info("joined as {}", name); },
-        [](Refused, const std::string& why) { throw Refusing("the daemon refuses: " + why); },
+        [](Refused, const std::string& why) { throw JoinRefused("the daemon refuses: " + why); },
         [this](Leave) { released_ = true; },
         [this](const caf::down_msg&) {
           spdlog::warn("lost the daemon");
@@ -114,40 +116,40 @@ class Engagement {
   void take(uint64_t number, std::string order) {
     // A release makes room for the orders after it.
     if (number == 0) {
-      shelf_.carry_out(std::move(order));
-      if (shelf_.empty()) post(hands_, [this] { bench_.clear(); });
+      shard_store_.carry_out(std::move(order));
+      if (shard_store_.empty()) post(request_threads_, [this] { stepper_.clear(); });
       return;
     }
-    post(hands_, [this, number, order = std::move(order)]() mutable {
-      caf::send_as(caf::actor(self_), daemon_, Parcel::value, number,
-                   shelf_.carry_out(std::move(order)));
+    post(request_threads_, [this, number, order = std::move(order)]() mutable {
+      caf::send_as(caf::actor(self_), daemon_, WorkerMessage::value, number,
+                   shard_store_.carry_out(std::move(order)));
     });
   }
 
   caf::scoped_actor self_;
   caf::actor daemon_;
-  Bench& bench_;
-  cluster::Shelf shelf_;
+  ShardStepper& stepper_;
+  cluster::ShardStore shard_store_;
   bool connected_ = true;
   bool released_ = false;
-  boost::asio::thread_pool hands_{4};
+  boost::asio::thread_pool request_threads_{4};
 };
 
 }  // namespace
 
 void work_for(const NodeOptions& daemon, int threads, size_t memory, const GpuOptions& gpu,
               const std::function<bool()>& wants_to_stop) {
-  Bench bench(threads, gpu);
+  ShardStepper stepper(threads, gpu);
   for (std::string complaint; !wants_to_stop();) {
     caf::actor_system_config config;
     config.set("scheduler.max-threads", 1).set("scheduler.policy", caf::atom("sharing"));
     configure_network(config, daemon);
     caf::actor_system system(config);
     try {
-      Engagement(system, daemon, threads, memory, bench).serve(wants_to_stop);
-      bench.clear();
+      DaemonConnection(system, daemon, threads, memory, stepper).serve(wants_to_stop);
+      stepper.clear();
       complaint.clear();
-    } catch (const Refusing&) {
+    } catch (const JoinRefused&) {
       throw;
     } catch (const std::runtime_error& failure) {
       if (std::exchange(complaint, failure.what()) != complaint)

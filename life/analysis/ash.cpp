@@ -83,8 +83,8 @@ std::optional<Object> object_of(const Shape& shape, const Rule& rule, uint64_t l
 }
 
 /// A box that holds an object at all times, if it moves at the object's mean velocity.
-struct Course {
-  explicit Course(const Object& object) : motion(object.motion) {
+struct Trajectory {
+  explicit Trajectory(const Object& object) : motion(object.motion) {
     for (const Shape& phase : object.phases) box = box | box_of(phase);
     box.x = box.x | Span{box.x.first - motion.move.x, box.x.last - motion.move.x};
     box.y = box.y | Span{box.y.first - motion.move.y, box.y.last - motion.move.y};
@@ -95,7 +95,7 @@ struct Course {
 };
 
 /// Whether two objects might touch later, given that they do not within `window` generations.
-bool may_meet(const Course& a, const Course& b, uint64_t window) {
+bool may_meet(const Trajectory& a, const Trajectory& b, uint64_t window) {
   const auto period = static_cast<int64_t>(std::lcm(a.motion.period, b.motion.period));
   const auto drift = [&](int64_t Point::* axis) {
     return a.motion.move.*axis * (period / static_cast<int64_t>(a.motion.period)) -
@@ -119,15 +119,15 @@ bool may_meet(const Course& a, const Course& b, uint64_t window) {
 }
 
 bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
-  std::vector<Course> ships;
-  std::vector<Course> others;
+  std::vector<Trajectory> ships;
+  std::vector<Trajectory> others;
   for (const Object& object : objects)
     (object.motion.moves() ? ships : others).emplace_back(object);
   // Most ships have left all of those behind.
-  Course ash(Object{});
-  for (const Course& other : others) ash.box = ash.box | other.box;
-  for (const Course& ship : ships) {
-    const auto meets = [&](const Course& other) {
+  Trajectory ash(Object{});
+  for (const Trajectory& other : others) ash.box = ash.box | other.box;
+  for (const Trajectory& ship : ships) {
+    const auto meets = [&](const Trajectory& other) {
       return &other != &ship && may_meet(ship, other, window);
     };
     if (std::ranges::any_of(ships, meets) || (meets(ash) && std::ranges::any_of(others, meets)))

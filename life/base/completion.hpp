@@ -3,15 +3,15 @@
 #include <memory>
 #include <utility>
 
-namespace lifed::otp {
+namespace lifed {
 
 /// Travels with a piece of work, and calls back when the last copy is dropped. That happens whether
 /// the work is done or its actor dies, so nobody who waits for a receipt waits for ever.
-using Receipt = std::shared_ptr<void>;
+using Completion = std::shared_ptr<void>;
 
 template <class Callback>
-Receipt make_receipt(Callback callback) {
+Completion on_completion(Callback callback) {
   return {nullptr, [callback = std::move(callback)](void*) mutable { callback(); }};
 }
 
-}  // namespace lifed::otp
+}  // namespace lifed

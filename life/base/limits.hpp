@@ -33,8 +33,8 @@ inline constexpr uint64_t kShownCells = uint64_t{4096} * 4096;
 inline constexpr size_t kGlyphBytes = 32;
 inline constexpr size_t kExportBytes = 2048 * kMebibyte;
 
-inline constexpr size_t kStrangerBytes = 16'384;
-inline constexpr int kStrangerSeconds = 10;
+inline constexpr size_t kUnauthenticatedBytes = 16'384;
+inline constexpr int kUnauthenticatedSeconds = 10;
 inline constexpr int kTokenTries = 3;
 inline constexpr size_t kTokenBytes = 1024;
 inline constexpr uint32_t kHttpHeaderBytes = 16'384;

@@ -90,9 +90,9 @@ Comparison::Comparison(Board before, Board after)
   });
 }
 
-Turnover Comparison::take(size_t enough) {
-  Turnover turnover;
-  while (!done() && turnover.size() < enough) {
+ReapAndSowLists Comparison::take(size_t enough) {
+  ReapAndSowLists lists;
+  while (!done() && lists.size() < enough) {
     const Point position = regions_[next_++];
     const Box region = after_.grid().region_box(position);
     const Bitmap& before = before_.cells(position);
@@ -102,11 +102,11 @@ Turnover Comparison::take(size_t enough) {
       strip_of(region, y, row).for_each_cell([&](Point cell) { cells.push_back(cell); });
     };
     for_each_difference(before, after, [&](int y, const Row& differing, const Row& is) {
-      list(turnover.reap, y, differing & ~is);
-      list(turnover.sow, y, differing & is);
+      list(lists.reap, y, differing & ~is);
+      list(lists.sow, y, differing & is);
     });
   }
-  return turnover;
+  return lists;
 }
 
 }  // namespace lifed

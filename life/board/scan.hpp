@@ -43,7 +43,7 @@ void scan(const Board& board, const Box& area, const std::function<void(const St
 std::vector<Point> live_cells(const Board& board, const Box& area, uint64_t most);
 
 /// What to reap and what to sow to turn one set of positions into another.
-struct Turnover {
+struct ReapAndSowLists {
   std::vector<Point> reap;
   std::vector<Point> sow;
 
@@ -64,7 +64,7 @@ class Comparison {
   bool done() const { return next_ == regions_.size(); }
   /// The next part, in no particular order. It stops at the first region that brings it to
   /// `enough`.
-  Turnover take(size_t enough);
+  ReapAndSowLists take(size_t enough);
 
  private:
   Board before_;

@@ -27,7 +27,7 @@ Box Bounds::within(const Box& box) const {
 }
 
 Board World::flat(const Budget& budget) const {
-  if (form_) bounds().addresses();
+  if (storage_) bounds().addresses();
   return flat(grid().box(), budget);
 }
 

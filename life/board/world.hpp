@@ -26,9 +26,9 @@ struct Bounds {
 using PartVisitor = std::function<void(const Board& part)>;
 
 /// Cells that an engine holds in a way of its own, and not as regions. Never modified.
-class Form {
+class CellStorage {
  public:
-  virtual ~Form() = default;
+  virtual ~CellStorage() = default;
   virtual Count population() const = 0;
   virtual Bounds bounds() const = 0;
   /// The memory that it takes in this process.
@@ -48,43 +48,45 @@ class World {
  public:
   World() = default;
   World(Board board) : board_(std::move(board)) {}
-  World(const Rule& rule, Count generation, std::shared_ptr<const Form> form)
-      : board_(rule, std::move(generation)), form_(std::move(form)) {}
+  World(const Rule& rule, Count generation, std::shared_ptr<const CellStorage> storage)
+      : board_(rule, std::move(generation)), storage_(std::move(storage)) {}
 
   const Rule& rule() const { return board_.rule(); }
   const Grid& grid() const { return board_.grid(); }
   const Count& generation() const { return board_.generation(); }
-  Count population() const { return form_ ? form_->population() : Count(board_.population()); }
-  Bounds bounds() const { return form_ ? form_->bounds() : Bounds::of(board_.box()); }
-  size_t bytes() const { return form_ ? form_->bytes() : board_.bytes(); }
+  Count population() const {
+    return storage_ ? storage_->population() : Count(board_.population());
+  }
+  Bounds bounds() const { return storage_ ? storage_->bounds() : Bounds::of(board_.box()); }
+  size_t bytes() const { return storage_ ? storage_->bytes() : board_.bytes(); }
   /// With what it takes on other machines.
-  size_t bytes_anywhere() const { return form_ ? form_->bytes_anywhere() : board_.bytes(); }
-  std::string_view device() const { return form_ ? form_->device() : "cpu"; }
+  size_t bytes_anywhere() const { return storage_ ? storage_->bytes_anywhere() : board_.bytes(); }
+  std::string_view device() const { return storage_ ? storage_->device() : "cpu"; }
 
   /// Null unless the cells are held as regions.
-  const Board* board() const { return form_ ? nullptr : &board_; }
+  const Board* board() const { return storage_ ? nullptr : &board_; }
   /// Null unless they are held in that form.
   template <class T>
   std::shared_ptr<const T> as() const {
-    return std::dynamic_pointer_cast<const T>(form_);
+    return std::dynamic_pointer_cast<const T>(storage_);
   }
 
   /// A board that is right within `area`, which wraps on a torus. Unless there is a `board()`, this
   /// takes time, and may block.
   Board flat(const Box& area, const Budget& budget = {}) const {
-    return form_ ? form_->flat(area, budget) : board_;
+    return storage_ ? storage_->flat(area, budget) : board_;
   }
   /// The same for an area that does not wrap, as boards of whole regions from the top down. They
   /// need not fit in memory together.
   void for_each_part(const Box& area, const Budget& budget, const PartVisitor& visit) const {
-    form_ ? form_->for_each_part(area, budget, visit) : visit(board_);
+    storage_ ? storage_->for_each_part(area, budget, visit) : visit(board_);
   }
   /// All the cells. Throws a `range` refusal if some have no address.
   Board flat(const Budget& budget = {}) const;
 
  private:
   Board board_;  ///< Blank if there is a form.
-  std::shared_ptr<const Form> form_;
+  std::shared_ptr<const CellStorage> storage_;
 };
 
 }  // namespace lifed

@@ -14,9 +14,9 @@ constexpr int kLeafLevel = Quadtree::kLeafLevel;
 
 /// A tree, into which others are merged by exclusive or. Merging some of its own cells removes
 /// them.
-class Graft {
+class TreeEditor {
  public:
-  Graft(const Quadtree& tree, const Budget& budget)
+  TreeEditor(const Quadtree& tree, const Budget& budget)
       : tree_(tree), builder_(tree.rule().planes(), budget) {
     root_ = {
         tree.squares().level(),
@@ -117,7 +117,7 @@ class Graft {
 
 /// The world's tree, if it is to be edited as one. That takes time for all of its squares, each
 /// time, so a large one that saves little memory becomes a board.
-QuadtreePtr tree_to_graft(const World& world, const Budget& budget) {
+QuadtreePtr tree_to_edit(const World& world, const Budget& budget) {
   constexpr size_t kQuickBytes = 64 << 10;
   constexpr size_t kWorthwhileSaving = 16;
   QuadtreePtr tree = world.as<Quadtree>();
@@ -130,22 +130,22 @@ QuadtreePtr tree_to_graft(const World& world, const Budget& budget) {
 
 EditedWorld edit_within(const World& world, std::span<const Box> areas,
                         const std::function<Edited(const Board&)>& edit, const Budget& budget) {
-  const QuadtreePtr tree = tree_to_graft(world, budget);
+  const QuadtreePtr tree = tree_to_edit(world, budget);
   const Board before = tree ? tree->flat(areas, budget) : world.flat(budget);
   Edited edited = edit(before);
   if (!tree) return {std::move(edited.board), edited.changed};
-  Graft graft(*tree, budget);
-  graft.flip(before);
-  graft.flip(edited.board);
-  return {graft.finish(), edited.changed};
+  TreeEditor editor(*tree, budget);
+  editor.flip(before);
+  editor.flip(edited.board);
+  return {editor.finish(), edited.changed};
 }
 
 EditedWorld wipe(const World& world, const Box& area, const Budget& budget) {
   World after;
-  if (const QuadtreePtr tree = tree_to_graft(world, budget)) {
-    Graft graft(*tree, budget);
-    graft.clear(area);
-    after = graft.finish();
+  if (const QuadtreePtr tree = tree_to_edit(world, budget)) {
+    TreeEditor editor(*tree, budget);
+    editor.clear(area);
+    after = editor.finish();
   } else {
     Editor editor(world.flat(budget), budget);
     editor.wipe(area);

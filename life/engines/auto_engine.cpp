@@ -80,7 +80,7 @@ class AutoEngine final : public Engine {
   World adopt(const World& world, const Budget& budget) const override {
     const std::scoped_lock lock(state_->mutex);
     state_->cycle = {};
-    state_->race = {};
+    state_->chooser = {};
     hashlife_.tidy(world);
     const QuadtreePtr tree = world.as<Quadtree>();
     const bool flatten = tree && (world.grid() != Grid() ||
@@ -97,11 +97,12 @@ class AutoEngine final : public Engine {
       return tiles_->plan(world, wanted);
     if (world.grid() != Grid()) return plan_for_bounded(*board, wanted);
 
-    const Race& race = state_->race;
-    const double generation = race.tiles_generation();
+    const EngineChooser& chooser = state_->chooser;
+    const double generation = chooser.tiles_generation();
     const auto bytes = static_cast<double>(board->bytes());
     if (!board->restless().empty() && bytes < memory_ / 16 &&
-        race.worth_a_trial(race.forecast(generation, as_double(wanted)), bytes * kConversionTime)) {
+        chooser.worth_a_trial(chooser.forecast(generation, as_double(wanted)),
+                              bytes * kConversionTime)) {
       state_->time_for_each_byte = 0;
       return on_hashlife(world, wanted, generation, true);
     }
@@ -109,21 +110,21 @@ class AutoEngine final : public Engine {
                  [state = state_, from = world.generation(), cells = as_double(world.population())](
                      double seconds, const World& next) {
                    const std::scoped_lock recording(state->mutex);
-                   state->race.add_tiles(
+                   state->chooser.add_tiles(
                        seconds, as_double(next.generation() - from), cells,
                        {as_double(next.population()), static_cast<double>(next.bytes_anywhere())});
                  });
   }
 
-  Turnover turnover(const World& before, const World& after) const override {
-    return tiles_->turnover(before, after);
+  ReapAndSowLists patches_to_reap_and_sow(const World& before, const World& after) const override {
+    return tiles_->patches_to_reap_and_sow(before, after);
   }
 
  private:
   /// What is known of the history since the last edit.
   struct State {
     std::mutex mutex;
-    Race race;
+    EngineChooser chooser;
     CycleFinder cycle;
     double time_for_each_byte = 0;  ///< Of a generation on tiles, by a tree's `flat_bytes`.
   };
@@ -139,21 +140,21 @@ class AutoEngine final : public Engine {
 
   std::unique_ptr<Round> plan_for_tree(const World& world, const Quadtree& tree,
                                        const Count& wanted) const {
-    const Race& race = state_->race;
+    const EngineChooser& chooser = state_->chooser;
     const double bytes = std::clamp(tree.flat_bytes(), 1.0, 1e100);
     double& each_byte = state_->time_for_each_byte;
-    if (each_byte == 0 || !race.measured())
-      each_byte = race.measured() ? race.tiles_generation() / bytes : kGenerationTime;
+    if (each_byte == 0 || !chooser.measured())
+      each_byte = chooser.measured() ? chooser.tiles_generation() / bytes : kGenerationTime;
     const double generation = each_byte * bytes;
     if (!can_flatten(tree)) return hashlife_.plan(world, wanted);
     // Until tiles have been measured, a tree is given the time that flattening it would take.
-    const double grace = race.measured() ? 0 : bytes * kConversionTime;
-    if (race.credit(race.forecast(generation, as_double(wanted))) + grace > 0)
-      return on_hashlife(world, wanted, generation, race.measured());
+    const double grace = chooser.measured() ? 0 : bytes * kConversionTime;
+    if (chooser.credit(chooser.forecast(generation, as_double(wanted))) + grace > 0)
+      return on_hashlife(world, wanted, generation, chooser.measured());
     return timed(std::make_unique<FlatteningRound>(world.as<Quadtree>()),
                  [state = state_](double seconds, const World&) {
                    const std::scoped_lock recording(state->mutex);
-                   state->race.add_hashlife(seconds, 0);
+                   state->chooser.add_hashlife(seconds, 0);
                  });
   }
 
@@ -162,8 +163,8 @@ class AutoEngine final : public Engine {
                                      bool on_trial) const {
     HashLifeEngine::Deadline deadline;
     if (on_trial) {
-      deadline = [generation, credit = state_->race.credit(
-                                  state_->race.forecast(generation, as_double(wanted)))](
+      deadline = [generation, credit = state_->chooser.credit(
+                                  state_->chooser.forecast(generation, as_double(wanted)))](
                      double seconds, const Count& generations) {
         return seconds > credit + as_double(generations) * generation;
       };
@@ -172,7 +173,7 @@ class AutoEngine final : public Engine {
         hashlife_.plan(world, wanted, deadline),
         [state = state_, from = world.generation(), generation](double seconds, const World& next) {
           const std::scoped_lock recording(state->mutex);
-          state->race.add_hashlife(seconds, as_double(next.generation() - from) * generation);
+          state->chooser.add_hashlife(seconds, as_double(next.generation() - from) * generation);
         });
   }
 

@@ -137,7 +137,7 @@ class CellsEngine final : public Engine {
     return std::make_unique<CellsRound>(world.flat(), wanted);
   }
 
-  Turnover turnover(const World& before, const World& after) const override {
+  ReapAndSowLists patches_to_reap_and_sow(const World& before, const World& after) const override {
     if (comparable(before.rule(), after.rule()))
       return Comparison(before.flat(), after.flat()).take(kUnlimited);
     const auto all = [](const World& world) {

@@ -28,11 +28,11 @@ std::unique_ptr<Round> make_instant_round(World next) {
   return std::make_unique<InstantRound>(std::move(next));
 }
 
-Turnover turnover_of_bands(size_t before, size_t after) {
-  Turnover turnover;
+ReapAndSowLists bands_to_reap_and_sow(size_t before, size_t after) {
+  ReapAndSowLists bands;
   for (size_t band = std::min(before, after); band < std::max(before, after); ++band)
-    (before > after ? turnover.reap : turnover.sow).push_back({0, static_cast<int64_t>(band)});
-  return turnover;
+    (before > after ? bands.reap : bands.sow).push_back({0, static_cast<int64_t>(band)});
+  return bands;
 }
 
 World advance(const Engine& engine, World world, const Count& generations, const Budget& budget) {

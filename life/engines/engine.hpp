@@ -56,13 +56,14 @@ class Engine {
   /// Plans a round of at most `wanted` generations. One that only moves cells about has none.
   virtual std::unique_ptr<Round> plan(const World& world, const Count& wanted) const = 0;
   /// The patches that are reaped and sown when one world follows another.
-  virtual Turnover turnover(const World& before, const World& after) const = 0;
+  virtual ReapAndSowLists patches_to_reap_and_sow(const World& before,
+                                                  const World& after) const = 0;
 };
 
 using EnginePtr = std::shared_ptr<const Engine>;
 
 /// For patches that are numbered 0,0, 0,1 and so on.
-Turnover turnover_of_bands(size_t before, size_t after);
+ReapAndSowLists bands_to_reap_and_sow(size_t before, size_t after);
 
 /// A round that needs no patch to do anything.
 std::unique_ptr<Round> make_instant_round(World next);

@@ -9,7 +9,7 @@ namespace lifed {
 ///
 /// HashLife starts slowly and may then be unboundedly faster, so it runs on credit: it may lose a
 /// small share of the time that tiles have taken, and of the time that they would still need.
-class Race {
+class EngineChooser {
  public:
   struct Size {
     double cells;

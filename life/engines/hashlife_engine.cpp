@@ -12,11 +12,11 @@
 namespace lifed {
 
 /// What an engine's rounds share. A step from an abandoned round may still be in its last slice.
-struct HashLifeEngine::Workshop final : TableMemory::Owner {
-  explicit Workshop(std::shared_ptr<TableMemory> shared) : memory(std::move(shared)) {
+struct HashLifeEngine::SharedTable final : TableMemory::Owner {
+  explicit SharedTable(std::shared_ptr<TableMemory> shared) : memory(std::move(shared)) {
     memory->add(*this);
   }
-  ~Workshop() { memory->remove(*this); }
+  ~SharedTable() { memory->remove(*this); }
 
   void free_table() override {
     const std::unique_lock lock(mutex, std::try_to_lock);
@@ -38,7 +38,7 @@ struct HashLifeEngine::Workshop final : TableMemory::Owner {
 
 namespace {
 
-using Workshop = HashLifeEngine::Workshop;
+using SharedTable = HashLifeEngine::SharedTable;
 
 constexpr int kFirstPower = 5;
 constexpr int kMostFirstPower = 10;
@@ -50,7 +50,7 @@ constexpr double kRoundTimeForEachByte = 100e-9;
 constexpr double kLongStepTime = 0.5;
 
 /// How a round's first patch calls on its second.
-class Call {
+class HelpRequest {
  public:
   /// Work is waiting in `table`. Null means that the round is over.
   void announce(std::shared_ptr<HashLife> table) {
@@ -89,38 +89,38 @@ class Call {
 
 class HelpingStep final : public Step {
  public:
-  explicit HelpingStep(Call& call) : call_(call) {}
+  explicit HelpingStep(HelpRequest& help) : help_(help) {}
 
-  bool resume() override { return call_.answer(); }
-  void await(std::function<void()> ready) override { call_.await(std::move(ready)); }
+  bool resume() override { return help_.answer(); }
+  void await(std::function<void()> ready) override { help_.await(std::move(ready)); }
 
  private:
-  Call& call_;
+  HelpRequest& help_;
 };
 
 class HashStep final : public Step {
  public:
-  HashStep(std::shared_ptr<Workshop> workshop, World from, Count wanted,
-           HashLifeEngine::Deadline deadline, Call& call)
-      : shop_(std::move(workshop)),
+  HashStep(std::shared_ptr<SharedTable> shared_table, World from, Count wanted,
+           HashLifeEngine::Deadline deadline, HelpRequest& help)
+      : shared_(std::move(shared_table)),
         world_(std::move(from)),
         wanted_(std::move(wanted)),
         deadline_(std::move(deadline)),
-        call_(call) {}
+        help_(help) {}
 
   bool resume() override {
-    const std::scoped_lock lock(shop_->mutex);
+    const std::scoped_lock lock(shared_->mutex);
     try {
-      if (number_ == 0 || shop_->user != number_) begin();
+      if (number_ == 0 || shared_->user != number_) begin();
       const Stopwatch slice;
       while (work()) {
         if (slice.seconds() > kSliceTime) return false;
       }
-      if (gone_ > 0) world_ = world_of(shop_->table->save());
+      if (gone_ > 0) world_ = world_of(shared_->table->save());
     } catch (const Refusal& refusal) {
       refusal_ = refusal;
     }
-    call_.announce(nullptr);
+    help_.announce(nullptr);
     return true;
   }
 
@@ -135,13 +135,13 @@ class HashStep final : public Step {
       throw Refusal(Code::limit,
                     fmt::format("HashLife goes at most 2^{} generations at once", kHighestPower));
     }
-    shop_->user = number_ = ++shop_->steps;
-    if (!shop_->table || shop_->table->rule() != world_.rule())
-      shop_->table = std::make_shared<HashLife>(world_.rule(), shop_->memory);
-    const QuadtreePtr tree = as_tree(world_, {shop_->memory->total});
+    shared_->user = number_ = ++shared_->steps;
+    if (!shared_->table || shared_->table->rule() != world_.rule())
+      shared_->table = std::make_shared<HashLife>(world_.rule(), shared_->memory);
+    const QuadtreePtr tree = as_tree(world_, {shared_->memory->total});
     round_time_ = kRoundTime + kRoundTimeForEachByte * static_cast<double>(tree->bytes());
-    const bool fresh = shop_->table->load(tree);
-    if (fresh) shop_->power = std::clamp(shop_->power, kFirstPower, kMostFirstPower);
+    const bool fresh = shared_->table->load(tree);
+    if (fresh) shared_->power = std::clamp(shared_->power, kFirstPower, kMostFirstPower);
     leaping_ = fresh && !deadline_;
     gone_ = 0;
   }
@@ -151,17 +151,17 @@ class HashStep final : public Step {
     leaping_ = leaping_ && round_.seconds() < round_time_;
     // The odd generations go first, while steps are short anyway.
     const int power =
-        std::min(leaping_ ? kHighestPower : shop_->power, static_cast<int>(lsb(wanted_ - gone_)));
+        std::min(leaping_ ? kHighestPower : shared_->power, static_cast<int>(lsb(wanted_ - gone_)));
     const Count after = gone_ + (Count(1) << power);
     if (deadline_ && deadline_(round_.seconds(), after)) return false;
-    switch (shop_->table->step(power)) {
-      case HashLife::Progress::unfinished: call_.announce(shop_->table); return true;
+    switch (shared_->table->step(power)) {
+      case HashLife::Progress::unfinished: help_.announce(shared_->table); return true;
       case HashLife::Progress::collected:
         if (std::exchange(leaping_, false)) return true;
         // A step that fills the table from empty will never fit.
         if (std::exchange(collected_, true)) {
-          if (power == 0) refuse_for_memory(shop_->memory->total);
-          shop_->power = power - 1;
+          if (power == 0) refuse_for_memory(shared_->memory->total);
+          shared_->power = power - 1;
         }
         shortened_ = true;
         return true;
@@ -174,18 +174,18 @@ class HashStep final : public Step {
 
   void finish_step(int power) {
     const double time = std::exchange(step_, {}).seconds();
-    const bool cheap = time < kLongStepTime || time < 1.3 * shop_->last_step_time;
-    if (power >= shop_->power && cheap && !shortened_) shop_->power = power + 1;
-    if (power == shop_->power && time > 8 * kLongStepTime && power > 0) --shop_->power;
-    shop_->last_step_time = time < kLongStepTime ? time : 0;
+    const bool cheap = time < kLongStepTime || time < 1.3 * shared_->last_step_time;
+    if (power >= shared_->power && cheap && !shortened_) shared_->power = power + 1;
+    if (power == shared_->power && time > 8 * kLongStepTime && power > 0) --shared_->power;
+    shared_->last_step_time = time < kLongStepTime ? time : 0;
     collected_ = false;
   }
 
-  std::shared_ptr<Workshop> shop_;
+  std::shared_ptr<SharedTable> shared_;
   World world_;
   Count wanted_;
   HashLifeEngine::Deadline deadline_;
-  Call& call_;
+  HelpRequest& help_;
   std::optional<Refusal> refusal_;
   uint64_t number_ = 0;
   Count gone_;
@@ -203,13 +203,13 @@ constexpr std::array<Point, 2> kPatches{kOnlyPatch, {0, 1}};
 
 class HashRound final : public Round {
  public:
-  using Start = std::function<std::unique_ptr<Step>(Call&)>;
+  using Start = std::function<std::unique_ptr<Step>(HelpRequest&)>;
 
   HashRound(size_t patches, Start start) : patches_(patches), start_(std::move(start)) {}
 
   std::span<const Point> patches() const override { return {kPatches.data(), patches_}; }
   std::unique_ptr<Step> start(size_t index) const override {
-    return index == 0 ? start_(call_) : std::make_unique<HelpingStep>(call_);
+    return index == 0 ? start_(help_) : std::make_unique<HelpingStep>(help_);
   }
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
     return static_cast<const HashStep&>(*steps.front()).outcome();
@@ -218,13 +218,13 @@ class HashRound final : public Round {
  private:
   size_t patches_;
   Start start_;
-  mutable Call call_;
+  mutable HelpRequest help_;
 };
 
 }  // namespace
 
 HashLifeEngine::HashLifeEngine(std::shared_ptr<TableMemory> memory, int threads)
-    : workshop_(std::make_shared<Workshop>(std::move(memory))), threads_(threads) {}
+    : shared_table_(std::make_shared<SharedTable>(std::move(memory))), threads_(threads) {}
 
 World HashLifeEngine::adopt(const World& world, const Budget& budget) const {
   if (world.grid() != Grid()) {
@@ -237,7 +237,7 @@ World HashLifeEngine::adopt(const World& world, const Budget& budget) const {
 }
 
 void HashLifeEngine::tidy(const World& world) const {
-  if (world.population() == 0) workshop_->free_table();
+  if (world.population() == 0) shared_table_->free_table();
 }
 
 std::unique_ptr<Round> HashLifeEngine::plan(const World& world, const Count& wanted,
@@ -245,14 +245,15 @@ std::unique_ptr<Round> HashLifeEngine::plan(const World& world, const Count& wan
   if (world.population() == 0)
     return make_instant_round(Board(world.rule(), world.generation() + wanted));
   return std::make_unique<HashRound>(
-      patch_count(world),
-      [workshop = workshop_, world, wanted, deadline = std::move(deadline)](Call& call) {
-        return std::make_unique<HashStep>(workshop, world, wanted, deadline, call);
+      patch_count(world), [shared_table = shared_table_, world, wanted,
+                           deadline = std::move(deadline)](HelpRequest& help) {
+        return std::make_unique<HashStep>(shared_table, world, wanted, deadline, help);
       });
 }
 
-Turnover HashLifeEngine::turnover(const World& before, const World& after) const {
-  return turnover_of_bands(patch_count(before), patch_count(after));
+ReapAndSowLists HashLifeEngine::patches_to_reap_and_sow(const World& before,
+                                                        const World& after) const {
+  return bands_to_reap_and_sow(patch_count(before), patch_count(after));
 }
 
 size_t HashLifeEngine::patch_count(const World& world) const {

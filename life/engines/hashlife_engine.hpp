@@ -19,7 +19,7 @@ class HashLifeEngine final : public Engine {
   std::unique_ptr<Round> plan(const World& world, const Count& wanted) const override {
     return plan(world, wanted, {});
   }
-  Turnover turnover(const World& before, const World& after) const override;
+  ReapAndSowLists patches_to_reap_and_sow(const World& before, const World& after) const override;
 
   /// A round that gives up before its first step leaves the world as it was.
   std::unique_ptr<Round> plan(const World& world, const Count& wanted, Deadline deadline) const;
@@ -27,13 +27,13 @@ class HashLifeEngine final : public Engine {
   /// Frees the tables if the world is empty.
   void tidy(const World& world) const;
 
-  struct Workshop;
+  struct SharedTable;
 
  private:
   /// Never more than the tiles engine has for the same world, so that `auto` can use its actors.
   size_t patch_count(const World& world) const;
 
-  std::shared_ptr<Workshop> workshop_;
+  std::shared_ptr<SharedTable> shared_table_;
   int threads_;
 };
 

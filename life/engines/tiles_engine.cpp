@@ -30,25 +30,25 @@ constexpr uint64_t kSliceWork = 200'000;
 constexpr size_t kPatchesPerThread = 4;
 
 /// The regions to visit in a round, and for how long.
-struct Itinerary {
-  struct Stop {
+struct VisitPlan {
+  struct Visit {
     Point region;
     uint64_t work;
   };
 
-  std::vector<Stop> stops;
+  std::vector<Visit> visits;
   uint64_t work = 0;
   int generations = 0;
 
-  bool suits_one_patch(uint64_t most_work) const { return work <= most_work || stops.size() == 1; }
+  bool suits_one_patch(uint64_t most_work) const { return work <= most_work || visits.size() == 1; }
 };
 
 /// A region is awake if it is restless, or if a neighbour has changes within a rim of it. That sows
 /// the absent regions that life may grow into, in time for the longest round.
-void add_awake(std::vector<Itinerary::Stop>& stops, const Board& board, Point at,
+void add_awake(std::vector<VisitPlan::Visit>& visits, const Board& board, Point at,
                const Region& region) {
   const Grid& grid = board.grid();
-  stops.push_back({at, kVisitWork + work_of(region, board.rule())});
+  visits.push_back({at, kVisitWork + work_of(region, board.rule())});
   const Changes& changes = region.changes;
   const int up = changes.near_top() ? -1 : 0;
   const int down = changes.near_bottom(grid.y.region_size(at.y)) ? 1 : 0;
@@ -57,7 +57,7 @@ void add_awake(std::vector<Itinerary::Stop>& stops, const Board& board, Point at
       const auto x = grid.x.region_after(at.x, dx);
       const auto y = grid.y.region_after(at.y, dy);
       if ((dx != 0 || dy != 0) && x && y && board.restless().find({*x, *y}) == nullptr)
-        stops.push_back({{*x, *y}, kVisitWork});
+        visits.push_back({{*x, *y}, kVisitWork});
     }
   }
 }
@@ -66,25 +66,25 @@ bool overflows(const Grid& grid, Point region) {
   return grid.x.region_overflows(region.x) || grid.y.region_overflows(region.y);
 }
 
-Itinerary plan_visits(const Board& board, const Count& wanted, const Box& taken = {}) {
+VisitPlan plan_visits(const Board& board, const Count& wanted, const Box& taken = {}) {
   const Grid& grid = board.grid();
-  Itinerary plan;
-  auto& stops = plan.stops;
-  stops.reserve(2 * board.restless().size());
+  VisitPlan plan;
+  auto& visits = plan.visits;
+  visits.reserve(2 * board.restless().size());
   board.restless().for_each(
-      [&](Point at, const RegionPtr& region) { add_awake(stops, board, at, *region); });
-  std::ranges::sort(stops, {}, &Itinerary::Stop::region);
-  const auto repeats = std::ranges::unique(stops, {}, &Itinerary::Stop::region);
-  stops.erase(repeats.begin(), repeats.end());
-  std::erase_if(stops, [&](const auto& stop) {
-    return taken.contains(stop.region) || !board.holds(stop.region);
+      [&](Point at, const RegionPtr& region) { add_awake(visits, board, at, *region); });
+  std::ranges::sort(visits, {}, &VisitPlan::Visit::region);
+  const auto repeats = std::ranges::unique(visits, {}, &VisitPlan::Visit::region);
+  visits.erase(repeats.begin(), repeats.end());
+  std::erase_if(visits, [&](const auto& planned) {
+    return taken.contains(planned.region) || !board.holds(planned.region);
   });
 
-  int longest = stops.empty() ? std::numeric_limits<int>::max() : Window::longest_visit(grid);
-  for (const auto& stop : stops) {
-    plan.work += stop.work;
+  int longest = visits.empty() ? std::numeric_limits<int>::max() : Window::longest_visit(grid);
+  for (const auto& planned : visits) {
+    plan.work += planned.work;
     // Single steps find the last generation that still has 64-bit addresses.
-    if (overflows(grid, stop.region)) longest = 1;
+    if (overflows(grid, planned.region)) longest = 1;
   }
   plan.generations = wanted < longest ? wanted.convert_to<int>() : longest;
   return plan;
@@ -99,8 +99,8 @@ struct Visited {
 /// Adds the outcome of a visit to `answer`, unless the board is right as it is. Returns the work.
 uint64_t visit(const Board& board, Point position, int generations, std::vector<Visited>& answer) {
   const Window window(board, position, generations);
-  std::optional<Region> flown = fly(window);
-  Region next = flown ? std::move(*flown) : step_window(window);
+  std::optional<Region> moved = move_ships(window);
+  Region next = moved ? std::move(*moved) : step_window(window);
   const uint64_t work = kVisitWork + work_of(next, board.rule());
   const Region* old = board.region(position);
   if (next.vacant(window.height)) {
@@ -126,18 +126,18 @@ void put_all(Board& board, std::span<const Visited> answer) {
 /// The work is shared among bands, which read each other's rims from the board that they all have.
 class BandedRound final : public Round {
  public:
-  BandedRound(Board board, Itinerary plan, size_t bands)
+  BandedRound(Board board, VisitPlan plan, size_t bands)
       : board_(std::move(board)), plan_(std::move(plan)) {
     uint64_t before = 0;
-    for (size_t i = 0; i < plan_.stops.size(); ++i) {
-      const uint64_t middle = before + plan_.stops[i].work / 2;
+    for (size_t i = 0; i < plan_.visits.size(); ++i) {
+      const uint64_t middle = before + plan_.visits[i].work / 2;
       if (middle * bands >= plan_.work * patches_.size()) {
         patches_.push_back({0, std::ssize(patches_)});
         borders_.push_back(i);
       }
-      before += plan_.stops[i].work;
+      before += plan_.visits[i].work;
     }
-    borders_.push_back(plan_.stops.size());
+    borders_.push_back(plan_.visits.size());
   }
 
   std::span<const Point> patches() const override { return patches_; }
@@ -162,9 +162,9 @@ class BandedRound final : public Round {
     }
 
     bool resume() override {
-      const Itinerary& plan = round_.plan_;
+      const VisitPlan& plan = round_.plan_;
       for (uint64_t work = 0; next_ < end_ && work < kSliceWork; ++next_) {
-        work += visit(round_.board_, plan.stops[next_].region, plan.generations, answer_);
+        work += visit(round_.board_, plan.visits[next_].region, plan.generations, answer_);
       }
       return next_ == end_;
     }
@@ -179,7 +179,7 @@ class BandedRound final : public Round {
   };
 
   Board board_;
-  Itinerary plan_;
+  VisitPlan plan_;
   std::vector<Point> patches_;
   std::vector<size_t> borders_;
 };
@@ -188,7 +188,7 @@ class BandedRound final : public Round {
 /// it goes on for a slice of time, or until there is more to do.
 class SoloRound final : public Round {
  public:
-  SoloRound(Board board, Itinerary plan, Count wanted, uint64_t most_work)
+  SoloRound(Board board, VisitPlan plan, Count wanted, uint64_t most_work)
       : board_(std::move(board)),
         plan_(std::move(plan)),
         wanted_(std::move(wanted)),
@@ -212,11 +212,11 @@ class SoloRound final : public Round {
     explicit Solo(const SoloRound& round) : round(round), board(round.board_) {}
 
     bool resume() override {
-      Itinerary plan = round.plan_;
+      VisitPlan plan = round.plan_;
       Count left = round.wanted_;
       for (uint64_t work = 0;;) {
-        for (const auto& stop : plan.stops) {
-          work += visit(board, stop.region, plan.generations, answer);
+        for (const auto& planned : plan.visits) {
+          work += visit(board, planned.region, plan.generations, answer);
         }
         board.advance(plan.generations);
         left -= plan.generations;
@@ -225,7 +225,7 @@ class SoloRound final : public Round {
         put_all(board, answer);
         answer.clear();
         plan = plan_visits(board, left);
-        if (plan.stops.empty() || !plan.suits_one_patch(round.most_work_)) return true;
+        if (plan.visits.empty() || !plan.suits_one_patch(round.most_work_)) return true;
       }
     }
 
@@ -235,13 +235,13 @@ class SoloRound final : public Round {
   };
 
   Board board_;
-  Itinerary plan_;
+  VisitPlan plan_;
   Count wanted_;
   uint64_t most_work_;
 };
 
 /// How many bands the work repays.
-size_t bands_for(const Itinerary& plan, size_t threads) {
+size_t bands_for(const VisitPlan& plan, size_t threads) {
   const size_t busy = std::clamp<size_t>(plan.work / kPatchWork, 1, threads);
   return busy * std::clamp<size_t>(plan.work / (threads * 4 * kPatchWork), 1, kPatchesPerThread);
 }
@@ -259,8 +259,8 @@ class TilesEngine final : public Engine {
     return with_seams(board, plan_plainly(board, 1));
   }
 
-  Turnover turnover(const World& before, const World& after) const override {
-    return turnover_of_bands(patch_count(before), patch_count(after));
+  ReapAndSowLists patches_to_reap_and_sow(const World& before, const World& after) const override {
+    return bands_to_reap_and_sow(patch_count(before), patch_count(after));
   }
 
  private:
@@ -272,7 +272,7 @@ class TilesEngine final : public Engine {
 
   std::unique_ptr<Round> plan_plainly(const Board& board, const Count& wanted) const {
     if (board.restless().empty()) return rest(board, wanted);
-    Itinerary plan = plan_visits(board, wanted);
+    VisitPlan plan = plan_visits(board, wanted);
     const uint64_t solo_work = threads_ == 1 ? kSliceWork : 2 * kPatchWork;
     if (plan.suits_one_patch(solo_work))
       return std::make_unique<SoloRound>(board, std::move(plan), wanted, solo_work);
@@ -294,7 +294,7 @@ class TilesEngine final : public Engine {
 
 std::pair<std::unique_ptr<Round>, int> plan_around(const Board& board, const Box& taken, int wanted,
                                                    int threads) {
-  Itinerary plan = plan_visits(board, wanted, taken);
+  VisitPlan plan = plan_visits(board, wanted, taken);
   const int generations = plan.generations;
   const size_t bands = bands_for(plan, threads);
   return {std::make_unique<BandedRound>(board, std::move(plan), bands), generations};

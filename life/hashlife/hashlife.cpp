@@ -42,17 +42,17 @@ void poke(T& shared, T value) {
 class HashLife::Walk {
  public:
   /// A helper takes squares in reverse, and stops when it is no longer wanted.
-  Walk(HashLife& life, SquareTable::Stock& stock, int power, int work, bool helper)
+  Walk(HashLife& life, SquareTable::FreeIds& free_ids, int power, int work, bool helper)
       : life_(life),
         table_(life.table_),
-        stock_(stock),
+        free_ids_(free_ids),
         power_(power),
         work_left_(work),
         helper_(helper),
         now_(table_.now()) {}
 
   /// Out of work or of room. Numbers mean nothing from then on.
-  bool stopped() const { return out_of_work_ || stock_.ran_out; }
+  bool stopped() const { return out_of_work_ || free_ids_.ran_out; }
 
   Id result(Id id) {
     Node& node = table_.node(id);
@@ -65,7 +65,7 @@ class HashLife::Walk {
     if ((quarters[0] | quarters[1] | quarters[2] | quarters[3]) == 0) return 0;
     if (level == kLowestNode) return step_leaves(quarters, 0);
     const auto inner = [&](int i) { return table_.node(quarters[i]).quarters[3 - i]; };
-    return table_.join(level - 1, {inner(0), inner(1), inner(2), inner(3)}, stock_);
+    return table_.join(level - 1, {inner(0), inner(1), inner(2), inner(3)}, free_ids_);
   }
 
  private:
@@ -96,7 +96,7 @@ class HashLife::Walk {
     const auto at = [&](int i) { return table_.leaf(leaves[i]); };
     std::array<HashLeaf, kMostPlanes> planes;
     life_.kernel_(life_.rule_, {at(0), at(1), at(2), at(3)}, generations, planes.data());
-    return table_.intern(planes.data(), stock_);
+    return table_.intern(planes.data(), free_ids_);
   }
 
   /// All are looked for together, so that their cache misses overlap.
@@ -110,7 +110,8 @@ class HashLife::Walk {
     }
     for (const uint64_t hash : hashes) table_.prefetch_node(hash);
     std::array<Id, kCount> ids;
-    for (size_t i = 0; i < kCount; ++i) ids[i] = table_.join(level, squares[i], hashes[i], stock_);
+    for (size_t i = 0; i < kCount; ++i)
+      ids[i] = table_.join(level, squares[i], hashes[i], free_ids_);
     return ids;
   }
 
@@ -173,12 +174,12 @@ class HashLife::Walk {
       return Quarters{half[i], half[i + 1], half[i + 3], half[i + 4]};
     };
     const Quarters whole = results(level, join_all<4>(level, {four(0), four(1), four(3), four(4)}));
-    return stopped() ? 0 : table_.join(level, whole, stock_);
+    return stopped() ? 0 : table_.join(level, whole, free_ids_);
   }
 
   HashLife& life_;
   SquareTable& table_;
-  SquareTable::Stock& stock_;
+  SquareTable::FreeIds& free_ids_;
   int power_;
   int work_left_;
   bool helper_;
@@ -201,30 +202,32 @@ HashLife::Goal HashLife::goal_for(int power) {
   };
   for (; goal.level > kLowestNode && has_margin(table_.node(goal.root).quarters); --goal.level)
     goal.root =
-        Walk(*this, stock_, 0, 0, false).middle(goal.level, table_.node(goal.root).quarters);
+        Walk(*this, free_ids_, 0, 0, false).middle(goal.level, table_.node(goal.root).quarters);
 
   // With the pattern in the middle quarter, even the speed of light keeps it in the middle half.
   for (const int wanted = std::max(goal.level, power + 1) + 2; goal.level < wanted; ++goal.level) {
     const auto [nw, ne, sw, se] = table_.node(goal.root).quarters;
-    const auto join = [&](const Quarters& four) { return table_.join(goal.level, four, stock_); };
+    const auto join = [&](const Quarters& four) {
+      return table_.join(goal.level, four, free_ids_);
+    };
     goal.root = table_.join(
         goal.level + 1,
         {join({0, 0, 0, nw}), join({0, 0, ne, 0}), join({0, sw, 0, 0}), join({se, 0, 0, 0})},
-        stock_);
+        free_ids_);
   }
   return goal;
 }
 
 HashLife::Progress HashLife::step(int power) {
   const bool begun = help_wanted_ && goal_.power == power;
-  stock_.ran_out = false;
+  free_ids_.ran_out = false;
   if (!begun) {
     dismiss_help();
     goal_ = goal_for(power);
   }
-  Walk walk(*this, stock_, power, begun ? kSliceWork : kFirstSliceWork, false);
+  Walk walk(*this, free_ids_, power, begun ? kSliceWork : kFirstSliceWork, false);
   const Id result = walk.result(goal_.root);
-  if (walk.stopped() && !stock_.ran_out) {
+  if (walk.stopped() && !free_ids_.ran_out) {
     help_wanted_ = true;
     return Progress::unfinished;
   }
@@ -248,10 +251,10 @@ bool HashLife::help() {
   ++helpers_;
   bool more = help_wanted_;
   if (more) {
-    SquareTable::Stock stock;
-    Walk walk(*this, stock, goal_.power, kSliceWork, true);
+    SquareTable::FreeIds free_ids;
+    Walk walk(*this, free_ids, goal_.power, kSliceWork, true);
     walk.result(goal_.root);
-    more = walk.stopped() && !stock.ran_out;
+    more = walk.stopped() && !free_ids.ran_out;
   }
   --helpers_;
   return more;
@@ -268,13 +271,13 @@ bool HashLife::make_room() {
   if (table_.grow()) return true;
   // A step may need more at once than is ever kept, and so never end.
   if (++collections_in_step_ > kMostCollections || !table_.collect(root_)) return false;
-  stock_ = {};
+  free_ids_ = {};
   return true;
 }
 
 void HashLife::forget() {
   table_.forget();
-  stock_ = {};
+  free_ids_ = {};
   collections_in_step_ = 0;
   saved_ = nullptr;
 }
@@ -282,13 +285,13 @@ void HashLife::forget() {
 // In and out
 
 bool HashLife::try_load(const Quadtree::Squares& squares) {
-  stock_.ran_out = false;
+  free_ids_.ran_out = false;
   std::vector<Id> ids(squares.leaves.size() / squares.planes);
   for (Id id = 1; id < ids.size(); ++id) {
     std::array<HashLeaf, kMostPlanes> planes{};
     for (int i = 0; i < squares.planes; ++i)
       planes[i] = std::bit_cast<HashLeaf>(transposed(squares.leaf(id)[i]));
-    ids[id] = table_.intern(planes.data(), stock_);
+    ids[id] = table_.intern(planes.data(), free_ids_);
   }
   level_ = Quadtree::kLeafLevel;
   for (const std::vector<Quarters>& level : squares.levels) {
@@ -296,11 +299,11 @@ bool HashLife::try_load(const Quadtree::Squares& squares) {
     std::vector<Id> above;
     above.reserve(level.size());
     for (const auto [nw, ne, sw, se] : level)
-      above.push_back(table_.join(level_, {ids[nw], ids[ne], ids[sw], ids[se]}, stock_));
+      above.push_back(table_.join(level_, {ids[nw], ids[ne], ids[sw], ids[se]}, free_ids_));
     ids = std::move(above);
   }
   root_ = ids.back();
-  return !stock_.ran_out;
+  return !free_ids_.ran_out;
 }
 
 bool HashLife::load(const QuadtreePtr& tree) {

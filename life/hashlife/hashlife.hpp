@@ -55,7 +55,7 @@ class HashLife {
   SquareTable table_;
   Rule rule_;
   LeafKernel kernel_ = leaf_kernel();
-  alignas(64) SquareTable::Stock stock_;  ///< Apart from all that a helper reads.
+  alignas(64) SquareTable::FreeIds free_ids_;  ///< Apart from all that a helper reads.
 
   Id root_ = 0;
   int level_ = 0;

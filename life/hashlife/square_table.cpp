@@ -22,7 +22,7 @@ void enlarge(boost::container::vector<T>& items, size_t size) {
   items.resize(size, boost::container::default_init);
 }
 
-bool take_run(std::atomic<size_t>& taken, size_t room, SquareTable::Stock::Run& run) {
+bool take_run(std::atomic<size_t>& taken, size_t room, SquareTable::FreeIds::Run& run) {
   size_t first = taken;
   do {
     if (first + kRunLength > room) return false;
@@ -59,7 +59,7 @@ uint64_t SquareTable::hash_of(const HashLeaf* planes) const {
   return mixed;
 }
 
-Id SquareTable::intern(const HashLeaf* planes, Stock& stock) {
+Id SquareTable::intern(const HashLeaf* planes, FreeIds& free_ids) {
   if (is_blank(planes[0])) return 0;
   const auto matches = [&](Id id) {
     uint64_t differing = 0;
@@ -68,9 +68,9 @@ Id SquareTable::intern(const HashLeaf* planes, Stock& stock) {
     }
     return differing == 0;
   };
-  Stock::Run& run = stock.leaves;
+  FreeIds::Run& run = free_ids.leaves;
   const auto make = [&]() -> Id {
-    if (run.next == run.end && !restock_leaves(stock)) return 0;
+    if (run.next == run.end && !reserve_leaf_ids(free_ids)) return 0;
     for (int i = 0; i < planes_; ++i) leaves_[size_t{run.next} * planes_ + i] = planes[i];
     return run.next++;
   };
@@ -78,18 +78,18 @@ Id SquareTable::intern(const HashLeaf* planes, Stock& stock) {
                                  [&] { leaves_[size_t{--run.next} * planes_] = {}; });
 }
 
-bool SquareTable::restock_nodes(Stock& stock) {
-  const bool taken = take_run(nodes_taken_, nodes_.size(), stock.nodes);
-  if (taken) std::fill_n(&nodes_[stock.nodes.next], kRunLength, Node{});
-  stock.ran_out |= !taken;
+bool SquareTable::reserve_node_ids(FreeIds& free_ids) {
+  const bool taken = take_run(nodes_taken_, nodes_.size(), free_ids.nodes);
+  if (taken) std::fill_n(&nodes_[free_ids.nodes.next], kRunLength, Node{});
+  free_ids.ran_out |= !taken;
   return taken;
 }
 
-bool SquareTable::restock_leaves(Stock& stock) {
-  const bool taken = take_run(leaves_taken_, leaf_room(), stock.leaves);
+bool SquareTable::reserve_leaf_ids(FreeIds& free_ids) {
+  const bool taken = take_run(leaves_taken_, leaf_room(), free_ids.leaves);
   if (taken)
-    std::fill_n(&leaves_[size_t{stock.leaves.next} * planes_], kRunLength * planes_, HashLeaf{});
-  stock.ran_out |= !taken;
+    std::fill_n(&leaves_[size_t{free_ids.leaves.next} * planes_], kRunLength * planes_, HashLeaf{});
+  free_ids.ran_out |= !taken;
   return taken;
 }
 

@@ -30,7 +30,7 @@ class SquareTable {
   };
 
   /// Free numbers that one thread has taken. Collecting or forgetting makes them void.
-  struct Stock {
+  struct FreeIds {
     struct Run {
       Id next = 0;
       Id end = 0;
@@ -63,7 +63,8 @@ class SquareTable {
   void prefetch_slot(uint64_t hash) const { node_index_.prefetch(hash); }
   void prefetch_node(uint64_t hash) { __builtin_prefetch(&nodes_[node_index_.guess(hash)]); }
 
-  [[gnu::always_inline]] Id join(int level, const Quarters& quarters, uint64_t hash, Stock& stock) {
+  [[gnu::always_inline]] Id join(int level, const Quarters& quarters, uint64_t hash,
+                                 FreeIds& free_ids) {
     if ((quarters[0] | quarters[1] | quarters[2] | quarters[3]) == 0) return 0;
     const auto matches = [&](Id id) {
       const Node& node = nodes_[id];
@@ -74,17 +75,17 @@ class SquareTable {
     return node_index_.find_or_add(
         hash, matches,
         [&]() -> Id {
-          if (stock.nodes.next == stock.nodes.end && !restock_nodes(stock)) return 0;
-          nodes_[stock.nodes.next] = {quarters, static_cast<int16_t>(level), -1, 0, kUnknown,
-                                      kUnknown};
-          return stock.nodes.next++;
+          if (free_ids.nodes.next == free_ids.nodes.end && !reserve_node_ids(free_ids)) return 0;
+          nodes_[free_ids.nodes.next] = {quarters, static_cast<int16_t>(level), -1, 0, kUnknown,
+                                         kUnknown};
+          return free_ids.nodes.next++;
         },
-        [&] { nodes_[--stock.nodes.next] = {}; });
+        [&] { nodes_[--free_ids.nodes.next] = {}; });
   }
-  Id join(int level, const Quarters& quarters, Stock& stock) {
-    return join(level, quarters, hash_of(level, quarters), stock);
+  Id join(int level, const Quarters& quarters, FreeIds& free_ids) {
+    return join(level, quarters, hash_of(level, quarters), free_ids);
   }
-  Id intern(const HashLeaf* planes, Stock& stock);
+  Id intern(const HashLeaf* planes, FreeIds& free_ids);
 
   /// Doubles whichever part is full, if there is memory for it.
   bool grow();
@@ -103,8 +104,8 @@ class SquareTable {
   }
 
   uint64_t hash_of(const HashLeaf* planes) const;
-  bool restock_nodes(Stock& stock);
-  bool restock_leaves(Stock& stock);
+  bool reserve_node_ids(FreeIds& free_ids);
+  bool reserve_leaf_ids(FreeIds& free_ids);
   void index_nodes();
   void index_leaves();
   size_t leaf_room() const { return leaves_.size() / planes_; }

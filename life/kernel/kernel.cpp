@@ -72,8 +72,7 @@ class Visit {
     region.cells = pack(window_.generations);
     region.phase = window_.phase;
     region.work = work_;
-    if (region.restless() && region.cells.population() == flying_cells_)
-      region.velocity = velocity_;
+    if (region.restless() && region.cells.population() == ship_cells_) region.velocity = velocity_;
     if (!region.restless()) {
       Bitmap other = pack(window_.generations + 1);
       if (!(other == region.cells)) region.other_phase = std::move(other);
@@ -245,9 +244,9 @@ class Visit {
 
   Changes step() {
     const bool may_be_ships =
-        !kDeadEdge && !kAges && last_ > 2 * kShipPeriod && live_.size() <= Fleet::kMostRows;
+        !kDeadEdge && !kAges && last_ > 2 * kShipPeriod && live_.size() <= ShipDetector::kMostRows;
     if (may_be_ships) {
-      step_or_fly();
+      step_or_move_ships();
     } else {
       begin(0);
     }
@@ -257,19 +256,19 @@ class Visit {
 
   /// Escaping gliders outlive everything else in most patterns. If four generations only move what
   /// the window holds, so will every four after them, and the visit skips to its last few.
-  HWY_NOINLINE void step_or_fly() {
+  HWY_NOINLINE void step_or_move_ships() {
     Row* rows = scratch_.buffer(0);
-    const Fleet fleet(rows, live_);
+    const ShipDetector ships(rows, live_);
     begin(0);
     step_to(kShipPeriod);
-    const auto move = runs_->empty() ? std::nullopt : fleet.movement(rows, touched_);
+    const auto move = runs_->empty() ? std::nullopt : ships.movement(rows, touched_);
     if (!move) return;
 
     const int periods = last_ / kShipPeriod - 1;
     const RowRun valid = valid_rows(periods * kShipPeriod);
     clean();
     live_ = {};
-    for (const auto& [y, row] : fleet.ships) {
+    for (const auto& [y, row] : ships.ships) {
       const int target = y + periods * move->dy;
       if (target < valid.begin || target >= valid.end) continue;
       rows[target] = row.shifted(periods * move->dx);
@@ -278,7 +277,7 @@ class Visit {
     // Ships this slow that end within the region were far from the stale edge of the window.
     if (window_.generations == kRim && std::max(std::abs(move->dx), std::abs(move->dy)) <= 2) {
       velocity_ = move;
-      flying_cells_ = fleet.population();
+      ship_cells_ = ships.population();
     }
     changed_ = live_;
     begin(periods * kShipPeriod);
@@ -346,7 +345,7 @@ class Visit {
   uint64_t touched_ = 0;  ///< A bit for each eight rows that may no longer be blank.
   uint32_t work_ = 0;
   std::optional<Move> velocity_;
-  uint32_t flying_cells_ = 0;
+  uint32_t ship_cells_ = 0;
 };
 
 template <class Logic>

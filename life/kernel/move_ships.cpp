@@ -26,22 +26,22 @@ bool reaches_window(const Window::Source& source) {
 
 }  // namespace
 
-std::optional<Region> fly(const Window& window) {
+std::optional<Region> move_ships(const Window& window) {
   if (window.generations % kShipPeriod != 0 || window.has_dead_edge()) return std::nullopt;
-  const Window::Source* fleet = nullptr;
+  const Window::Source* ships = nullptr;
   for (const Window::Source& source : window.sources) {
     if (!reaches_window(source)) continue;
-    if (fleet != nullptr || !source.velocity) return std::nullopt;
-    fleet = &source;
+    if (ships != nullptr || !source.velocity) return std::nullopt;
+    ships = &source;
   }
   Region region;
   region.phase = window.phase;
-  if (fleet == nullptr) return region;
+  if (ships == nullptr) return region;
 
-  const Bitmap& cells = *fleet->cells;
+  const Bitmap& cells = *ships->cells;
   const int periods = window.generations / kShipPeriod;
-  const int dx = fleet->dx + periods * fleet->velocity->dx;
-  const int dy = fleet->dy + periods * fleet->velocity->dy;
+  const int dx = ships->dx + periods * ships->velocity->dx;
+  const int dy = ships->dy + periods * ships->velocity->dy;
   const Extent across{cells.live_columns().first() + dx - kWake,
                       cells.live_columns().last() + 1 + dx + kWake};
   const Extent down{cells.live_rows().first() + dy - kWake,
@@ -61,7 +61,7 @@ std::optional<Region> fly(const Window& window) {
   region.changes.rows.insert(RowSet::all(), down.begin, down.end, 0);
   region.changes.near_left = across.begin < 2 * kRim;
   region.changes.near_right = across.end > window.width;
-  region.velocity = fleet->velocity;
+  region.velocity = ships->velocity;
   return region;
 }
 

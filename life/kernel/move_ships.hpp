@@ -8,6 +8,6 @@ namespace lifed {
 
 /// What `step_window` would return, without stepping, if all that the window holds is one region's
 /// ships, and they end clear of its borders. Escaping gliders are most of a long run's visits.
-std::optional<Region> fly(const Window& window);
+std::optional<Region> move_ships(const Window& window);
 
 }  // namespace lifed

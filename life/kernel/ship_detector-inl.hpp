@@ -1,10 +1,10 @@
 // Included once for each instruction set, after the rows.
 
 /// The few rows of a window that may hold only spaceships, as they were before it was stepped.
-struct Fleet {
+struct ShipDetector {
   static constexpr int kMostRows = 64;
 
-  HWY_INLINE Fleet(const Row* rows, const RowSet& live) {
+  HWY_INLINE ShipDetector(const Row* rows, const RowSet& live) {
     live.for_each([&](int y) HWY_ATTR {
       if (any(load(rows[y]))) ships.push_back({y, rows[y]});
     });

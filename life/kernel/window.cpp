@@ -3,29 +3,29 @@
 namespace lifed {
 namespace {
 
-struct Lane {
+struct Overlap {
   int64_t region;
   int offset;
 };
-using Lanes = boost::container::static_vector<Lane, 5>;
+using Overlaps = boost::container::static_vector<Overlap, 5>;
 
 /// The regions along one axis that reach within `rim` cells of `region`.
-Lanes lanes_around(const Axis& axis, int64_t region, int rim) {
-  Lanes lanes{{region, 0}};
+Overlaps overlaps_around(const Axis& axis, int64_t region, int rim) {
+  Overlaps overlaps{{region, 0}};
   for (int steps = -1, offset = 0; offset > -rim; --steps) {
     const auto before = axis.region_after(region, steps);
     if (!before) break;
     offset -= axis.region_size(*before);
-    lanes.push_back({*before, offset});
+    overlaps.push_back({*before, offset});
   }
   const int size = axis.region_size(region);
   for (int steps = 1, offset = size; offset < size + rim; ++steps) {
     const auto after = axis.region_after(region, steps);
     if (!after) break;
-    lanes.push_back({*after, offset});
+    overlaps.push_back({*after, offset});
     offset += axis.region_size(*after);
   }
-  return lanes;
+  return overlaps;
 }
 
 }  // namespace
@@ -43,8 +43,8 @@ Window::Window(const Board& board, Point position, int generations)
   if (!grid.y.region_after(position.y, +1)) bottom = kRim + height;
 
   const int rim = generations + generations % 2;
-  const Lanes columns = lanes_around(grid.x, position.x, rim);
-  for (const auto& [y, dy] : lanes_around(grid.y, position.y, rim)) {
+  const Overlaps columns = overlaps_around(grid.x, position.x, rim);
+  for (const auto& [y, dy] : overlaps_around(grid.y, position.y, rim)) {
     for (const auto& [x, dx] : columns) {
       const Region* region = board.region({x, y});
       if (region == nullptr) continue;

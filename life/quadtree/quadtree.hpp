@@ -14,7 +14,7 @@ namespace lifed {
 ///
 /// A square of level k is 2^k cells a side. The root's centre is the top-left corner of cell (0,
 /// 1), as in Golly.
-class Quadtree final : public Form {
+class Quadtree final : public CellStorage {
  public:
   /// A square's number among those of its level. 0 is the empty one.
   using Id = uint32_t;

@@ -112,7 +112,7 @@ Picture picture_of(const World& world, int most, const Budget& budget) {
     pixels = zoomed_out(pixels, 1);
   }
   if (picture.shift == 0) {
-    picture.values.assign_range(sketch(world, 0, pixels_over(cells, 0), budget).states());
+    picture.values.assign_range(rasterize(world, 0, pixels_over(cells, 0), budget).states());
     return picture;
   }
   Shares shares(picture);

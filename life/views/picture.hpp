@@ -8,7 +8,7 @@ namespace lifed {
 
 /// A whole pattern, or a whole bounded grid, in pixels of 2^`shift` cells a side.
 ///
-/// Pixel (0, 0) starts at the grid's first cell along a bounded axis, and as in a `Sketch` along an
+/// Pixel (0, 0) starts at the grid's first cell along a bounded axis, and as in a `Raster` along an
 /// unbounded one. So the pictures of one universe line up, whatever their shifts.
 struct Picture {
   /// The density of a pixel that has no dead cells.

@@ -21,9 +21,9 @@ uint64_t squeezed(uint64_t bits, int shift) {
 }
 
 /// Draws on a sketch, in pixels counted from its top-left.
-class Pen {
+class RasterWriter {
  public:
-  explicit Pen(Sketch& out)
+  explicit RasterWriter(Raster& out)
       : out_(out), width_(out.width()), height_(out.height()), words_((width_ + 63) / 64) {
     out.bits.resize(static_cast<size_t>(words_) * height_ * out.planes);
   }
@@ -99,7 +99,7 @@ class Pen {
     if (const uint64_t rest = bits >> 1 >> (63 - x % 64)) word[1] |= rest;
   }
 
-  Sketch& out_;
+  Raster& out_;
   int width_;
   int height_;
   int words_;
@@ -107,7 +107,7 @@ class Pen {
 
 }  // namespace
 
-std::vector<uint8_t> Sketch::states() const {
+std::vector<uint8_t> Raster::states() const {
   const size_t columns = width();
   const size_t rows = height();
   std::vector<uint8_t> all;
@@ -137,14 +137,14 @@ Bounds cells_under(const Bounds& pixels, int shift) {
           (pixels.bottom + 1) * side};
 }
 
-Sketch sketch(const World& world, int shift, const Bounds& pixels, const Budget& budget) {
-  Sketch out{shift, pixels, shift == 0 ? world.rule().planes() : 1};
-  Pen pen(out);
+Raster rasterize(const World& world, int shift, const Bounds& pixels, const Budget& budget) {
+  Raster out{shift, pixels, shift == 0 ? world.rule().planes() : 1};
+  RasterWriter writer(out);
   if (const QuadtreePtr tree = world.as<Quadtree>()) {
-    pen.draw(tree->squares());
+    writer.draw(tree->squares());
   } else if (const Box area = cells_under(pixels, shift).within(world.grid().box());
              !area.empty()) {
-    world.for_each_part(area, budget, [&](const Board& part) { pen.draw(part, area); });
+    world.for_each_part(area, budget, [&](const Board& part) { writer.draw(part, area); });
   }
   return out;
 }

@@ -8,7 +8,7 @@ namespace lifed {
 
 /// Cells reduced to pixels, each a square of 2^`shift` cells. Pixel (0, 0) starts at cell (0, 1),
 /// so that pixels are squares of a quadtree.
-struct Sketch {
+struct Raster {
   int shift = 0;
   Bounds pixels;
   /// At `shift` 0, the rule's. Else there is one, where a pixel is set if any of its cells is
@@ -30,6 +30,6 @@ Bounds pixels_over(const Bounds& cells, int shift);
 /// The cells of some pixels.
 Bounds cells_under(const Bounds& pixels, int shift);
 
-Sketch sketch(const World& world, int shift, const Bounds& pixels, const Budget& budget);
+Raster rasterize(const World& world, int shift, const Bounds& pixels, const Budget& budget);
 
 }  // namespace lifed

@@ -89,7 +89,7 @@ void Connection::start() {
     log_failure(thrown);
     if (thrown) self->close();
   };
-  meet_if_trusted();
+  lift_limits_if_trusted();
   asio::co_spawn(socket_.get_executor(), read_requests(), on_end);
   asio::co_spawn(socket_.get_executor(), write_replies(), on_end);
 }
@@ -105,7 +105,7 @@ asio::awaitable<void> Connection::read_requests() {
     std::string_view input(buffer->data(), size);
     while (!session_->ended()) {
       if (!session_->has_room()) co_await wait_for_room();
-      meet_if_trusted();
+      lift_limits_if_trusted();
       std::optional<Frame> frame = parser_.next(input);
       if (!frame) break;
       if (frame->kind == Frame::Kind::foreign) {
@@ -129,9 +129,9 @@ asio::awaitable<void> Connection::wait_for_room() {
 }
 
 /// Lifts a stranger's limits on time and size.
-void Connection::meet_if_trusted() {
-  if (!stranger_ || !session_->trusted()) return;
-  stranger_ = false;
+void Connection::lift_limits_if_trusted() {
+  if (!unauthenticated_ || !session_->trusted()) return;
+  unauthenticated_ = false;
   transport_->stream().keep_open();
   parser_.set_limit(limits::kRequestBytes);
 }

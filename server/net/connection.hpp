@@ -58,7 +58,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   asio::awaitable<void> wait_for_room();
   asio::awaitable<void> after_last_request();
   asio::awaitable<void> write_replies();
-  void meet_if_trusted();
+  void lift_limits_if_trusted();
   void on_change();
   void close();
 
@@ -66,8 +66,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   asio::ip::tcp::socket& socket_;
   asio::steady_timer linger_;
   std::shared_ptr<Session> session_;
-  Parser parser_{limits::kStrangerBytes};
-  bool stranger_ = true;
+  Parser parser_{limits::kUnauthenticatedBytes};
+  bool unauthenticated_ = true;
   Signal room_;
   Signal output_;
   bool reading_ = true;

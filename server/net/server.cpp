@@ -12,7 +12,7 @@
 namespace lifed {
 namespace {
 
-constexpr double kLookoutSeconds = 50e-6;
+constexpr double kSpinSeconds = 50e-6;
 
 using asio::ip::tcp;
 using namespace std::chrono_literals;
@@ -20,7 +20,7 @@ using namespace std::chrono_literals;
 /// For each kind of read that would hold the sockets up.
 constexpr size_t kBackgroundThreads = 4;
 /// How long clients have to take their last replies.
-constexpr auto kFarewell = 500ms;
+constexpr auto kTimeForLastReplies = 500ms;
 
 enum class Port { commands, http };
 
@@ -66,11 +66,12 @@ class Server::State {
         address_(address_to_bind(options)),
         tls_(options.tls_certificate.empty() ? nullptr
                                              : make_tls(options.tls_certificate, options.tls_key)),
-        tree_({options.threads, options.memory,
-               [this](const otp::Report& report) { channels_.on_report(report); },
-               [this](const auto& name, const auto& commit) { channels_.on_commit(name, commit); },
-               options.gpu, options.store, options.cluster}),
-        services_{tree_, channels_, [this](auto work) { asio::post(io_, std::move(work)); },
+        runtime_(
+            {options.threads, options.memory,
+             [this](const otp::Report& report) { channels_.on_report(report); },
+             [this](const auto& name, const auto& commit) { channels_.on_commit(name, commit); },
+             options.gpu, options.store, options.cluster}),
+        services_{runtime_, channels_, [this](auto work) { asio::post(io_, std::move(work)); },
                   [this](Effort effort, auto work) {
                     asio::post(effort == Effort::brief ? brief_ : lengthy_, std::move(work));
                   },
@@ -81,9 +82,9 @@ class Server::State {
       signals_.add(SIGINT);
       signals_.add(SIGTERM);
     }
-    if (!refusal_of([this] { tree_.find(kMainUniverse); })) return;
+    if (!refusal_of([this] { runtime_.find(kMainUniverse); })) return;
     const auto failure = wait_for<std::optional<Refusal>>([this](const auto& created) {
-      tree_.create(kMainUniverse, Board(), tree_.make_engine("auto"), created);
+      runtime_.create(kMainUniverse, Board(), runtime_.make_engine("auto"), created);
     });
     if (failure) throw Refusal(*failure);
   }
@@ -91,7 +92,7 @@ class Server::State {
   tcp::endpoint endpoint(Port port) const {
     return (port == Port::http ? http_ : commands_).local_endpoint();
   }
-  uint16_t cluster_port() const { return tree_.cluster_port(); }
+  uint16_t cluster_port() const { return runtime_.cluster_port(); }
   asio::ssl::context* tls() const { return tls_.get(); }
 
   void run() {
@@ -103,7 +104,7 @@ class Server::State {
     each_second();
     // A quick reply comes sooner than this thread could sleep and be woken.
     while (io_.run_one() > 0) {
-      for (Stopwatch idle; idle.seconds() < kLookoutSeconds && !io_.stopped();) {
+      for (Stopwatch idle; idle.seconds() < kSpinSeconds && !io_.stopped();) {
         if (io_.poll() > 0) {
           idle = {};
         } else {
@@ -144,7 +145,7 @@ class Server::State {
     }
     ++services_.clients;
     auto stream = std::make_shared<Stream>(std::move(socket), tls_.get(),
-                                           otp::make_receipt([this] { --services_.clients; }));
+                                           on_completion([this] { --services_.clients; }));
     asio::co_spawn(io_, greet(std::move(stream), port), log_failure);
   }
 
@@ -168,7 +169,7 @@ class Server::State {
 
   void each_second() {
     services_.command_rate.sample(static_cast<double>(services_.commands));
-    services_.generation_rate.sample(tree_.commons().generations);
+    services_.generation_rate.sample(runtime_.context().generations);
     std::erase_if(services_.call_logs, [](const CallLogPtr& log) { return log->has_expired(); });
     for (const auto& weak : connections_) {
       if (const auto connection = weak.lock()) connection->report_progress();
@@ -190,18 +191,18 @@ class Server::State {
     for (const auto& weak : connections_) {
       if (const auto connection = weak.lock()) connection->finish();
     }
-    tree_.stop();
+    runtime_.stop();
     brief_.join();
     lengthy_.join();
     io_.restart();
-    io_.run_for(kFarewell);
+    io_.run_for(kTimeForLastReplies);
   }
 
   size_t most_clients_;
   asio::ip::address address_;
   std::shared_ptr<asio::ssl::context> tls_;
   Channels channels_;
-  Tree tree_;
+  Runtime runtime_;
   Services services_;
   asio::io_context io_{1};
   asio::thread_pool brief_{kBackgroundThreads};

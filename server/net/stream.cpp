@@ -74,7 +74,7 @@ bool Stream::client_has_left() {
 }
 
 void Stream::close_soon() {
-  deadline_.expires_after(std::chrono::seconds(limits::kStrangerSeconds));
+  deadline_.expires_after(std::chrono::seconds(limits::kUnauthenticatedSeconds));
   deadline_.async_wait([weak = weak_from_this()](const boost::system::error_code& cancelled) {
     if (const auto self = weak.lock(); self && !cancelled) self->close();
   });

@@ -181,7 +181,7 @@ class Differences final : public Subscription {
       comparison_ = std::move(fetched.comparison);
       sent_ = std::move(fetched.board);
     }
-    Turnover cells = comparison_->take(kCellsInMessage);
+    ReapAndSowLists cells = comparison_->take(kCellsInMessage);
     if (comparison_->done()) comparison_.reset();
     message.insert(message.end(), {{"full", Count(full ? 1 : 0)},
                                    {"more", Count(comparison_ ? 1 : 0)},
@@ -207,9 +207,9 @@ class Differences final : public Subscription {
 template <class Feed>
 struct Joined final : Subscription {
   template <class... Args>
-  Joined(auto& audience, const std::string& topic, Args... args)
+  Joined(auto& listeners, const std::string& topic, Args... args)
       : feed(std::move(args)...),
-        place(audience.join(topic, [this](const auto& news) { feed.hear(news); })) {}
+        place(listeners.join(topic, [this](const auto& news) { feed.hear(news); })) {}
 
   std::optional<Record> next() override { return feed.next(); }
 
@@ -219,7 +219,7 @@ struct Joined final : Subscription {
 
 }  // namespace
 
-void Channels::check(const std::string& channel, const Tree& tree) {
+void Channels::check(const std::string& channel, const Runtime& tree) {
   if (channel.starts_with(kTicks) || channel.starts_with(kChanges)) {
     tree.find(universe_of(channel));
   } else if (channel != kSupervision) {
@@ -231,16 +231,17 @@ void Channels::check(const std::string& channel, const Tree& tree) {
 
 std::unique_ptr<Subscription> Channels::subscribe(const std::string& channel,
                                                   const Services& services, const Wake& wake) {
-  const Tree& tree = services.tree;
+  const Runtime& tree = services.tree;
   check(channel, tree);
   if (channel == kSupervision) return std::make_unique<Joined<Reports>>(reports_, "", wake);
-  const LedgerPtr ledger = tree.find(universe_of(channel));
+  const UniversePtr universe_state = tree.find(universe_of(channel));
   if (channel.starts_with(kTicks)) {
-    return std::make_unique<Joined<Ticks>>(commits_, ledger->name(), wake,
-                                           ledger->last()->world.generation());
+    return std::make_unique<Joined<Ticks>>(commits_, universe_state->name(), wake,
+                                           universe_state->last()->world.generation());
   }
-  auto changes = std::make_unique<Joined<Differences>>(commits_, ledger->name(), wake, &services);
-  if (!ledger->is_loading()) changes->feed.hear(ledger->last());
+  auto changes =
+      std::make_unique<Joined<Differences>>(commits_, universe_state->name(), wake, &services);
+  if (!universe_state->is_loading()) changes->feed.hear(universe_state->last());
   return changes;
 }
 

@@ -23,7 +23,7 @@ class Channels {
   using Wake = std::function<void()>;
 
   /// Throws the refusal that `subscribe` would.
-  static void check(const std::string& channel, const Tree& tree);
+  static void check(const std::string& channel, const Runtime& tree);
   /// `wake` is called, on any thread, when a message arrives and none was waiting.
   std::unique_ptr<Subscription> subscribe(const std::string& channel, const Services& services,
                                           const Wake& wake);
@@ -36,7 +36,7 @@ class Channels {
  private:
   /// Listeners by topic.
   template <class News>
-  class Audience {
+  class Listeners {
    public:
     using Listener = std::function<void(const News&)>;
 
@@ -60,8 +60,8 @@ class Channels {
     std::multimap<std::string, Listener> listeners_;
   };
 
-  Audience<otp::Report> reports_;
-  Audience<CommitPtr> commits_;
+  Listeners<otp::Report> reports_;
+  Listeners<CommitPtr> commits_;
 };
 
 }  // namespace lifed

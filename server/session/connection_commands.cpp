@@ -93,20 +93,21 @@ void quit(Call& call) {
 constexpr auto kCommands = std::to_array<Command>({
     {"subscribe", "CHANNEL [CHANNEL ...]",
      "Streams the messages of `supervision`, `ticks:NAME` or `changes:NAME`.", "`channels`",
-     subscribe, 1, kAnyNumber, Lane::alone, true, InMulti::refused},
+     subscribe, 1, kAnyNumber, Pipelining::alone, true, InMulti::refused},
     {"unsubscribe", "[CHANNEL ...]", "Ends these subscriptions, or all.", "`channels`", unsubscribe,
-     0, kAnyNumber, Lane::alone, true},
+     0, kAnyNumber, Pipelining::alone, true},
     {"replies", "plain|json",
      "Chooses how this connection's replies are written, whatever the framing of its requests.", "",
-     replies, 1, 1, Lane::alone, false, InMulti::queued, true},
+     replies, 1, 1, Pipelining::alone, false, InMulti::queued, true},
     {"auth", "[USER] TOKEN", "Gives the daemon's token. USER is ignored.", "", auth, 1, 2,
-     Lane::alone, false, InMulti::run, true},
+     Pipelining::alone, false, InMulti::run, true},
     {"info", "[SECTION ...]", "Describes the daemon. There is one section.",
      "body of `key:value` lines", info, 0, kAnyNumber},
     {"help", "[COMMAND]", "Lists the commands, or explains one.", "list", help, 0, 1},
-    {"ping", "[TEXT]", "Checks that the daemon answers.", "TEXT, if given", ping, 0, 1, Lane::alone,
+    {"ping", "[TEXT]", "Checks that the daemon answers.", "TEXT, if given", ping, 0, 1,
+     Pipelining::alone, true},
+    {"quit", "", "Closes the connection.", "", quit, 0, 0, Pipelining::alone, true, InMulti::run,
      true},
-    {"quit", "", "Closes the connection.", "", quit, 0, 0, Lane::alone, true, InMulti::run, true},
 });
 
 }  // namespace

@@ -28,10 +28,10 @@ size_t resident_bytes() {
 }
 
 std::vector<Measure> measure(const Services& services) {
-  const Tree& tree = services.tree;
-  const Commons& commons = tree.commons();
-  const Archive* archive = commons.archive.get();
-  const std::vector<LedgerPtr> universes = tree.universes();
+  const Runtime& tree = services.tree;
+  const SharedContext& context = tree.context();
+  const StoreWriter* store_writer = context.store_writer.get();
+  const std::vector<UniversePtr> universes = tree.universes();
   const auto count = [&](auto test) { return std::ranges::count_if(universes, test); };
   return {
       {"uptime_in_seconds", "uptime_seconds", "Time since the daemon started",
@@ -40,28 +40,28 @@ std::vector<Measure> measure(const Services& services) {
       {"connected_clients", "clients", "Open connections", services.clients},
       {"total_commands_processed", "commands_total", "Commands begun", services.commands},
       {"instantaneous_ops_per_sec", "", "", services.command_rate.value()},
-      {"total_generations", "generations_total", "Generations stepped", commons.generations.load()},
+      {"total_generations", "generations_total", "Generations stepped", context.generations.load()},
       {"generations_per_sec", "", "", services.generation_rate.value()},
       {"restarts", "restarts_total", "Restarts of actors", tree.restarts()},
       {"universes", "universes", "Universes", universes.size()},
       {"universes_loading", "universes_loading", "Universes that are being loaded",
-       count([](const auto& ledger) { return ledger->is_loading(); })},
+       count([](const auto& universe_state) { return universe_state->is_loading(); })},
       {"universes_failed", "universes_failed", "Universes that could not be loaded",
-       count([](const auto& ledger) { return ledger->failure().has_value(); })},
+       count([](const auto& universe_state) { return universe_state->failure().has_value(); })},
       {"used_memory", "resident_bytes", "Resident memory of the process", resident_bytes()},
-      {"board_memory", "board_bytes", "Memory that boards take", commons.board_bytes.load()},
+      {"board_memory", "board_bytes", "Memory that boards take", context.board_bytes.load()},
       {"table_memory", "table_bytes", "Memory that HashLife's tables take", tree.table_bytes()},
-      {"maxmemory", "memory_limit_bytes", "The --memory limit", commons.memory},
+      {"maxmemory", "memory_limit_bytes", "The --memory limit", context.memory},
       {"workers", "workers", "Workers that have joined", tree.workers().size()},
       {"worker_bytes", "worker_bytes_total", "Bytes to and from workers",
-       commons.cluster ? commons.cluster->bytes_exchanged.load() : 0},
-      {"store_enabled", "store_enabled", "Whether universes are stored", archive != nullptr},
+       context.cluster ? context.cluster->bytes_exchanged.load() : 0},
+      {"store_enabled", "store_enabled", "Whether universes are stored", store_writer != nullptr},
       {"store_failing", "store_failing", "Whether the last write failed",
-       archive != nullptr && archive->failure()},
+       store_writer != nullptr && store_writer->failure()},
       {"store_bytes", "store_bytes", "Disk space in use",
-       archive != nullptr ? archive->bytes() : 0},
+       store_writer != nullptr ? store_writer->bytes() : 0},
       {"store_commits", "store_commits_total", "Transactions committed",
-       archive != nullptr ? archive->commits() : 0},
+       store_writer != nullptr ? store_writer->commits() : 0},
   };
 }
 
@@ -93,14 +93,14 @@ std::string metrics_text(const Services& services) {
     declare(each.metric, each.help);
     text += fmt::format("lifed_{} {}\n", each.metric, each.value);
   }
-  const std::vector<LedgerPtr> universes = services.tree.universes();
+  const std::vector<UniversePtr> universes = services.tree.universes();
   const auto for_each_universe = [&](std::string_view metric, std::string_view help, auto value) {
     declare(metric, help);
-    for (const LedgerPtr& ledger : universes) {
-      if (ledger->is_loading() || ledger->failure()) continue;
+    for (const UniversePtr& universe_state : universes) {
+      if (universe_state->is_loading() || universe_state->failure()) continue;
       // No name has a character that a label would need escaped.
-      text += fmt::format("lifed_{}{{universe=\"{}\"}} {}\n", metric, ledger->name(),
-                          as_double(value(*ledger->last())));
+      text += fmt::format("lifed_{}{{universe=\"{}\"}} {}\n", metric, universe_state->name(),
+                          as_double(value(*universe_state->last())));
     }
   };
   for_each_universe("generation", "The generation",

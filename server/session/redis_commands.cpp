@@ -30,7 +30,7 @@ void hello(Call& call) {
       name = args[i + 1];
     }
   }
-  if (!call.session.trusted()) refuse_stranger();
+  if (!call.session.trusted()) refuse_unauthenticated();
   set_name(call.session, name);
   call.session.expect_resends();
   Style& style = call.session.resp_style;
@@ -82,8 +82,8 @@ void config(Call& call) {
   if (!boost::iequals(call.args[0], "get")) call.args.refuse("GET", call.args[0], Code::unknown);
   if (call.args[1] == "save") return call.respond(Record{{"save", std::string()}});
   if (call.args[1] == "appendonly") {
-    return call.respond(
-        Record{{"appendonly", std::string(call.services.tree.commons().archive ? "yes" : "no")}});
+    return call.respond(Record{
+        {"appendonly", std::string(call.services.tree.context().store_writer ? "yes" : "no")}});
   }
   call.args.refuse("save or appendonly", call.args[1], Code::unknown);
 }
@@ -104,14 +104,14 @@ void command_docs(Call& call) {
 constexpr auto kCommands = std::to_array<Command>({
     {"hello", "[2|3] [AUTH USER TOKEN] [SETNAME NAME]",
      "Chooses RESP2 or RESP3. `SETNAME` is as in `client`.", "`server version proto mode role`",
-     hello, 0, kAnyNumber, Lane::alone, false, InMulti::queued, true},
-    {"multi", "", "Queues the commands that follow, until `exec`.", "", multi, 0, 0, Lane::alone,
-     false, InMulti::run},
+     hello, 0, kAnyNumber, Pipelining::alone, false, InMulti::queued, true},
+    {"multi", "", "Queues the commands that follow, until `exec`.", "", multi, 0, 0,
+     Pipelining::alone, false, InMulti::run},
     {"exec", "",
      "Runs the queued commands in order. Other clients' commands may come between them.",
-     "`replies`, and then that many; in RESP, an array of them", exec, 0, 0, Lane::alone, false,
-     InMulti::run},
-    {"discard", "", "Forgets the queued commands.", "", discard, 0, 0, Lane::alone, false,
+     "`replies`, and then that many; in RESP, an array of them", exec, 0, 0, Pipelining::alone,
+     false, InMulti::run},
+    {"discard", "", "Forgets the queued commands.", "", discard, 0, 0, Pipelining::alone, false,
      InMulti::run},
     {"select", "0", "Is accepted, and does nothing.", "", select, 1, 1},
     {"echo", "TEXT", "Sends the text back.", "body", echo, 1, 1},

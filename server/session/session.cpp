@@ -22,12 +22,12 @@ size_t bytes_of(const Frame& frame) {
 }
 
 /// A pipeline of ticks that each list their cells would not fit in memory.
-Lane lane_of(const Command* command, const Frame& frame) {
-  if (command == nullptr) return Lane::alone;
+Pipelining pipelining_of(const Command* command, const Frame& frame) {
+  if (command == nullptr) return Pipelining::alone;
   const auto asks_for_cells = [](const auto& word) { return boost::istarts_with(word, "diff="); };
   const bool large =
-      command->lane == Lane::ticks && std::ranges::any_of(frame.words, asks_for_cells);
-  return large ? Lane::alone : command->lane;
+      command->pipelining == Pipelining::ticks && std::ranges::any_of(frame.words, asks_for_cells);
+  return large ? Pipelining::alone : command->pipelining;
 }
 
 size_t digest_of_words(const Words& words) {
@@ -38,7 +38,9 @@ size_t digest_of_words(const Words& words) {
 
 }  // namespace
 
-void refuse_stranger() { throw Refusal(Code::auth, "this daemon needs its token: auth TOKEN"); }
+void refuse_unauthenticated() {
+  throw Refusal(Code::auth, "this daemon needs its token: auth TOKEN");
+}
 
 Session::Session(Services& services, Peer peer, std::function<void()> on_change)
     : services_(services),
@@ -50,7 +52,7 @@ bool Session::has_room() const { return waiting_.empty() && can_start(); }
 
 bool Session::can_start() const {
   return replies_.size() < kPipelineDepth && request_bytes_ < kPipelineBytes &&
-         output_bytes_ < (trusted_ ? limits::kUnreadReplyBytes : limits::kStrangerBytes) &&
+         output_bytes_ < (trusted_ ? limits::kUnreadReplyBytes : limits::kUnauthenticatedBytes) &&
          !paused_;
 }
 
@@ -68,11 +70,11 @@ void Session::accept(Frame frame) {
 void Session::start_waiting() {
   while (!waiting_.empty() && can_start()) {
     const auto& [frame, command, in_transaction] = waiting_.front();
-    const Lane lane = lane_of(command, frame);
-    if (!replies_.empty() && (lane == Lane::alone || lane != lane_)) return;
+    const Pipelining pipelining = pipelining_of(command, frame);
+    if (!replies_.empty() && (pipelining == Pipelining::alone || pipelining != pipelining_)) return;
     if (wait_for_earlier_connection(waiting_.front())) return;
     if (command != nullptr && command->scope == Scope::universe && wait_for_loading(frame)) return;
-    lane_ = lane;
+    pipelining_ = pipelining;
     Waiting next = std::move(waiting_.front());
     waiting_.pop_front();
     start(std::move(next));
@@ -120,10 +122,10 @@ std::function<void()> Session::pause_requests() {
 /// Returns false if there is no need to.
 bool Session::wait_for_loading(const Frame& frame) {
   if (!trusted_) return false;
-  LedgerPtr loading;
+  UniversePtr loading;
   refusal_of([&] {
     const std::string name = universe_for(frame, false);
-    if (!drawing_ || drawing_->universe->name() != name)
+    if (!stroke_batch_ || stroke_batch_->universe->name() != name)
       loading = services_.tree.find_loading(name);
   });
   if (loading) loading->when_loaded(pause_requests());
@@ -181,17 +183,18 @@ bool Session::log_or_replay(const Waiting& request, const Responder& respond) {
 }
 
 void Session::add_stroke(Stroke stroke, const Call& call) {
-  if (drawing_ && (drawing_->first.style() != call.respond.style() ||
-                   drawing_->first.ticket() + drawing_->strokes.size() != call.respond.ticket() ||
-                   drawing_->universe->name() != call.universe_name))
+  if (stroke_batch_ &&
+      (stroke_batch_->first.style() != call.respond.style() ||
+       stroke_batch_->first.ticket() + stroke_batch_->strokes.size() != call.respond.ticket() ||
+       stroke_batch_->universe->name() != call.universe_name))
     flush();
-  if (!drawing_) drawing_ = Drawing{call.universe(), call.respond, {}};
-  drawing_->strokes.push_back(std::move(stroke));
+  if (!stroke_batch_) stroke_batch_ = StrokeBatch{call.universe(), call.respond, {}};
+  stroke_batch_->strokes.push_back(std::move(stroke));
 }
 
 void Session::flush() {
-  if (auto drawing = std::exchange(drawing_, std::nullopt))
-    submit_strokes(*drawing->universe, std::move(drawing->strokes), drawing->first);
+  if (auto batch = std::exchange(stroke_batch_, std::nullopt))
+    submit_strokes(*batch->universe, std::move(batch->strokes), batch->first);
 }
 
 void Session::authenticate(std::string_view token) {
@@ -217,7 +220,7 @@ void Session::start(Waiting request) {
 void Session::run(Waiting request, const Responder& respond) {
   Frame& frame = request.frame;
   const Command* command = request.command;
-  if (!trusted_ && command != nullptr && !command->for_strangers) refuse_stranger();
+  if (!trusted_ && command != nullptr && !command->allowed_before_auth) refuse_unauthenticated();
   if (multi_ && (frame.error || command->in_multi != InMulti::run)) {
     queue(std::move(request));
     return respond(Word{"QUEUED"});

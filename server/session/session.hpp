@@ -11,7 +11,7 @@
 
 namespace lifed {
 
-[[noreturn]] void refuse_stranger();
+[[noreturn]] void refuse_unauthenticated();
 
 /// One client's conversation, with no socket: requests go in, and bytes come out, replies in the
 /// order of their requests.
@@ -78,8 +78,8 @@ class Session : public std::enable_shared_from_this<Session> {
     const Command* command;  ///< Null if there is no such command.
     bool in_transaction = false;
   };
-  struct Drawing {
-    LedgerPtr universe;
+  struct StrokeBatch {
+    UniversePtr universe;
     Responder first;
     Strokes strokes;
   };
@@ -112,7 +112,7 @@ class Session : public std::enable_shared_from_this<Session> {
   bool trusted_;
   int wrong_tokens_ = 0;
   bool paused_ = false;  ///< The next request waits for a universe, or an earlier connection.
-  std::optional<Drawing> drawing_;
+  std::optional<StrokeBatch> stroke_batch_;
 
   /// More than one only after `exec`.
   std::deque<Waiting> waiting_;
@@ -127,7 +127,7 @@ class Session : public std::enable_shared_from_this<Session> {
   /// One for each request under way, and for those done out of turn.
   std::deque<std::optional<std::string>> replies_;
   uint64_t first_ticket_ = 0;
-  Lane lane_ = Lane::alone;
+  Pipelining pipelining_ = Pipelining::alone;
   size_t request_bytes_ = 0;  ///< Of the requests begun since none was under way.
 
   std::deque<std::string> output_;

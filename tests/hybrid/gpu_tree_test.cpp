@@ -246,10 +246,10 @@ TEST(GpuPlacement, ASmallTerritoryIsNotPromisedThePeakRate) {
   const Profile profile{.cells_a_second = 1e12, .bytes = kAmple, .warps = 1056};
   const auto rate = [&](int64_t regions) {
     const int64_t side = regions * kRegionSide;
-    const Territory territory(Board(parse_rule(std::format("B3/S23:T{0},{0}", side))).grid(),
-                              Box::at(0, 0, regions, regions));
+    const GpuArea gpu_area(Board(parse_rule(std::format("B3/S23:T{0},{0}", side))).grid(),
+                           Box::at(0, 0, regions, regions));
     constexpr double kGenerations = 1e6;
-    return kGenerations * territory.cells() / device_time(territory, profile, kGenerations);
+    return kGenerations * gpu_area.cells() / device_time(gpu_area, profile, kGenerations);
   };
   EXPECT_GT(rate(150), 0.85 * profile.cells_a_second);
   EXPECT_LT(rate(18), 0.5 * profile.cells_a_second);

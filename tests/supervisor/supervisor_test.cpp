@@ -29,7 +29,7 @@ struct Worker {
 
 ChildSpec worker(std::string name, Restart restart = Restart::permanent) {
   return {.name = std::move(name),
-          .start = [](const Family& family) { return spawn<Worker>(family.supervisor); },
+          .start = [](const ChildContext& parent) { return spawn<Worker>(parent.supervisor); },
           .restart = restart,
           .confirms_start = true};
 }
@@ -54,15 +54,15 @@ class Supervision : public testing::Test {
   }
 
   /// Posts "done" when it is dropped.
-  Receipt marker() {
-    return make_receipt([this] { events_.post("done"); });
+  Completion marker() {
+    return on_completion([this] { events_.post("done"); });
   }
 
   Lines until(const std::string& last) {
     return events_.until([&](const std::string& event) { return event == last; });
   }
 
-  caf::actor at(std::string_view path) const { return root_.roster->find_path(path).actor; }
+  caf::actor at(std::string_view path) const { return root_.child_table->find_path(path).actor; }
   void crash(std::string_view path) const { caf::anon_send(at(path), Crash{}); }
   void finish(std::string_view path) const { caf::anon_send(at(path), Finish::value); }
 
@@ -94,7 +94,7 @@ TEST_F(Supervision, RestartsOnlyTheChildThatCrashed) {
   EXPECT_THAT(until("restart a"), ElementsAre("crash a", "restart a"));
   EXPECT_TRUE(at("a") != a);
   EXPECT_TRUE(at("b") == b);
-  EXPECT_EQ(root_.roster->find("a").restarts, 1);
+  EXPECT_EQ(root_.child_table->find("a").restarts, 1);
 }
 
 TEST_F(Supervision, RestartsByTheChildsKind) {
@@ -109,7 +109,7 @@ TEST_F(Supervision, RestartsByTheChildsKind) {
   until("crash temporary");
   finish("permanent");
   EXPECT_THAT(until("restart permanent"), ElementsAre("exit permanent", "restart permanent"));
-  EXPECT_EQ(root_.roster->list().size(), 1);
+  EXPECT_EQ(root_.child_table->list().size(), 1);
 }
 
 TEST_F(Supervision, EscalatesOnlyPastTheIntensity) {
@@ -136,16 +136,18 @@ TEST_F(Supervision, OneThatBacksOffNeverGivesUp) {
 }
 
 TEST_F(Supervision, AFailedStartStopsThoseAlreadyStarted) {
-  const ChildSpec broken{
-      .name = "b", .start = [](const Family&) -> caf::actor { throw std::runtime_error("no"); }};
+  const ChildSpec broken{.name = "b", .start = [](const ChildContext&) -> caf::actor {
+                           throw std::runtime_error("no");
+                         }};
   start(over({worker("a"), broken, worker("c")}));
   EXPECT_THAT(until("done"), ElementsAre("start a", "crash b", "stop a", "done"));
 }
 
 TEST_F(Supervision, KillsAChildThatWillNotStop) {
-  start(over({{.name = "a",
-               .start = [](const Family& family) { return spawn<Worker>(family.supervisor, true); },
-               .shutdown = 1ms}}));
+  start(over(
+      {{.name = "a",
+        .start = [](const ChildContext& parent) { return spawn<Worker>(parent.supervisor, true); },
+        .shutdown = 1ms}}));
   until("done");
   ask_to_stop(root_.actor);
   EXPECT_THAT(until("stop a"), ElementsAre("stop a"));
@@ -154,7 +156,7 @@ TEST_F(Supervision, KillsAChildThatWillNotStop) {
 TEST_F(Supervision, ADynamicOneTakesChildrenAndForgetsThemWhenRestarted) {
   start(over({nested("d", {.dynamic = true})}));
   until("done");
-  caf::anon_send(at("d"), Update{.start = {worker("a"), worker("b")}, .receipt = marker()});
+  caf::anon_send(at("d"), Update{.start = {worker("a"), worker("b")}, .completion = marker()});
   until("done");
   caf::anon_send(at("d"), Update{.stop = {"a"}});
   EXPECT_THAT(until("stop d/a"), ElementsAre("stop d/a"));

@@ -70,13 +70,13 @@ TEST(HashLife, ATreeThatSavesLittleBecomesABoardWhenEdited) {
   EXPECT_EQ(digest(edited, {}), digest(wipe(advance(soup, 1), hole, {}).world, {}));
 }
 
-TEST(Race, ALargePatternEarnsATrialOnceItIsCalm) {
+TEST(EngineChooser, ALargePatternEarnsATrialOnceItIsCalm) {
   const auto earns_a_trial = [](double growth, double cells_for_a_byte) {
-    Race race;
+    EngineChooser chooser;
     double cells = 1e6;
     for (int round = 0; round < 8; ++round, cells *= growth)
-      race.add_tiles(1e-3, 32, cells, {cells * growth, cells / cells_for_a_byte});
-    return race.worth_a_trial(race.tiles_generation() * 8000, 0);
+      chooser.add_tiles(1e-3, 32, cells, {cells * growth, cells / cells_for_a_byte});
+    return chooser.worth_a_trial(chooser.tiles_generation() * 8000, 0);
   };
   EXPECT_TRUE(earns_a_trial(1, 0.1));
   EXPECT_FALSE(earns_a_trial(0.9, 0.1));

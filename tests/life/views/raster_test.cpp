@@ -10,7 +10,7 @@ namespace lifed::test {
 namespace {
 
 std::vector<uint8_t> plainly(const Board& board, int shift, const Bounds& pixels) {
-  const Sketch blank{shift, pixels};
+  const Raster blank{shift, pixels};
   std::vector<uint8_t> states(static_cast<size_t>(blank.width()) * blank.height());
   for (const Point cell : cells_of(board)) {
     const Count x = shifted_down(cell.x, shift) - pixels.left;
@@ -21,7 +21,7 @@ std::vector<uint8_t> plainly(const Board& board, int shift, const Bounds& pixels
   return states;
 }
 
-TEST(Sketch, AnyWindowAtAnyScaleShowsJustItsCells) {
+TEST(Raster, AnyWindowAtAnyScaleShowsJustItsCells) {
   Dice dice(1);
   for (const char* name : {"B3/S23", "345/2/7", "B3/S23:T1001,903"}) {
     const Rule rule = parse_rule(name);
@@ -37,8 +37,8 @@ TEST(Sketch, AnyWindowAtAnyScaleShowsJustItsCells) {
       pixels = {pixels.left - dice.between(0, 200), pixels.top - dice.between(0, 200),
                 pixels.right + dice.between(0, 200), pixels.bottom + dice.between(0, 200)};
       const auto expected = plainly(board, shift, pixels);
-      ASSERT_TRUE(sketch(board, shift, pixels, {}).states() == expected) << name << shift;
-      ASSERT_TRUE(sketch(tree, shift, pixels, {}).states() == expected) << name << shift;
+      ASSERT_TRUE(rasterize(board, shift, pixels, {}).states() == expected) << name << shift;
+      ASSERT_TRUE(rasterize(tree, shift, pixels, {}).states() == expected) << name << shift;
     }
   }
 }

@@ -19,7 +19,7 @@ TEST(Token, NothingComesBeforeIt) {
   for (const char* request :
        {"status", "sow 0 0", "info", "subscribe supervision", "multi", "hello 3", "auth open"})
     EXPECT_THAT(client.ask(request), StartsWith("ERR auth: ")) << request;
-  client.send("auth \"open sesame\"\necho " + std::string(2 * limits::kStrangerBytes, 'x') +
+  client.send("auth \"open sesame\"\necho " + std::string(2 * limits::kUnauthenticatedBytes, 'x') +
               "\nstatus\n");
   EXPECT_EQ(client.reply(), "OK");
   EXPECT_THAT(client.reply(), StartsWith("OK lines=1"));
@@ -36,7 +36,7 @@ TEST(Token, AStrangerHasFewTriesFewBytesAndLittleTime) {
   guesser.send("auth a\nauth b\nauth c\nauth secret\n");
   EXPECT_THAT(guesser.rest(), testing::MatchesRegex("(ERR auth: [^\n]*\n){3}"));
   Socket flooder(daemon);
-  flooder.send(std::string(limits::kStrangerBytes + 1, 'x'));
+  flooder.send(std::string(limits::kUnauthenticatedBytes + 1, 'x'));
   EXPECT_THAT(flooder.rest(), StartsWith("ERR limit: "));
   EXPECT_EQ(idle.rest() + idle_browser.rest(), "");
   EXPECT_EQ(known.ask("ping"), "OK");
