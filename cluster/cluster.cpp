@@ -132,21 +132,19 @@ World Cluster::rearrange(const World& world) const {
                   reshape(world, lay_out(all, weigh(world)), budget()));
 }
 
-Revised Cluster::apply(const Effect& effect, const World& world, bool may_spread,
-                       const Budget& budget) const {
+Revised Cluster::apply(const Effect& effect, const World& world, const Budget& budget) const {
   const auto sharded = world.as<ShardedCells>();
   if (sharded && std::holds_alternative<SetEngine>(effect))
     return {world, {{world.population(), 0}}};
-  const bool spreads = may_spread && world.board() != nullptr &&
-                       is_worth_spreading(world, bytes_of(effect, world.rule()));
+  const bool spreads =
+      world.board() != nullptr && is_worth_spreading(world, bytes_of(effect, world.rule()));
   if (!is_local(effect, world.rule()) || (!sharded && !spreads))
     return apply_effect(effect, world, budget);
   try {
     return apply_there(effect, world, budget);
   } catch (const WorkerLost&) {
     budget.spend(0);
-    return apply(effect, sharded && sharded->lost() ? sharded->recovered() : world, may_spread,
-                 budget);
+    return apply(effect, sharded && sharded->lost() ? sharded->recovered() : world, budget);
   }
 }
 

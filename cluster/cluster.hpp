@@ -44,9 +44,8 @@ class Cluster {
 
   /// Lays a board or a spread world out anew over the workers that there are.
   World rearrange(const World& world) const;
-  /// As `apply_effect`. With `may_spread`, a large soup is made on the workers.
-  Revised apply(const Effect& effect, const World& world, bool may_spread,
-                const Budget& budget) const;
+  /// As `apply_effect`. A large soup is made on the workers.
+  Revised apply(const Effect& effect, const World& world, const Budget& budget) const;
   /// As `store::assemble`, but a large checkpoint goes to the workers piece by piece.
   World assemble(const store::Pieces& pieces, const Budget& budget) const;
 

@@ -55,7 +55,6 @@ class ShardsRound final : public Round {
     Remote(ShardHandlePtr from, Writer details)
         : from(std::move(from)), details(std::move(details)) {}
 
-    bool is_remote() const override { return true; }
     bool resume() override { return request && request->done(); }
     void await(std::function<void()> ready) override {
       request.emplace(from->worker, Order::step, from, details, std::move(ready));
@@ -122,6 +121,10 @@ class ClusterEngine final : public Engine {
 
   World adopt(const World& world, const Budget& budget) const override {
     return world.as<ShardedCells>() ? world : local_->adopt(world, budget);
+  }
+
+  Revised apply(const Effect& effect, const World& world, const Budget& budget) const override {
+    return cluster_->apply(effect, world, budget);
   }
 
   bool wants_to_move(const World& world) const override {
@@ -212,10 +215,6 @@ class ClusterEngine final : public Engine {
 
 EnginePtr make_cluster_engine(EnginePtr local, std::shared_ptr<Cluster> cluster) {
   return std::make_shared<ClusterEngine>(std::move(local), std::move(cluster));
-}
-
-bool may_spread(const Engine& engine) {
-  return dynamic_cast<const ClusterEngine*>(&engine) != nullptr;
 }
 
 }  // namespace lifed::cluster

@@ -9,6 +9,4 @@ namespace lifed::cluster {
 /// left to `local`.
 EnginePtr make_cluster_engine(EnginePtr local, std::shared_ptr<Cluster> cluster);
 
-bool may_spread(const Engine& engine);
-
 }  // namespace lifed::cluster

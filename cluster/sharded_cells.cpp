@@ -91,12 +91,12 @@ Shards ShardedCells::shards_left() const {
   return shards_;
 }
 
-World ShardedCells::filed(Recompute recompute) const {
+std::optional<World> ShardedCells::with_recovery(const Recompute& recompute) const {
   const std::scoped_lock lock(mutex_);
-  auto copy = std::make_shared<ShardedCells>(blank_, shards_, std::move(recompute));
+  auto copy = std::make_shared<ShardedCells>(blank_, shards_, recompute);
   std::tie(copy->shard_count_, copy->population_, copy->box_, copy->shard_bytes_) =
       std::tie(shard_count_, population_, box_, shard_bytes_);
-  return {blank_.rule(), blank_.generation(), std::move(copy)};
+  return World(blank_.rule(), blank_.generation(), std::move(copy));
 }
 
 World ShardedCells::recovered() const {
@@ -106,11 +106,7 @@ World ShardedCells::recovered() const {
   Shards survivors = std::exchange(shards_, {});
   lock.unlock();
   survivors.clear();
-  if (!recovered_) {
-    const World world = recompute_();
-    const auto sharded = world.as<ShardedCells>();
-    recovered_ = sharded ? sharded->filed(recompute_) : world;
-  }
+  if (!recovered_) recovered_ = recompute_().with_recovery(recompute_);
   return *recovered_;
 }
 

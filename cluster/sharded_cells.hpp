@@ -29,20 +29,19 @@ class ShardedCells final : public CellStorage {
   size_t bytes() const override { return own_bytes_; }
   size_t bytes_anywhere() const override { return shard_bytes_; }
   std::string_view device() const override { return "workers"; }
+  bool is_on_workers() const override { return true; }
   Board flat(const Box& area, const Budget& budget) const override;
   void for_each_part(const Box& area, const Budget& budget,
                      const PartVisitor& visit) const override;
 
-  /// The rule and the generation.
   size_t shard_count() const { return shard_count_; }
   /// Throws `WorkerLost` unless they are all there.
   Shards shards() const;
   Shards shards_left() const;
   bool lost() const;
 
-  /// The same world, now that it has a place in some universe's history.
-  World filed(Recompute recompute) const;
-  /// Blocks. Throws `WorkerLost` if it has not been filed, and a refusal if there is no room.
+  std::optional<World> with_recovery(const Recompute& recompute) const override;
+  /// Blocks. Throws `WorkerLost` if it has no means of recovery, and a refusal if there is no room.
   World recovered() const;
 
  private:

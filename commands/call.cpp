@@ -77,12 +77,11 @@ void submit_strokes(UniverseState& universe_state, Strokes strokes, const Respon
 }
 
 Effort effort_to_describe(const World& world) {
-  const Board* board = world.board();
-  return board != nullptr && board->region_count() <= 256 ? Effort::instant : Effort::brief;
+  return world.is_flat() && world.flat().region_count() <= 256 ? Effort::instant : Effort::brief;
 }
 
 Effort effort_to_read(const World& world) {
-  if (world.board() == nullptr || world.population() > 1'000'000) return Effort::lengthy;
+  if (!world.is_flat() || world.population() > 1'000'000) return Effort::lengthy;
   return world.population() > 10'000 ? Effort::brief : effort_to_describe(world);
 }
 

@@ -45,7 +45,7 @@ void alive(Call& call) {
     if (board.rule().states > 2) record.push_back({"state", Count(state)});
     return record;
   };
-  call.respond.compute(world.board() != nullptr ? Effort::instant : Effort::brief, look);
+  call.respond.compute(world.is_flat() ? Effort::instant : Effort::brief, look);
 }
 
 void cells(Call& call) {

@@ -6,8 +6,6 @@
 #include <array>
 
 #include "formats/builtins.hpp"
-#include "hybrid/gpu_cells.hpp"
-#include "life/quadtree/quadtree.hpp"
 #include "life/views/raster.hpp"
 #include "server/session/session.hpp"
 
@@ -44,9 +42,7 @@ void view(Call& call) {
   if (args.count_option("after") == Count(commit->serial))
     return call.respond(Record{{"serial", Count(commit->serial)}});
 
-  // Other forms have to be fetched from where they are.
-  const bool at_hand = commit->world.board() != nullptr || commit->world.as<Quadtree>();
-  call.respond.compute(at_hand ? Effort::brief : Effort::lengthy,
+  call.respond.compute(commit->world.is_in_memory() ? Effort::brief : Effort::lengthy,
                        [=, name = call.universe_name, budget = call.services.budget()] {
                          const Raster picture = rasterize(commit->world, shift, pixels, budget);
                          Record record = status_record(name, *commit);
@@ -67,26 +63,9 @@ void view(Call& call) {
 
 List list_regions(const World& world, const Box& area) {
   List list;
-  const auto add = [&](const Box& box, std::string_view kind) {
+  for (const auto& [box, kind] : world.activity(area)) {
     list.text +=
         fmt::format("{} {} {} {} {}\n", box.x.first, box.y.first, box.x.size(), box.y.size(), kind);
-  };
-  const auto resident = world.as<GpuCells>();
-  const Board* board = resident ? &resident->host : world.board();
-  if (board == nullptr) return list;
-  const Grid& grid = world.grid();
-  const Box on_gpu = resident ? resident->gpu_area.regions() : Box();
-  if (!on_gpu.empty()) add(grid.cells_under(on_gpu), "gpu");
-  const std::vector<Point> positions = board->regions_in(area);
-  if (positions.size() > limits::kListedRegions) {
-    throw Refusal(Code::limit, fmt::format("more than {} regions; ask for a smaller area",
-                                           limits::kListedRegions));
-  }
-  for (const Point position : positions) {
-    if (on_gpu.contains(position)) continue;
-    const Box box = grid.region_box(position);
-    const int changing = board->region(position)->changes.rows.size();
-    add(box, changing == 0 ? "asleep" : 2 * changing > box.y.size() ? "dense" : "sparse");
   }
   return list;
 }

@@ -4,18 +4,10 @@
 #include <string_view>
 #include <vector>
 
+#include "life/board/notes.hpp"
 #include "life/board/world.hpp"
 
 namespace lifed {
-
-/// What a file says about its pattern, in words. Each string is one line.
-struct Notes {
-  std::string name;
-  std::string author;
-  std::vector<std::string> comments;
-
-  friend bool operator==(const Notes&, const Notes&) = default;
-};
 
 struct Pattern {
   World world;

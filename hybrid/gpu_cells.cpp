@@ -24,6 +24,12 @@ Board GpuCells::recompute(const World& from, const Budget& budget) const {
   return *recomputed->board;
 }
 
+std::vector<Activity> GpuCells::activity(const Box& area) const {
+  std::vector<Activity> all{{host.grid().cells_under(gpu_area.regions()), "gpu"}};
+  all.append_range(activity_of(host, area, gpu_area.regions()));
+  return all;
+}
+
 Board GpuCells::flat(const Box& area, const Budget& budget) const {
   if (!field) return host;
   auto promise = std::make_shared<std::promise<Board>>();

@@ -20,6 +20,7 @@ struct GpuCells final : CellStorage {
   Bounds bounds() const override { return Bounds::of(host.box() | survey.box); }
   size_t bytes() const override { return host.bytes() + (field ? snapshot.bytes() : 0); }
   std::string_view device() const override { return "cuda"; }
+  std::vector<Activity> activity(const Box& area) const override;
   Board flat(const Box& area, const Budget& budget) const override;
 
   /// Steps to this generation again from an earlier one, once for all readers.

@@ -40,25 +40,6 @@ class PieceWriter {
   const PieceSink& sink_;
 };
 
-void write_rows(const World& world, const Budget& budget, const PieceSink& sink) {
-  PieceWriter pieces(Writer().number(kRows), budget, sink);
-  Wide last_x = 0;
-  Wide last_y = 0;
-  const auto write = [&](const Strip& strip) {
-    Writer& out = pieces.next();
-    if (pieces.fresh()) last_x = last_y = 0;
-    const size_t first = bytes_of(strip.bits).find_first_not_of('\0');
-    const size_t size = bytes_of(strip.bits).find_last_not_of('\0') + 1 - first;
-    const Wide x = strip.x + 8 * first;
-    out.number(x - std::exchange(last_x, x)).number(strip.y - std::exchange(last_y, strip.y));
-    out.text(bytes_of(strip.bits).substr(first, size));
-    for (const PlainRow& age : strip.ages) out.raw(bytes_of(age).substr(first, size));
-  };
-  const Box all = world.grid().box();
-  world.for_each_part(all, budget, [&](const Board& part) { scan(part, all, write); });
-  pieces.flush();
-}
-
 void write_tree(const Quadtree::Squares& squares, const Budget& budget, const PieceSink& sink) {
   PieceWriter leaves(Writer().number(kLeaves), budget, sink);
   for (const Quadtree::Leaf& plane : squares.leaves) leaves.next().raw(bytes_of(plane));
@@ -75,9 +56,25 @@ void write_tree(const Quadtree::Squares& squares, const Budget& budget, const Pi
 }  // namespace
 
 void write_pieces(const World& world, const Budget& budget, const PieceSink& sink) {
-  if (const QuadtreePtr tree = world.as<Quadtree>())
-    return write_tree(tree->squares(), budget, sink);
-  write_rows(world, budget, sink);
+  PieceWriter pieces(Writer().number(kRows), budget, sink);
+  Wide last_x = 0;
+  Wide last_y = 0;
+  const auto write = [&](const Strip& strip) {
+    Writer& out = pieces.next();
+    if (pieces.fresh()) last_x = last_y = 0;
+    const size_t first = bytes_of(strip.bits).find_first_not_of('\0');
+    const size_t size = bytes_of(strip.bits).find_last_not_of('\0') + 1 - first;
+    const Wide x = strip.x + 8 * first;
+    out.number(x - std::exchange(last_x, x)).number(strip.y - std::exchange(last_y, strip.y));
+    out.text(bytes_of(strip.bits).substr(first, size));
+    for (const PlainRow& age : strip.ages) out.raw(bytes_of(age).substr(first, size));
+  };
+  const Box all = world.grid().box();
+  world.read(
+      all, budget,
+      {.read_board = [&](const Board& part) { scan(part, all, write); },
+       .read_tree = [&](const QuadtreePtr& tree) { write_tree(tree->squares(), budget, sink); }});
+  pieces.flush();
 }
 
 World assemble(const Pieces& pieces, const Budget& budget) {

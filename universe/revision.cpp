@@ -1,6 +1,5 @@
 #include "universe/revision.hpp"
 
-#include "cluster/cluster_engine.hpp"
 #include "life/base/stopwatch.hpp"
 
 namespace lifed {
@@ -93,10 +92,7 @@ RevisedCommit revise(const Commit& last, const Effect& effect, const SharedConte
   Commit next = last;
   if (const auto* engine = std::get_if<SetEngine>(&effect))
     next.engine = context.make_engine(engine->name);
-  Revised revised =
-      context.cluster
-          ? context.cluster->apply(effect, last.world, cluster::may_spread(*last.engine), budget)
-          : apply_effect(effect, last.world, budget);
+  Revised revised = last.engine->apply(effect, last.world, budget);
   next.world = next.engine->adopt(revised.world, budget);
   admit(*next.engine, next.world, last, budget.bytes);
   next.revision += revisions_in(effect);
@@ -115,7 +111,7 @@ bool is_strokes(const Edit& edit) {
 
 bool is_slow(std::span<const Edit> batch, const World& world) {
   // A few bytes can describe a great many cells, so reading a pattern always counts.
-  if (world.board() == nullptr || batch.front().read) return true;
+  if (!world.is_flat() || batch.front().read) return true;
   const Effect& first = batch.front().effect;
   if (const auto* wipe = std::get_if<Wipe>(&first)) return wipe->area && is_large(*wipe->area);
   if (const auto* soup = std::get_if<Soup>(&first)) return is_large(soup->area);

@@ -106,11 +106,9 @@ store::Assemble assembler_for(const SharedContext& context) {
 
 void file_if_spread(Commit& commit, const std::shared_ptr<SharedContext>& context,
                     store::Id universe) {
-  if (const auto spread = commit.world.as<cluster::ShardedCells>()) {
-    commit.world = spread->filed([context, universe, moment = head_of(commit).moment] {
-      return recompute(*context, universe, moment);
-    });
-  }
+  commit.world = commit.world.with_recovery([context, universe, moment = head_of(commit).moment] {
+    return recompute(*context, universe, moment);
+  });
 }
 
 }  // namespace lifed

@@ -188,7 +188,7 @@ void Runtime::stop_storing() {
   }
   curator_->stop();
   for (const auto& [universe_state, last] : stored) {
-    if (!last->world.as<cluster::ShardedCells>()) curator_->put_away(universe_state, last);
+    if (!last->world.is_on_workers()) curator_->put_away(universe_state, last);
   }
   wait_for<std::optional<Refusal>>([&](const auto& written) { store_writer.probe(written); });
   store_writer.close();

@@ -1,8 +1,5 @@
 #include "life/board/effect.hpp"
 
-#include "life/board/world_edits.hpp"
-#include "life/quadtree/quadtree.hpp"
-
 namespace lifed {
 namespace {
 
@@ -18,25 +15,28 @@ struct Applier {
   Revised operator()(const Strokes& strokes) const {
     std::vector<Box> areas;
     for (const Stroke& stroke : strokes) {
-      if (world.board() != nullptr) break;
+      if (world.is_flat()) break;
       for (const Point cell : stroke.cells) areas.push_back(Box::at(cell.x, cell.y, 1, 1));
     }
     std::vector<Change> changes;
     const auto edit = [&](const Board& board) {
       return draw(board, strokes, world.population(), changes, budget);
     };
-    return {edit_within(world, areas, edit, budget).world, std::move(changes)};
+    return {world.edit_within(areas, edit, budget).world, std::move(changes)};
   }
 
   Revised operator()(const Wipe& effect) const {
-    if (effect.area) return revised(wipe(world, *effect.area, budget));
+    if (effect.area) {
+      const World after = world.wiped(*effect.area, budget);
+      return revised({after, world.population() - after.population()});
+    }
     return revised({Board(world.rule(), world.generation()), world.population()},
                    std::make_shared<Notes>());
   }
 
   Revised operator()(const Soup& soup) const {
     const auto edit = [&](const Board& board) { return fill(board, soup, budget); };
-    return revised(edit_within(world, {&soup.area, 1}, edit, budget));
+    return revised(world.edit_within({&soup.area, 1}, edit, budget));
   }
 
   Revised operator()(const Paste& effect) const {
@@ -44,17 +44,15 @@ struct Applier {
     const auto edit = [&](const Board& board) {
       return paste(board, effect.cells, effect.corner, effect.transform, budget);
     };
-    return revised(edit_within(world, {&area, 1}, edit, budget));
+    return revised(world.edit_within({&area, 1}, edit, budget));
   }
 
   Revised operator()(const Load& load) const { return revised({load.world, 0}, load.notes); }
 
-  Revised operator()(const Rule& rule) const {
-    return revised({with_rule(world, rule, budget), 0});
-  }
+  Revised operator()(const Rule& rule) const { return revised({world.with_rule(rule, budget), 0}); }
 
   Revised operator()(const SetEngine& /*unused*/) const {
-    return revised({world.as<Quadtree>() ? world : world.flat(budget), 0});
+    return revised({world.in_memory(budget), 0});
   }
 };
 

@@ -2,8 +2,8 @@
 
 #include <variant>
 
-#include "formats/pattern.hpp"
 #include "life/board/edits.hpp"
+#include "life/board/notes.hpp"
 
 // Edits as data. An effect leaves nothing to chance or to the reading of a file, so to apply it
 // again gives the same cells.

@@ -23,27 +23,65 @@ struct Bounds {
   Box within(const Box& box) const;
 };
 
-using PartVisitor = std::function<void(const Board& part)>;
+class Quadtree;
+class World;
+struct Edited;
+struct EditedWorld;
 
-/// Cells that an engine holds in a way of its own, and not as regions. Never modified.
-class CellStorage {
+using PartVisitor = std::function<void(const Board& part)>;
+/// An edit that looks at and changes only the cells within some areas.
+using BoardEdit = std::function<Edited(const Board&)>;
+
+/// Takes a world's cells in whichever of the two exchange formats is cheaper for that world.
+struct CellReader {
+  /// Called for each part, from the top down. The parts need not fit in memory together.
+  PartVisitor read_board;
+  /// Called once, with all of the cells, in place of `read_board`.
+  std::function<void(const std::shared_ptr<const Quadtree>&)> read_tree;
+};
+
+/// A rectangle of the plane, and how it is being stepped: `dense`, `sparse`, `asleep` or `gpu`.
+struct Activity {
+  Box box;
+  std::string_view kind;
+};
+
+/// The activity of a board's regions that overlap `area`, apart from the region positions in
+/// `except`. Throws a `limit` refusal if there are too many.
+std::vector<Activity> activity_of(const Board& board, const Box& area, const Box& except = {});
+
+/// Cells that an engine holds in its own way, and not as a board. They are never modified.
+///
+/// An engine must say how many there are, where they are, and how to get them as a board. All else
+/// has a default that goes through a board, which an engine overrides where it can do better.
+/// `World` describes each function.
+class CellStorage : public std::enable_shared_from_this<CellStorage> {
  public:
   virtual ~CellStorage() = default;
   virtual Count population() const = 0;
   virtual Bounds bounds() const = 0;
-  /// The memory that it takes in this process.
   virtual size_t bytes() const = 0;
+  virtual Board flat(const Box& area, const Budget& budget) const = 0;
+
   virtual size_t bytes_anywhere() const { return bytes(); }
   virtual std::string_view device() const { return "cpu"; }
-  /// See `World::flat`.
-  virtual Board flat(const Box& area, const Budget& budget) const = 0;
-  virtual void for_each_part(const Box& area, const Budget& budget,
-                             const PartVisitor& visit) const {
-    visit(flat(area, budget));
-  }
+  virtual bool is_in_memory() const { return false; }
+  virtual bool is_on_workers() const { return false; }
+  virtual std::vector<Activity> activity(const Box& /*area*/) const { return {}; }
+  virtual void for_each_part(const Box& area, const Budget& budget, const PartVisitor& visit) const;
+  virtual void read(const Box& area, const Budget& budget, const CellReader& reader) const;
+
+  // Each of these returns nothing to have the world do the work on a board.
+
+  virtual std::optional<EditedWorld> edit_within(std::span<const Box> areas, const BoardEdit& edit,
+                                                 const Budget& budget) const;
+  virtual std::optional<World> wiped(const Box& area, const Budget& budget) const;
+  virtual std::optional<World> with_rule(const Rule& rule) const;
+  virtual std::optional<World> with_recovery(const std::function<World()>& recompute) const;
 };
 
-/// A universe at one generation, wherever its cells are. Like a board, it is a value.
+/// A universe's rule and cells at one generation, wherever the cells are: on a board, in a
+/// quadtree, on a GPU or on workers. Like a board, it is a value, and is cheap to copy.
 class World {
  public:
   World() = default;
@@ -58,35 +96,73 @@ class World {
     return storage_ ? storage_->population() : Count(board_.population());
   }
   Bounds bounds() const { return storage_ ? storage_->bounds() : Bounds::of(board_.box()); }
-  size_t bytes() const { return storage_ ? storage_->bytes() : board_.bytes(); }
-  /// With what it takes on other machines.
-  size_t bytes_anywhere() const { return storage_ ? storage_->bytes_anywhere() : board_.bytes(); }
-  std::string_view device() const { return storage_ ? storage_->device() : "cpu"; }
 
-  /// Null unless the cells are held as regions.
-  const Board* board() const { return storage_ ? nullptr : &board_; }
-  /// Null unless they are held in that form.
-  template <class T>
-  std::shared_ptr<const T> as() const {
-    return std::dynamic_pointer_cast<const T>(storage_);
+  // Where the cells are, and so what it costs to read them.
+
+  /// The memory that the cells take in this process.
+  size_t bytes() const { return storage_ ? storage_->bytes() : board_.bytes(); }
+  /// The same, with what they take on other machines.
+  size_t bytes_anywhere() const { return storage_ ? storage_->bytes_anywhere() : board_.bytes(); }
+  /// What `status` shows: `cpu`, `cuda` or `workers`.
+  std::string_view device() const { return storage_ ? storage_->device() : "cpu"; }
+  /// Whether `flat` returns at once, with no work.
+  bool is_flat() const { return !storage_; }
+  /// Whether the cells can be read without waiting for a device or another machine.
+  bool is_in_memory() const { return !storage_ || storage_->is_in_memory(); }
+  bool is_on_workers() const { return storage_ && storage_->is_on_workers(); }
+  /// How the parts of `area` are being stepped. It is empty if the engine has no such parts.
+  std::vector<Activity> activity(const Box& area) const {
+    return storage_ ? storage_->activity(area) : activity_of(board_, area);
   }
 
-  /// A board that is right within `area`, which wraps on a torus. Unless there is a `board()`, this
-  /// takes time, and may block.
+  // Reading. Unless the world is in memory, these block.
+
+  /// A board that is right within `area`, which wraps on a torus.
   Board flat(const Box& area, const Budget& budget = {}) const {
     return storage_ ? storage_->flat(area, budget) : board_;
   }
-  /// The same for an area that does not wrap, as boards of whole regions from the top down. They
-  /// need not fit in memory together.
+  /// All the cells. Throws a `range` refusal if some have no 64-bit address.
+  Board flat(const Budget& budget = {}) const;
+  /// Visits boards of whole regions that cover `area`, from the top down. The area does not wrap.
   void for_each_part(const Box& area, const Budget& budget, const PartVisitor& visit) const {
     storage_ ? storage_->for_each_part(area, budget, visit) : visit(board_);
   }
-  /// All the cells. Throws a `range` refusal if some have no address.
-  Board flat(const Budget& budget = {}) const;
+  /// The same, but a world that is a quadtree is handed over as that, and not flattened.
+  void read(const Box& area, const Budget& budget, const CellReader& reader) const {
+    storage_ ? storage_->read(area, budget, reader) : reader.read_board(board_);
+  }
+  /// The same world with its cells in this process's memory, where any engine can take them over.
+  World in_memory(const Budget& budget) const { return is_in_memory() ? *this : flat(budget); }
+
+  // Editing. Each returns a new world, and throws a refusal if it cannot.
+
+  EditedWorld edit_within(std::span<const Box> areas, const BoardEdit& edit,
+                          const Budget& budget) const;
+  World wiped(const Box& area, const Budget& budget) const;
+  /// The same cells under another rule.
+  World with_rule(const Rule& rule, const Budget& budget) const;
+  /// The same world, which calls `recompute` to get its cells again if their machine is lost.
+  World with_recovery(const std::function<World()>& recompute) const;
+
+  // For engines, which alone may ask how the cells are held.
+
+  /// Null unless the cells are held as a board.
+  const Board* board() const { return storage_ ? nullptr : &board_; }
+  /// Null unless the cells are held in a `Storage`.
+  template <class Storage>
+  std::shared_ptr<const Storage> as() const {
+    return std::dynamic_pointer_cast<const Storage>(storage_);
+  }
 
  private:
-  Board board_;  ///< Blank if there is a form.
+  Board board_;  ///< Only the rule and the generation, if there is a storage.
   std::shared_ptr<const CellStorage> storage_;
+};
+
+/// A world after an edit, and how many cells differ from before.
+struct EditedWorld {
+  World world;
+  Count changed;
 };
 
 }  // namespace lifed

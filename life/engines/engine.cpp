@@ -18,8 +18,26 @@ class InstantRound final : public Round {
   World next_;
 };
 
-void finish(Step& step) {
-  while (!step.resume()) wait_for([&](const auto& ready) { step.await(ready); });
+/// Works at a step until it has to wait. The result is ready when it can go on, or is not valid if
+/// the step has finished.
+std::future<void> work_until_blocked(Step& step) {
+  while (!step.resume()) {
+    const auto ready = std::make_shared<std::promise<void>>();
+    std::future<void> can_resume = ready->get_future();
+    step.await([ready] { ready->set_value(); });
+    if (!is_ready(can_resume)) return can_resume;
+  }
+  return {};
+}
+
+/// Steps that wait for a device or for other machines all start first, and so wait together.
+void finish(std::span<const std::shared_ptr<Step>> steps) {
+  std::vector<std::future<void>> waits;
+  waits.reserve(steps.size());
+  for (const auto& step : steps) waits.push_back(work_until_blocked(*step));
+  for (size_t i = 0; i < steps.size(); ++i) {
+    for (; waits[i].valid(); waits[i] = work_until_blocked(*steps[i])) waits[i].wait();
+  }
 }
 
 }  // namespace
@@ -40,17 +58,8 @@ World advance(const Engine& engine, World world, const Count& generations, const
   while (world.generation() < goal) {
     const auto round = engine.plan(world, goal - world.generation());
     std::vector<std::shared_ptr<Step>> steps;
-    std::vector<std::future<void>> others;
     for (size_t i = 0; i < round->patches().size(); ++i) steps.push_back(round->start(i));
-    // Steps that wait for another machine wait together. The others take turns on this thread.
-    for (const auto& step : steps) {
-      if (step->is_remote())
-        others.push_back(std::async(std::launch::async, finish, std::ref(*step)));
-    }
-    for (const auto& step : steps) {
-      if (!step->is_remote()) finish(*step);
-    }
-    others.clear();
+    finish(steps);
     world = round->reduce(steps);
     budget.spend(world.bytes());
   }

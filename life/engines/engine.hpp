@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "life/board/effect.hpp"
 #include "life/board/scan.hpp"
 #include "life/board/world.hpp"
 
@@ -18,7 +19,6 @@ class Step {
   virtual ~Step() = default;
   /// Works for about a millisecond at most. Returns true when there is no more to do.
   virtual bool resume() = 0;
-  virtual bool is_remote() const { return false; }
   /// Calls `ready`, on any thread, when `resume` is next worth calling.
   virtual void await(std::function<void()> ready) { std::exchange(ready, nullptr)(); }
 };
@@ -47,6 +47,10 @@ class Engine {
   /// Takes a world that did not come from this engine's rounds, as after any edit, and puts it in a
   /// form that suits it. Throws a refusal if there is none.
   virtual World adopt(const World& world, const Budget& budget) const { return world.flat(budget); }
+  /// Applies an edit to one of this engine's worlds.
+  virtual Revised apply(const Effect& effect, const World& world, const Budget& budget) const {
+    return apply_effect(effect, world, budget);
+  }
   /// Throws a refusal if this engine cannot take the world.
   virtual void admit(const World& /*world*/) const {}
   /// The memory that the world takes, with its patches.

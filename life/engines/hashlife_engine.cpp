@@ -233,7 +233,7 @@ World HashLifeEngine::adopt(const World& world, const Budget& budget) const {
                               to_string(world.rule())));
   }
   tidy(world);
-  return world.as<Quadtree>() ? world : world.flat(budget);
+  return world.in_memory(budget);
 }
 
 void HashLifeEngine::tidy(const World& world) const {

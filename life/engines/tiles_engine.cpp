@@ -9,7 +9,6 @@
 #include "life/kernel/kernel.hpp"
 #include "life/kernel/move_ships.hpp"
 #include "life/kernel/window.hpp"
-#include "life/quadtree/quadtree.hpp"
 
 namespace lifed {
 namespace {
@@ -283,7 +282,7 @@ class TilesEngine final : public Engine {
   size_t patch_count(const World& world) const {
     const size_t most = threads_ * kPatchesPerThread;
     const Board* board = world.board();
-    if (board == nullptr) return world.as<Quadtree>() ? std::min<size_t>(threads_, 2) : most;
+    if (board == nullptr) return world.is_in_memory() ? std::min<size_t>(threads_, 2) : most;
     return board->population() == 0 ? 0 : std::min(board->region_count(), most);
   }
 

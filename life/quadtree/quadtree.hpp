@@ -50,6 +50,16 @@ class Quadtree final : public CellStorage {
   Bounds bounds() const override { return bounds_; }
   size_t bytes() const override { return bytes_; }
   Board flat(const Box& area, const Budget& budget) const override;
+  bool is_in_memory() const override { return true; }
+  void read(const Box& /*area*/, const Budget& /*budget*/,
+            const CellReader& reader) const override {
+    reader.read_tree(std::static_pointer_cast<const Quadtree>(shared_from_this()));
+  }
+  std::optional<EditedWorld> edit_within(std::span<const Box> areas, const BoardEdit& edit,
+                                         const Budget& budget) const override;
+  std::optional<World> wiped(const Box& area, const Budget& budget) const override;
+  std::optional<World> with_rule(const Rule& rule) const override;
+
   /// Just the cells within the areas.
   Board flat(std::span<const Box> areas, const Budget& budget) const;
 

@@ -15,6 +15,11 @@ using Leaf = Quadtree::Leaf;
 constexpr int kLeafLevel = Quadtree::kLeafLevel;
 constexpr int kLeafSide = Quadtree::kLeafSide;
 
+QuadtreePtr tree_of(const Board& board, const Budget& budget) {
+  TreeBuilder builder(board.rule().planes(), budget);
+  return builder.finish(builder.add(board), board.rule(), board.generation());
+}
+
 }  // namespace
 
 size_t TreeBuilder::Hash::operator()(const Node& node) const {
@@ -122,9 +127,12 @@ QuadtreePtr TreeBuilder::finish(Square root, const Rule& rule, const Count& gene
 }
 
 QuadtreePtr as_tree(const World& world, const Budget& budget) {
-  if (QuadtreePtr tree = world.as<Quadtree>()) return tree;
-  TreeBuilder builder(world.rule().planes(), budget);
-  return builder.finish(builder.add(world.flat(budget)), world.rule(), world.generation());
+  QuadtreePtr tree;
+  const World whole = world.in_memory(budget);
+  whole.read(world.grid().box(), budget,
+             {.read_board = [&](const Board& board) { tree = tree_of(board, budget); },
+              .read_tree = [&](const QuadtreePtr& own) { tree = own; }});
+  return tree;
 }
 
 }  // namespace lifed

@@ -81,16 +81,11 @@ uint64_t digest(const Board& board) {
   return reduce(total);
 }
 
-uint64_t digest(const World& world, const Budget& budget) {
-  const QuadtreePtr tree = world.as<Quadtree>();
-  if (!tree) {
-    Sum sum = 0;
-    world.for_each_part(world.grid().box(), budget,
-                        [&](const Board& part) { sum += digest(part); });
-    return reduce(sum);
-  }
+namespace {
+
+uint64_t digest(const Quadtree& tree) {
   // The weights of a move by 2^k cells.
-  const int top = tree->squares().level();
+  const int top = tree.squares().level();
   std::vector<uint64_t> across{kAcross};
   std::vector<uint64_t> down{kDown};
   while (std::ssize(across) < top) {
@@ -120,7 +115,17 @@ uint64_t digest(const World& world, const Budget& budget) {
     return reduce(Sum{row(nw, ne)} + times(row(sw, se), down[level - 1]));
   };
   const uint64_t corner = times(power(times(across.back(), down.back()), -1), kDown);
-  return times(tree->fold<uint64_t>(of_leaf, of_node), corner);
+  return times(tree.fold<uint64_t>(of_leaf, of_node), corner);
+}
+
+}  // namespace
+
+uint64_t digest(const World& world, const Budget& budget) {
+  Sum sum = 0;
+  world.read(world.grid().box(), budget,
+             {.read_board = [&](const Board& part) { sum += digest(part); },
+              .read_tree = [&](const QuadtreePtr& tree) { sum = digest(*tree); }});
+  return reduce(sum);
 }
 
 }  // namespace lifed

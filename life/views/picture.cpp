@@ -116,12 +116,15 @@ Picture picture_of(const World& world, int most, const Budget& budget) {
     return picture;
   }
   Shares shares(picture);
+  const Box area = cells.within(grid.box());
+  const auto add_part = [&](const Board& part) { shares.add(part, area, origin); };
   // A tree's squares line up with the pixels only on the unbounded plane.
-  if (const QuadtreePtr tree = world.as<Quadtree>(); tree && grid == Grid()) {
-    shares.add(tree->squares());
+  if (grid == Grid()) {
+    world.read(area, budget, {.read_board = add_part, .read_tree = [&](const QuadtreePtr& tree) {
+                                shares.add(tree->squares());
+                              }});
   } else {
-    const Box area = cells.addresses();
-    world.for_each_part(area, budget, [&](const Board& part) { shares.add(part, area, origin); });
+    world.for_each_part(area, budget, add_part);
   }
   picture.values = shares.densities();
   return picture;

@@ -140,12 +140,13 @@ Bounds cells_under(const Bounds& pixels, int shift) {
 Raster rasterize(const World& world, int shift, const Bounds& pixels, const Budget& budget) {
   Raster out{shift, pixels, shift == 0 ? world.rule().planes() : 1};
   RasterWriter writer(out);
-  if (const QuadtreePtr tree = world.as<Quadtree>()) {
-    writer.draw(tree->squares());
-  } else if (const Box area = cells_under(pixels, shift).within(world.grid().box());
-             !area.empty()) {
-    world.for_each_part(area, budget, [&](const Board& part) { writer.draw(part, area); });
-  }
+  const Box area = cells_under(pixels, shift).within(world.grid().box());
+  const auto draw_part = [&](const Board& part) {
+    if (!area.empty()) writer.draw(part, area);
+  };
+  world.read(area, budget, {.read_board = draw_part, .read_tree = [&](const QuadtreePtr& tree) {
+                              writer.draw(tree->squares());
+                            }});
   return out;
 }
 

@@ -161,7 +161,7 @@ class Differences final : public Subscription {
         });
     cells_ = fetch->get_future();
     const Effort effort =
-        current_->world.board() != nullptr ? effort_to_describe(current_->world) : Effort::lengthy;
+        current_->world.is_flat() ? effort_to_describe(current_->world) : Effort::lengthy;
     if (effort == Effort::instant) {
       (*fetch)();
     } else {

@@ -4,7 +4,6 @@
 #include "life/analysis/settle.hpp"
 #include "life/base/simd.hpp"
 #include "life/board/edits.hpp"
-#include "life/board/world_edits.hpp"
 #include "life/engines/engine_chooser.hpp"
 #include "life/engines/hashlife_engine.hpp"
 #include "life/views/digest.hpp"
@@ -53,8 +52,9 @@ TEST(HashLife, AGiantTakesEditsAsATree) {
     file += fmt::format("{0} {1} {1} {1} {1}\n", level, level - 3);
   const World giant = read_pattern(file).world;
   EXPECT_EQ(giant.population(), Count(1) << 76);
-  const EditedWorld wiped = wipe(giant, Box::at(1, -(1LL << 50), 1LL << 50, 1LL << 51), {});
-  EXPECT_EQ(wiped.changed, (Count(1) << 75) - (Count(1) << 38));
+  const Revised wiped =
+      apply_effect(Wipe{Box::at(1, -(1LL << 50), 1LL << 50, 1LL << 51)}, giant, {});
+  EXPECT_EQ(wiped.changes.front().changed, (Count(1) << 75) - (Count(1) << 38));
   EXPECT_EQ(cells_of(wiped.world.flat(Box::at(-1, 0, 9, 9))), (Cells{{0, 1}, {0, 2}}));
   EXPECT_EQ(digest(read_pattern(write_pattern(wiped.world, "mc")).world, {}),
             digest(wiped.world, {}));
@@ -65,9 +65,9 @@ TEST(HashLife, AGiantTakesEditsAsATree) {
 TEST(HashLife, ATreeThatSavesLittleBecomesABoardWhenEdited) {
   const Board soup = fill(Board(), {Box::at(0, 0, 1000, 1000), 0.5, 1, {}}, {}).board;
   const Box hole = Box::at(5, 5, 20, 20);
-  const World edited = wipe(hashed(soup, 1), hole, {}).world;
+  const World edited = hashed(soup, 1).wiped(hole, {});
   EXPECT_NE(edited.board(), nullptr);
-  EXPECT_EQ(digest(edited, {}), digest(wipe(advance(soup, 1), hole, {}).world, {}));
+  EXPECT_EQ(digest(edited, {}), digest(World(advance(soup, 1)).wiped(hole, {}), {}));
 }
 
 TEST(EngineChooser, ALargePatternEarnsATrialOnceItIsCalm) {

@@ -1,4 +1,4 @@
-#include "life/board/world_edits.hpp"
+// Edits of a quadtree that keep it a quadtree.
 
 #include <map>
 
@@ -115,49 +115,39 @@ class TreeEditor {
   std::map<std::tuple<int, Id, Count, Count, Count, Count>, Id> clipped_;
 };
 
-/// The world's tree, if it is to be edited as one. That takes time for all of its squares, each
-/// time, so a large one that saves little memory becomes a board.
-QuadtreePtr tree_to_edit(const World& world, const Budget& budget) {
+/// An edit of a tree takes time for all of its squares, each time. So a large tree that saves
+/// little memory is better turned into a board, whose later edits are quick.
+bool is_worth_keeping(const Quadtree& tree, const Budget& budget) {
   constexpr size_t kQuickBytes = 64 << 10;
   constexpr size_t kWorthwhileSaving = 16;
-  QuadtreePtr tree = world.as<Quadtree>();
-  if (!tree || tree->bytes() < kQuickBytes) return tree;
-  const size_t most = std::min(kWorthwhileSaving * tree->bytes(), budget.bytes / 16);
-  return tree->fits_a_board(static_cast<double>(most)) ? nullptr : tree;
+  if (tree.bytes() < kQuickBytes) return true;
+  const size_t most = std::min(kWorthwhileSaving * tree.bytes(), budget.bytes / 16);
+  return !tree.fits_a_board(static_cast<double>(most));
 }
 
 }  // namespace
 
-EditedWorld edit_within(const World& world, std::span<const Box> areas,
-                        const std::function<Edited(const Board&)>& edit, const Budget& budget) {
-  const QuadtreePtr tree = tree_to_edit(world, budget);
-  const Board before = tree ? tree->flat(areas, budget) : world.flat(budget);
-  Edited edited = edit(before);
-  if (!tree) return {std::move(edited.board), edited.changed};
-  TreeEditor editor(*tree, budget);
+std::optional<EditedWorld> Quadtree::edit_within(std::span<const Box> areas, const BoardEdit& edit,
+                                                 const Budget& budget) const {
+  if (!is_worth_keeping(*this, budget)) return std::nullopt;
+  const Board before = flat(areas, budget);
+  const Edited edited = edit(before);
+  TreeEditor editor(*this, budget);
   editor.flip(before);
   editor.flip(edited.board);
-  return {editor.finish(), edited.changed};
+  return EditedWorld{editor.finish(), edited.changed};
 }
 
-EditedWorld wipe(const World& world, const Box& area, const Budget& budget) {
-  World after;
-  if (const QuadtreePtr tree = tree_to_edit(world, budget)) {
-    TreeEditor editor(*tree, budget);
-    editor.clear(area);
-    after = editor.finish();
-  } else {
-    Editor editor(world.flat(budget), budget);
-    editor.wipe(area);
-    after = std::move(editor).finish().board;
-  }
-  return {after, world.population() - after.population()};
+std::optional<World> Quadtree::wiped(const Box& area, const Budget& budget) const {
+  if (!is_worth_keeping(*this, budget)) return std::nullopt;
+  TreeEditor editor(*this, budget);
+  editor.clear(area);
+  return editor.finish();
 }
 
-World with_rule(const World& world, const Rule& rule, const Budget& budget) {
-  const QuadtreePtr tree = world.as<Quadtree>();
-  if (!tree || !comparable(rule, world.rule())) return with_rule(world.flat(budget), rule, budget);
-  return world_of(std::make_shared<Quadtree>(rule, world.generation(), tree->squares()));
+std::optional<World> Quadtree::with_rule(const Rule& rule) const {
+  if (!comparable(rule, rule_)) return std::nullopt;
+  return world_of(std::make_shared<Quadtree>(rule, generation_, squares_));
 }
 
 }  // namespace lifed
