@@ -75,11 +75,11 @@ void Recorder::sample(const World& world) {
 
 void Recorder::finish(const World& world, const Notes& notes) {
   if (options_.output) {
-    const int states = world.rule().states;
     const std::string bytes =
-        format_ == "gif"   ? write_gif(frames_, states)
-        : format_ == "png" ? write_png(PackedPicture(picture_of(world, kPngSide, budget_)), states)
-                           : write_pattern(world, format_, notes, budget_);
+        format_ == "gif" ? write_gif(frames_, world.rule())
+        : format_ == "png"
+            ? write_png(PackedPicture(picture_of(world, kPngSide, budget_)), world.rule())
+            : write_pattern(world, format_, notes, budget_);
     write_file(*options_.output, gzipped_ ? std::string_view(gzip(bytes)) : bytes);
   }
   if (options_.series && !series_.flush())

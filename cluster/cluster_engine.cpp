@@ -20,7 +20,7 @@ class ShardsRound final : public Round {
     const bool restless =
         std::ranges::any_of(shards_, [](const Shard& shard) { return shard.summary->restless; });
     generations_ =
-        restless ? std::min<Count>(wanted, Window::longest_visit(world_.grid())) : wanted;
+        restless ? std::min<Count>(wanted, Window::longest_visit(world_.rule())) : wanted;
     for (size_t i = 0; i < shards_.size(); ++i) patches_.push_back(patch_of(i));
   }
 

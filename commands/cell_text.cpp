@@ -16,7 +16,7 @@ void append_cells(std::string& out, std::span<const Point> cells, CellStyle styl
     out += style.before;
     out.append(x.data(), x.size()) += style.between;
     out.append(y.data(), y.size());
-    if (board.rule().states > 2) out += style.between + std::to_string(board.state(cell));
+    if (board.rule().states() > 2) out += style.between + std::to_string(board.state(cell));
     out += style.after;
   }
 }

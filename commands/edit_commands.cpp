@@ -111,7 +111,7 @@ void paste(Call& call) {
   auto read = [data = std::move(args[data_last ? 2 : 0]), corner,
                transform = parse_transform(args.option("transform").value_or("identity"))](
                   const World& world, const Budget& budget) {
-    const Pattern pattern = read_pattern(data, {budget, {}, world.rule().states});
+    const Pattern pattern = read_pattern(data, {budget, {}, world.rule().unbounded()});
     return Paste{pattern.world.flat(budget), corner, transform};
   };
   submit_edit(call, {.read = std::move(read)});

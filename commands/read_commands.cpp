@@ -42,7 +42,7 @@ void alive(Call& call) {
     const int state = board.state(cell);
     Record record{{"alive", Count(state != 0 ? 1 : 0)},
                   {"neighbours", Count(std::popcount(board.around(cell)))}};
-    if (board.rule().states > 2) record.push_back({"state", Count(state)});
+    if (board.rule().states() > 2) record.push_back({"state", Count(state)});
     return record;
   };
   call.respond.compute(world.is_flat() ? Effort::instant : Effort::brief, look);

@@ -48,7 +48,7 @@ void view(Call& call) {
                          Record record = status_record(name, *commit);
                          record.insert(record.end(),
                                        {{"serial", Count(commit->serial)},
-                                        {"states", Count(commit->world.rule().states)},
+                                        {"states", Count(commit->world.rule().states())},
                                         {"area", cells_under(pixels, shift)},
                                         {"planes", Count(picture.planes)}});
                          if (const auto& run = commit->run) {

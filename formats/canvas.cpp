@@ -14,22 +14,10 @@ constexpr int kMostCellPixels = 16;
 /// Cells that are at least this many pixels wide have a gap between them.
 constexpr int kSeparatedCellPixels = 6;
 
-constexpr Colour kGround{16, 20, 24};
-constexpr Colour kLife{110, 231, 120};
-constexpr Colour kFirstDying{240, 190, 70};
-constexpr Colour kLastDying{110, 30, 50};
-
 /// The shades of density run evenly from the ground to the colour of life. The darkest few are not
 /// used, so that a lone glider in a vast picture can still be seen.
 constexpr int kBrightestShade = 31;
 constexpr int kFaintestShade = 7;
-
-Colour blend(Colour from, Colour to, int step, int steps) {
-  const auto channel = [&](uint8_t Colour::* part) {
-    return static_cast<uint8_t>(from.*part + (to.*part - from.*part) * step / steps);
-  };
-  return {channel(&Colour::red), channel(&Colour::green), channel(&Colour::blue)};
-}
 
 /// The square root makes up for the gamma of a screen, so that light is in proportion to density.
 uint8_t shade_of(int density, int greatest) {
@@ -75,7 +63,7 @@ Picture PackedPicture::picture() const {
   return picture;
 }
 
-Canvas::Canvas(std::span<const PackedPicture> frames, int states, int most) {
+Canvas::Canvas(std::span<const PackedPicture> frames, const Rule& rule, int most) {
   for (const PackedPicture& frame : frames) shift_ = std::max(shift_, frame.shift());
   for (;; ++shift_) {
     view_ = view_of(frames, shift_);
@@ -89,15 +77,14 @@ Canvas::Canvas(std::span<const PackedPicture> frames, int states, int most) {
   scale_ = std::clamp(most / 2 / std::max(columns_, rows_), 1, kMostCellPixels);
 
   if (shift_ == 0) {
-    palette_ = {kGround, kLife};
-    for (int state = 2; state < states; ++state)
-      palette_.push_back(blend(kFirstDying, kLastDying, state - 2, std::max(1, states - 3)));
-    colour_of_value_.resize(states);
+    for (int state = 0; state < rule.states(); ++state)
+      palette_.push_back(rule.automaton().colour(state));
+    colour_of_value_.resize(rule.states());
     std::ranges::iota(colour_of_value_, 0);
     return;
   }
   for (int shade = 0; shade <= kBrightestShade; ++shade)
-    palette_.push_back(blend(kGround, kLife, shade, kBrightestShade));
+    palette_.push_back(blend(kDeadColour, kLiveColour, shade, kBrightestShade));
   // The densest pixel of all frames is the brightest, so that a sparse pattern is not dim.
   uint16_t greatest = 0;
   for (const PackedPicture& frame : frames)

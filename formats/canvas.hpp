@@ -21,12 +21,6 @@ class PackedPicture {
   std::vector<uint8_t> deflated_;
 };
 
-struct Colour {
-  uint8_t red;
-  uint8_t green;
-  uint8_t blue;
-};
-
 /// One view, scale and palette for some frames of a universe.
 ///
 /// If each cell can have a pixel, cells are coloured by state, and a small pattern is enlarged to
@@ -34,8 +28,8 @@ struct Colour {
 /// pixel if `most` leaves room for it.
 class Canvas {
  public:
-  /// The canvas has at most `most` pixels a side. `states` is the rule's number of states.
-  Canvas(std::span<const PackedPicture> frames, int states, int most);
+  /// The canvas has at most `most` pixels a side. The rule gives the states their colours.
+  Canvas(std::span<const PackedPicture> frames, const Rule& rule, int most);
 
   int width() const { return columns_ * scale_; }
   int height() const { return rows_ * scale_; }

@@ -12,8 +12,8 @@ constexpr int kFrameCentiseconds = 8;
 
 }  // namespace
 
-std::string write_png(const PackedPicture& frame, int states) {
-  const Canvas canvas({&frame, 1}, states, kPngSide);
+std::string write_png(const PackedPicture& frame, const Rule& rule) {
+  const Canvas canvas({&frame, 1}, rule, kPngSide);
   const std::vector<uint8_t> pixels = canvas.draw(frame);
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
@@ -31,7 +31,7 @@ std::string write_png(const PackedPicture& frame, int states) {
   return bytes;
 }
 
-std::string write_gif(std::span<const PackedPicture> frames, int states) {
+std::string write_gif(std::span<const PackedPicture> frames, const Rule& rule) {
   std::string bytes;
   const auto append = [](GifFileType* file, const GifByteType* data, int size) {
     static_cast<std::string*>(file->UserData)->append(data, data + size);
@@ -45,7 +45,7 @@ std::string write_gif(std::span<const PackedPicture> frames, int states) {
       throw std::runtime_error("cannot make a GIF: error " + std::to_string(gif->Error));
   };
 
-  const Canvas canvas(frames, states, kGifSide);
+  const Canvas canvas(frames, rule, kGifSide);
   std::vector<GifColorType> palette;
   for (const auto [red, green, blue] : canvas.palette()) palette.push_back({red, green, blue});
   const int bits = GifBitSize(static_cast<int>(palette.size()));

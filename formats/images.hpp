@@ -11,9 +11,9 @@ namespace lifed {
 inline constexpr int kPngSide = 2048;
 inline constexpr int kGifSide = 1024;
 
-std::string write_png(const PackedPicture& frame, int states);
+std::string write_png(const PackedPicture& frame, const Rule& rule);
 
 /// An animation that loops. Its view holds every frame.
-std::string write_gif(std::span<const PackedPicture> frames, int states);
+std::string write_gif(std::span<const PackedPicture> frames, const Rule& rule);
 
 }  // namespace lifed

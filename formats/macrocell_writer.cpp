@@ -16,7 +16,7 @@ constexpr int kLeafLevel = Quadtree::kLeafLevel;
 class SquareWriter {
  public:
   SquareWriter(fmt::memory_buffer& text, const Quadtree& tree)
-      : text_(text), pictures_(tree.rule().states == 2) {
+      : text_(text), pictures_(tree.rule().states() == 2) {
     if (pictures_) pictures_written_.reserve(4 * tree.squares().leaves.size());
   }
 

@@ -24,8 +24,8 @@ struct ReadOptions {
   Budget budget{};
   /// Stands in for the file's own rule.
   std::optional<Rule> rule;
-  /// How many states a file that names no rule may use.
-  int states = 2;
+  /// The rule of a file that names none.
+  Rule default_rule{};
 };
 
 /// Reads a file's bytes, in any format and gzipped or not, or the name of a built-in pattern.

@@ -13,7 +13,7 @@ FileRule::FileRule(const Source& source, std::optional<std::string_view> text,
     if (!options.rule)
       source.refuse(where != nullptr ? where : text->data(), refusal.what(), refusal.code());
   }
-  if (!text) rule_.rule.states = options.states;
+  if (!text) rule_.rule = options.default_rule;
   if (options.rule) rule_.rule = *options.rule;
   grid_ = rule().grid.box();
 }
@@ -24,7 +24,7 @@ int FileRule::state(int written, const char* where) const {
   if (marked() && written == kWall) {
     source_.refuse(where, "this cell is a wall (state 6), which two states cannot stand for");
   }
-  const int states = marked() ? kMarkedStates : rule().states;
+  const int states = marked() ? kMarkedStates : rule().states();
   if (written >= states) {
     source_.refuse(
         where, fmt::format("this cell has state {}, but the rule has {} states", written, states));

@@ -90,10 +90,10 @@ class DeviceRound final : public Round {
     if (index > 0) return around_->start(index - 1);
     const auto work = [from = cells_, generations = generations_](gpu::Device& device) {
       const GpuArea& gpu_area = from->gpu_area;
-      const Rule& rule = from->host.rule();
+      const auto [birth, survival] = *from->host.rule().automaton().counts();
       const gpu::Field before = from->field ? *from->field : gpu_area.upload(device, from->host);
       gpu_area.write_margins(device, before, from->host);
-      const gpu::Field after = device.step(before, {rule.birth, rule.survival}, generations);
+      const gpu::Field after = device.step(before, {birth, survival}, generations);
       return Stepped{after, gpu_area.survey(device, after), gpu_area.read_rims(device, after)};
     };
     return std::make_unique<DeviceStep<Stepped>>(cells_->lease, work);

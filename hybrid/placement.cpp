@@ -64,7 +64,8 @@ double generation_time(const GpuArea& gpu_area, const Profile& profile) {
 std::optional<Candidate> find_candidate(const Board& board, int threads, size_t bytes,
                                         bool forced) {
   const Grid& grid = board.grid();
-  if (!board.rule().is_life_like() || grid.has_seams()) return std::nullopt;
+  if (board.rule().states() > 2 || !board.rule().automaton().counts() || grid.has_seams())
+    return std::nullopt;
   Work dense;
   bool near_the_end = false;
   board.restless().for_each([&](Point at, const RegionPtr& region) {

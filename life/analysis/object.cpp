@@ -18,38 +18,6 @@ void put_gap(std::string& code, size_t columns) {
       columns < 4 ? std::array{"", "0", "w", "x"}[columns] : std::string{'y', kDigits[columns - 4]};
 }
 
-/// A linear map of the plane, given by where it takes a step right and a step down.
-struct Symmetry {
-  Point right;
-  Point down;
-
-  Point operator()(Point at) const {
-    return {at.x * right.x + at.y * down.x, at.x * right.y + at.y * down.y};
-  }
-
-  /// The image of some neighbours. Those that it takes out of the block are left out.
-  Block of_block(Block block) const {
-    Block image = 0;
-    for (int i = 0; i < 9; ++i) {
-      const auto [x, y] = (*this)({i % 3 - 1, i / 3 - 1});
-      if ((block & bit_at(i % 3 - 1, i / 3 - 1)) != 0 && std::abs(x) <= 1 && std::abs(y) <= 1)
-        image |= bit_at(static_cast<int>(x), static_cast<int>(y));
-    }
-    return image;
-  }
-
-  bool preserves(const Rule& rule) const {
-    if (of_block(rule.neighbours()) != rule.neighbours()) return false;
-    // Only a MAP can treat a neighbourhood and its image differently.
-    if (!rule.transitions || rule.transitions->spelling.map.empty()) return true;
-    const Table& table = rule.transitions->table;
-    for (Block block = 0; block < table.size(); ++block) {
-      if (table[block] != table[of_block(block)]) return false;
-    }
-    return true;
-  }
-};
-
 /// The rotations and reflections under which a rule is the same: the square's eight, the hexagon's
 /// twelve, or as few as one for a MAP.
 std::vector<Symmetry> symmetries_of(const Rule& rule) {
@@ -59,7 +27,8 @@ std::vector<Symmetry> symmetries_of(const Rule& rule) {
   std::vector<Symmetry> symmetries;
   for (const Point right : steps) {
     for (const Point down : steps) {
-      if (const Symmetry map{right, down}; map.preserves(rule)) symmetries.push_back(map);
+      if (const Symmetry map{right, down}; rule.automaton().has_symmetry(map))
+        symmetries.push_back(map);
     }
   }
   return symmetries;

@@ -140,6 +140,7 @@ std::optional<std::vector<Object>> objects_if_settled(const Board& board, const 
 }  // namespace
 
 std::optional<uint64_t> time_to_settle(const Board& board, uint64_t limit, const Budget& budget) {
+  board.rule().require_range_one("settle");
   std::optional<uint64_t> time;
   if (board.grid() != Grid()) {
     time = time_to_cycle(board, limit, budget);
@@ -150,6 +151,7 @@ std::optional<uint64_t> time_to_settle(const Board& board, uint64_t limit, const
 }
 
 std::vector<std::pair<std::string, uint64_t>> census(const Board& board, const Budget& budget) {
+  board.rule().require_range_one("census");
   const auto objects = objects_if_settled(board, budget);
   if (!objects)
     throw Refusal(Code::pattern,

@@ -5,7 +5,7 @@
 #include "life/base/bits.hpp"
 #include "life/base/limits.hpp"
 #include "life/base/refusal.hpp"
-#include "life/kernel/kernel.hpp"
+#include "life/board/tally.hpp"
 
 namespace lifed {
 namespace {
@@ -39,10 +39,10 @@ Editor::Editor(const Board& board, const Budget& budget)
 }
 
 int Editor::set(Wide x, Wide y, int state) {
-  if (state >= before_.rule().states) {
+  if (state >= before_.rule().states()) {
     throw Refusal(Code::range,
                   fmt::format("cell {} {} cannot have state {}: {} has {} states", x, y, state,
-                              to_string(before_.rule()), before_.rule().states));
+                              to_string(before_.rule()), before_.rule().states()));
   }
   const Place place = locate(x, y);
   const int before =

@@ -68,7 +68,7 @@ Edited draw(const Board& board, std::span<const Stroke> strokes, Count populatio
   for (const Stroke& stroke : strokes) {
     cells.clear();
     for (const Point cell : stroke.cells) cells.push_back(board.grid().resolve(cell.x, cell.y));
-    if (stroke.state < board.rule().states)
+    if (stroke.state < board.rule().states())
       std::erase_if(cells, [&](Point cell) { return !board.holds(board.grid().region_of(cell)); });
     // In reading order, the editor is done with each band of regions before it opens the next.
     std::ranges::sort(cells);

@@ -1,6 +1,6 @@
 #include "life/board/region.hpp"
 
-#include "life/kernel/kernel.hpp"
+#include "life/board/tally.hpp"
 #include "life/rules/rule.hpp"
 
 namespace lifed {

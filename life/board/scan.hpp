@@ -52,7 +52,7 @@ struct ReapAndSowLists {
 };
 
 inline bool comparable(const Rule& a, const Rule& b) {
-  return a.grid == b.grid && a.states == b.states;
+  return a.grid == b.grid && a.states() == b.states();
 }
 
 /// The cells that differ between two boards whose rules are `comparable`, a part at a time. One

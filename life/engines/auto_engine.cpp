@@ -28,7 +28,7 @@ bool near_the_end(const Board& board) {
   board.restless().for_each([&](Point at, const RegionPtr& /*region*/) {
     near = near || grid.x.region_overflows(at.x) || grid.y.region_overflows(at.y);
   });
-  return near && grid == Grid();
+  return near && HashLifeEngine::can_step(board.rule());
 }
 
 /// Tells `on_end` how long another round took, and what came of it.
@@ -83,7 +83,7 @@ class AutoEngine final : public Engine {
     state_->chooser = {};
     hashlife_.tidy(world);
     const QuadtreePtr tree = world.as<Quadtree>();
-    const bool flatten = tree && (world.grid() != Grid() ||
+    const bool flatten = tree && (!HashLifeEngine::can_step(world.rule()) ||
                                   (tree->flat_bytes() < kSmallBytes && can_flatten(*tree)));
     return flatten ? world.flat(budget) : world;
   }
@@ -95,7 +95,7 @@ class AutoEngine final : public Engine {
     if (board != nullptr && near_the_end(*board)) return hashlife_.plan(world, wanted);
     if (board == nullptr || wanted < kLongTick || board->population() == 0)
       return tiles_->plan(world, wanted);
-    if (world.grid() != Grid()) return plan_for_bounded(*board, wanted);
+    if (!HashLifeEngine::can_step(world.rule())) return plan_skipping_cycles(*board, wanted);
 
     const EngineChooser& chooser = state_->chooser;
     const double generation = chooser.tiles_generation();
@@ -131,7 +131,7 @@ class AutoEngine final : public Engine {
 
   bool can_flatten(const Quadtree& tree) const { return tree.fits_a_board(memory_ / 4); }
 
-  std::unique_ptr<Round> plan_for_bounded(Board board, const Count& wanted) const {
+  std::unique_ptr<Round> plan_skipping_cycles(Board board, const Count& wanted) const {
     const auto& period = state_->cycle.see(board);
     if (!period || wanted < *period) return tiles_->plan(board, wanted);
     board.skip_cycles(wanted - wanted % *period);

@@ -29,7 +29,7 @@ class CellsRound final : public Round {
         generations_(cells_.empty() ? wanted : 1) {
     states_.reserve(cells_.size());
     for (const Point cell : cells_)
-      states_.emplace(cell, board_.rule().states == 2 ? 1 : board_.state(cell));
+      states_.emplace(cell, board_.rule().states() == 2 ? 1 : board_.state(cell));
   }
 
   std::span<const Point> patches() const override { return cells_; }
@@ -49,10 +49,8 @@ class CellsRound final : public Round {
       refuse_births_past_the_end(cell.position);
     }
     for (const auto& [cell, count] : votes) {
-      // Some rules also ask where the votes came from.
-      const bool born = rule.transitions ? rule.next(0, around(cell.x, cell.y)) == 1
-                                         : (rule.birth >> count & 1) != 0;
-      if (born) next.emplace_back(cell, 1);
+      const int state = counts_ ? counts_->birth >> count & 1 : next_state_at(cell.x, cell.y);
+      if (state != 0) next.emplace_back(cell, state);
     }
     // Sown afresh, every cell counts as changing: this engine proves no periods for another to use.
     std::ranges::sort(next);
@@ -71,9 +69,10 @@ class CellsRound final : public Round {
       round.board_.grid().for_each_neighbour(position, [&](Point neighbour, Block bit) {
         const int theirs = round.state_of(neighbour);
         alive |= theirs == 1 ? bit : 0;
-        if (theirs == 0 && state == 1) sow.push_back(neighbour);
+        if (theirs == 0 && (state == 1 || !round.counts_)) sow.push_back(neighbour);
       });
-      next_state = round.board_.rule().next(state, alive);
+      next_state = round.counts_ ? round.board_.rule().next(state, alive)
+                                 : round.next_state_at(position.x, position.y);
       return true;
     }
 
@@ -88,13 +87,11 @@ class CellsRound final : public Round {
     return found == states_.end() ? 0 : found->second;
   }
 
-  Block around(Wide x, Wide y) const {
-    Block block = 0;
-    for (int i = 0; i < 9; ++i) {
-      const auto near = board_.grid().find_near(x + i % 3 - 1, y + i / 3 - 1);
-      if (near && state_of(*near) == 1) block |= bit_at(i % 3 - 1, i / 3 - 1);
-    }
-    return block;
+  int next_state_at(Wide x, Wide y) const {
+    return board_.rule().next_state([&](int dx, int dy) {
+      const auto near = board_.grid().find_near(x + dx, y + dy);
+      return near ? state_of(*near) : 0;
+    });
   }
 
   /// A vote for a cell past 64-bit addresses has nowhere to go, so those are counted here.
@@ -109,7 +106,7 @@ class CellsRound final : public Round {
       const Wide x = Wide{cell.x} + i % 3 - 1;
       const Wide y = Wide{cell.y} + i / 3 - 1;
       if (grid.find(x, y) || dead_edge(grid.x, x) || dead_edge(grid.y, y)) continue;
-      if (board_.rule().next(0, around(x, y)) != 0) refuse_past_the_end();
+      if (next_state_at(x, y) != 0) refuse_past_the_end();
     }
   }
 
@@ -117,6 +114,8 @@ class CellsRound final : public Round {
   std::vector<Point> cells_;
   boost::unordered_flat_map<Point, int, PointHash> states_;
   Count generations_;
+  /// If the rule has these, the number of votes alone decides a birth.
+  std::optional<NeighbourCounts> counts_ = board_.rule().automaton().counts();
 };
 
 class CellsEngine final : public Engine {
@@ -124,6 +123,7 @@ class CellsEngine final : public Engine {
   std::string_view name(const World& /*world*/) const override { return "cells"; }
 
   void admit(const World& world) const override {
+    world.rule().require_range_one("engine=cells");
     if (world.population() <= limits::kCellActors) return;
     throw Refusal(Code::limit, fmt::format("engine=cells takes at most {} live cells, not {}",
                                            limits::kCellActors, world.population().str()));

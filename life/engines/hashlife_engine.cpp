@@ -232,6 +232,7 @@ World HashLifeEngine::adopt(const World& world, const Budget& budget) const {
                   fmt::format("hashlife needs the unbounded plane, not {}; use engine auto",
                               to_string(world.rule())));
   }
+  world.rule().require_range_one("hashlife");
   tidy(world);
   return world.in_memory(budget);
 }

@@ -24,6 +24,8 @@ class HashLifeEngine final : public Engine {
   /// A round that gives up before its first step leaves the world as it was.
   std::unique_ptr<Round> plan(const World& world, const Count& wanted, Deadline deadline) const;
 
+  static bool can_step(const Rule& rule) { return rule.grid == Grid() && rule.range() == 1; }
+
   /// Frees the tables if the world is empty.
   void tidy(const World& world) const;
 

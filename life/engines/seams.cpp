@@ -28,7 +28,11 @@ Board mend_seams(const Board& before, const Board& on_a_plane) {
   }
   Editor editor(on_a_plane, {});
   for (const Point cell : affected) {
-    editor.set(cell.x, cell.y, before.rule().next(before.state(cell), before.around(cell)));
+    const auto state_at = [&](int dx, int dy) {
+      const auto near = grid.find_near(Wide{cell.x} + dx, Wide{cell.y} + dy);
+      return near ? before.state(*near) : 0;
+    };
+    editor.set(cell.x, cell.y, before.rule().next_state(state_at));
   }
   return std::move(editor).finish().board;
 }

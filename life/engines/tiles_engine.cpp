@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "life/engines/seams.hpp"
-#include "life/kernel/kernel.hpp"
 #include "life/kernel/move_ships.hpp"
 #include "life/kernel/window.hpp"
 
@@ -16,7 +15,7 @@ namespace {
 // Work is counted in rows of B3/S23 stepped for one generation, which take 3 to 4 ns each.
 
 uint64_t work_of(const Region& region, const Rule& rule) {
-  return uint64_t{region.work} * (rule.is_conway() ? 1 : rule.transitions ? 5 : 2);
+  return uint64_t{region.work} * rule.automaton().cost();
 }
 
 /// What a visit costs apart from stepping.
@@ -79,7 +78,8 @@ VisitPlan plan_visits(const Board& board, const Count& wanted, const Box& taken 
     return taken.contains(planned.region) || !board.holds(planned.region);
   });
 
-  int longest = visits.empty() ? std::numeric_limits<int>::max() : Window::longest_visit(grid);
+  int longest =
+      visits.empty() ? std::numeric_limits<int>::max() : Window::longest_visit(board.rule());
   for (const auto& planned : visits) {
     plan.work += planned.work;
     // Single steps find the last generation that still has 64-bit addresses.
@@ -99,7 +99,7 @@ struct Visited {
 uint64_t visit(const Board& board, Point position, int generations, std::vector<Visited>& answer) {
   const Window window(board, position, generations);
   std::optional<Region> moved = move_ships(window);
-  Region next = moved ? std::move(*moved) : step_window(window);
+  Region next = moved ? std::move(*moved) : board.rule().automaton().step_window(window);
   const uint64_t work = kVisitWork + work_of(next, board.rule());
   const Region* old = board.region(position);
   if (next.vacant(window.height)) {

@@ -95,7 +95,8 @@ class HashLife::Walk {
   Id step_leaves(const Quarters& leaves, int generations) {
     const auto at = [&](int i) { return table_.leaf(leaves[i]); };
     std::array<HashLeaf, kMostPlanes> planes;
-    life_.kernel_(life_.rule_, {at(0), at(1), at(2), at(3)}, generations, planes.data());
+    life_.kernel_(life_.rule_.automaton(), {at(0), at(1), at(2), at(3)}, generations,
+                  planes.data());
     return table_.intern(planes.data(), free_ids_);
   }
 

@@ -54,7 +54,7 @@ class HashLife {
 
   SquareTable table_;
   Rule rule_;
-  LeafKernel kernel_ = leaf_kernel();
+  LeafKernel kernel_ = rule_.automaton().leaf_kernel();
   alignas(64) SquareTable::FreeIds free_ids_;  ///< Apart from all that a helper reads.
 
   Id root_ = 0;

@@ -5,7 +5,6 @@
 
 #include "life/hashlife/hash_index.hpp"
 #include "life/hashlife/table_memory.hpp"
-#include "life/kernel/leaf_kernel.hpp"
 #include "life/quadtree/quadtree.hpp"
 
 namespace lifed {

@@ -1,23 +1,12 @@
 #pragma once
 
-#include <span>
+// What kernel-inl.hpp needs. A file includes this at its top, before Highway compiles the rest of
+// the file once for each instruction set.
 
-#include "life/board/region.hpp"
+#include <bit>
+#include <cstdlib>
 
-// The SIMD kernel. It is compiled for every instruction set that Highway knows, and each call goes
-// to the best one that this processor has.
-
-namespace lifed {
-
-struct Window;
-
-/// The window's own region after its generations.
-Region step_window(const Window& window);
-
-struct Tally {
-  uint32_t population;
-  Row columns;  ///< All rows laid over each other.
-};
-Tally tally(std::span<const Row> rows);
-
-}  // namespace lifed
+#include "life/base/simd.hpp"
+#include "life/board/tally.hpp"
+#include "life/kernel/scratch.hpp"
+#include "life/kernel/window.hpp"

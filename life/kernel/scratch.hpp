@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+
+#include "life/board/row.hpp"
 #include "life/rules/rule.hpp"
 
 // The kernel's working memory.
@@ -59,5 +62,18 @@ struct Scratch {
   }
   int planes_in_use = 0;
 };
+
+/// This thread's working memory, or null while it is in use or has never been.
+inline thread_local std::unique_ptr<Scratch> spare_scratch;
+
+/// Returns `work(scratch)`. If that throws, its rows may not be blank, so they are not used again.
+auto with_scratch(int planes, const auto& work) {
+  std::unique_ptr<Scratch> scratch =
+      spare_scratch ? std::move(spare_scratch) : std::make_unique_for_overwrite<Scratch>();
+  scratch->use_planes(planes);
+  auto result = work(*scratch);
+  spare_scratch = std::move(scratch);
+  return result;
+}
 
 }  // namespace lifed

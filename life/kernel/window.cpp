@@ -42,7 +42,7 @@ Window::Window(const Board& board, Point position, int generations)
   if (!grid.y.region_after(position.y, -1)) top = kRim;
   if (!grid.y.region_after(position.y, +1)) bottom = kRim + height;
 
-  const int rim = generations + generations % 2;
+  const int rim = (generations + generations % 2) * rule.range();
   const Overlaps columns = overlaps_around(grid.x, position.x, rim);
   for (const auto& [y, dy] : overlaps_around(grid.y, position.y, rim)) {
     for (const auto& [x, dx] : columns) {
@@ -64,12 +64,12 @@ Window::Window(const Board& board, Point position, int generations)
   upcoming_rim = below.first(std::min<size_t>(below.size(), kRim));
 }
 
-int Window::longest_visit(const Grid& grid) {
-  int64_t longest = kRim;
-  for (const Axis& axis : {grid.x, grid.y}) {
-    if (axis.wraps()) longest = std::min(longest, std::max<int64_t>(2, axis.size() / 2 * 2));
+int Window::longest_visit(const Rule& rule) {
+  int64_t rim = kRim;
+  for (const Axis& axis : {rule.grid.x, rule.grid.y}) {
+    if (axis.wraps()) rim = std::min(rim, axis.size());
   }
-  return static_cast<int>(longest);
+  return std::max(2, static_cast<int>(rim) / rule.range() / 2 * 2);
 }
 
 }  // namespace lifed

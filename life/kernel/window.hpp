@@ -21,8 +21,8 @@ struct Window {
   /// at most `longest_visit`.
   Window(const Board& board, Point position, int generations);
 
-  /// The most generations that a visit can take on this grid. Always even.
-  static int longest_visit(const Grid& grid);
+  /// The most generations that a visit can take under this rule and grid. Always even.
+  static int longest_visit(const Rule& rule);
 
   bool has_dead_edge() const {
     return left > 0 || top > 0 || right < kWindowSide || bottom < kWindowSide;

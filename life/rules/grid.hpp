@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "life/base/geometry.hpp"
-#include "life/board/row.hpp"
-#include "life/families/life_like/transitions.hpp"
+#include "life/base/region_size.hpp"
+#include "life/rules/neighbourhood.hpp"
 
 namespace lifed {
 

@@ -1,52 +1,64 @@
 #pragma once
 
 #include <bit>
-#include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 
-#include "life/families/life_like/transitions.hpp"
+#include "life/rules/automaton.hpp"
 #include "life/rules/grid.hpp"
 
 namespace lifed {
 
-/// A rule and, as in Golly, the grid that it runs on.
-///
-/// With more than two states it is a Generations rule. Only state 1 is alive to its neighbours. A
-/// live cell that does not survive goes through states 2, 3, ... and then 0, and until then blocks
-/// births.
-struct Rule {
-  static constexpr uint16_t kConwayBirth = 1U << 3;
-  static constexpr uint16_t kConwaySurvival = 1U << 2 | 1U << 3;
+/// A window's rim must last for two generations, since changes are found two generations apart.
+inline constexpr int kLongestRange = kRim / 2;
+
+/// See `Rule::planes`.
+constexpr int planes_for(int states) {
+  return 1 + std::bit_width(static_cast<unsigned>(states - 2));
+}
+
+/// An automaton and, as in Golly, the grid that it runs on. It is a value, and is cheap to copy.
+class Rule {
+ public:
   static constexpr int kMostStates = 256;
 
-  uint16_t birth = kConwayBirth;        ///< Bit n: a dead cell with n neighbours is born.
-  uint16_t survival = kConwaySurvival;  ///< Bit n: a live cell with n neighbours lives on.
-  Grid grid;
-  int states = 2;
-  /// Stands in for `birth` and `survival` if the count of all eight neighbours is not enough.
-  std::shared_ptr<const Transitions> transitions{};
+  /// B3/S23 on the unbounded plane.
+  Rule();
+  explicit Rule(AutomatonPtr automaton, const Grid& grid = {})
+      : grid(grid), automaton_(std::move(automaton)), states_(automaton_->states()) {}
 
-  /// The same on the unbounded plane.
-  Rule unbounded() const { return {birth, survival, {}, states, transitions}; }
+  const Automaton& automaton() const { return *automaton_; }
+  /// The same automaton on the unbounded plane.
+  Rule unbounded() const { return Rule(automaton_); }
 
-  /// Two states, decided by the count of eight neighbours.
-  bool is_life_like() const { return states == 2 && !transitions; }
-  bool is_conway() const {
-    return is_life_like() && birth == kConwayBirth && survival == kConwaySurvival;
+  int states() const { return states_; }
+  /// Cells are stored as bit planes. Plane 0 has the cells whose state is not 0, and the other
+  /// planes hold the bits of their *age*: the state less one.
+  int planes() const { return planes_for(states_); }
+  int range() const { return automaton_->range(); }
+  Block neighbours() const { return automaton_->neighbours(); }
+  bool is_conway() const { return states_ == 2 && automaton_->counts() == kConwayCounts; }
+
+  /// The next state of a cell, under a rule of range 1. `state_at(dx, dy)` gives the states of the
+  /// cell and of those around it.
+  int next_state(const auto& state_at) const {
+    std::array<uint8_t, 9> cells;
+    for (int i = 0; i < 9; ++i) cells[i] = static_cast<uint8_t>(state_at(i % 3 - 1, i / 3 - 1));
+    return automaton_->next_state({&cells[4], 3});
   }
-
-  /// Cells are stored as bit planes. Plane 0 has those whose state is not 0, and the others hold
-  /// the bits of their *age*: the state less one.
-  int planes() const { return 1 + std::bit_width(static_cast<unsigned>(states - 2)); }
-
-  /// The cells of a `Block` that count as neighbours.
-  Block neighbours() const { return transitions ? transitions->neighbours : kMoore; }
-  /// The next state of a cell, given the cells in state 1 around it.
+  /// The same for a cell whose neighbours in `around` are in state 1, and the others dead.
   int next(int state, Block around) const;
 
+  /// Throws a `rule` refusal if the range is above 1. `what` names the feature that needs that.
+  void require_range_one(std::string_view what) const;
+
   friend bool operator==(const Rule& a, const Rule& b);
+
+  Grid grid;
+
+ private:
+  AutomatonPtr automaton_;
+  int states_;
 };
 
 inline constexpr int kMostPlanes = 9;
@@ -64,6 +76,9 @@ constexpr int state_from(int planes, IsSet is_set) {
   for (int plane = 1; plane < planes; ++plane) state += is_set(plane) ? 1 << (plane - 1) : 0;
   return state;
 }
+
+// The default rule and the two parsers are defined beside the list of families that they draw on,
+// in life/families/families.cpp.
 
 /// Reads any spelling of a rule that lifed runs, with or without a grid. Throws a `rule` refusal
 /// for anything else, which names the family if it is a known one.

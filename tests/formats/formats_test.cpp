@@ -142,7 +142,7 @@ TEST(Formats, RleAndMacrocellKeepEverything) {
     if (!rule.grid.bounded())
       cells.insert({{kMinAddress, kMinAddress}, {kMaxAddress, kMaxAddress}});
     for (const Point cell : cells)
-      editor.set(cell.x, cell.y, static_cast<int>(dice.between(1, rule.states - 1)));
+      editor.set(cell.x, cell.y, static_cast<int>(dice.between(1, rule.states() - 1)));
     const Board board = std::move(editor).finish().board;
     for (const char* format : {"rle", "mc"}) {
       const Pattern back = read_pattern(write_pattern(board, format, notes));

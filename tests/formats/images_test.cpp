@@ -61,7 +61,7 @@ TEST(Canvas, ShadesByDensityOnOneScaleForAllFrames) {
   const Board faint = make_board(ramp.rule(), {{-6, -8}});
   const std::vector frames{PackedPicture(picture_of(ramp, 8, {})),
                            PackedPicture(picture_of(faint, 8, {}))};
-  const Canvas canvas(frames, 2, 8);
+  const Canvas canvas(frames, Rule(), 8);
   ASSERT_EQ(canvas.width(), 8);
   const std::vector<uint8_t> pixels = canvas.draw(frames[0]);
   EXPECT_EQ(pixels[0], 0);
@@ -75,7 +75,7 @@ TEST(Canvas, DrawsAFrameAlikeWhateverScaleItWasTakenAt) {
   const Board soup = make_board({}, Dice(4).soup({}, Box::at(-13, -7, 100, 90), 30));
   std::vector<PackedPicture> frames;
   for (const int most : {128, 64, 32}) frames.emplace_back(picture_of(soup, most, {}));
-  const Canvas canvas(frames, 2, 32);
+  const Canvas canvas(frames, Rule(), 32);
   EXPECT_TRUE(canvas.draw(frames[0]) == canvas.draw(frames[2]));
   EXPECT_TRUE(canvas.draw(frames[1]) == canvas.draw(frames[2]));
 }
@@ -88,9 +88,9 @@ TEST(Images, KeepToTheirSize) {
        {std::array{1022, 1024, 1024}, {1024, 1024, 1026}, {2048, 1024, 2048}, {2049, 515, 1027}}) {
     const Board torus = make_board(parse_rule("B3/S23:T" + std::to_string(side) + ",8"), {{0, 0}});
     const PackedPicture frame(picture_of(torus, kGifSide, {}));
-    const std::string gif = write_gif({&frame, 1}, 2);
+    const std::string gif = write_gif({&frame, 1}, Rule());
     EXPECT_EQ(byte(gif, 6) + 256 * byte(gif, 7), gif_width) << side;
-    const std::string png = write_png(PackedPicture(picture_of(torus, kPngSide, {})), 2);
+    const std::string png = write_png(PackedPicture(picture_of(torus, kPngSide, {})), Rule());
     EXPECT_EQ(256 * byte(png, 18) + byte(png, 19), png_width) << side;
   }
 }

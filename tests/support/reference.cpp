@@ -4,6 +4,7 @@
 
 #include "formats/pattern.hpp"
 #include "life/board/editor.hpp"
+#include "life/families/life_like/automata.hpp"
 
 namespace lifed {
 
@@ -24,6 +25,7 @@ bool wrap(int64_t& address, const Axis& axis) {
 
 Cells reference_step(const Cells& cells, const Rule& rule, int generations) {
   constexpr int kAlive = 16;
+  const auto [birth, survival] = *rule.automaton().counts();
   std::vector<Point> living(cells.begin(), cells.end());
   boost::unordered_flat_map<Point, int, PointHash> counts;
   for (; generations > 0; --generations) {
@@ -37,7 +39,7 @@ Cells reference_step(const Cells& cells, const Rule& rule, int generations) {
     }
     living.clear();
     for (const auto& [cell, count] : counts) {
-      const int lives_with = count >= kAlive ? rule.survival : rule.birth;
+      const int lives_with = count >= kAlive ? survival : birth;
       if ((lives_with >> (count % kAlive) & 1) != 0) living.push_back(cell);
     }
   }
@@ -76,9 +78,10 @@ Rule Dice::rule(const Grid& grid) {
   Rule rule;
   rule.grid = grid;
   if (one_in(2)) return rule;
-  rule.birth = static_cast<uint16_t>(between(0, 511) & (one_in(4) ? ~1 : ~7));
-  rule.survival = static_cast<uint16_t>(between(0, 511));
-  return rule;
+  const auto birth = static_cast<uint16_t>(between(0, 511) & (one_in(4) ? ~1 : ~7));
+  const auto survival = static_cast<uint16_t>(between(0, 511));
+  return Rule(std::make_shared<life_like::CountAutomaton>(NeighbourCounts{birth, survival}, 2),
+              grid);
 }
 
 }  // namespace test

@@ -6,16 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "life/rules/neighbourhood.hpp"
+
 namespace lifed {
-
-/// A cell and its neighbours, a bit each. From the highest: NW N NE W centre E SW S SE.
-using Block = unsigned;
-inline constexpr Block kCentre = 0b000'010'000;
-inline constexpr Block kMoore = 0b111'101'111;
-inline constexpr Block kHexagonal = 0b110'101'011;
-inline constexpr Block kVonNeumann = 0b010'101'010;
-
-constexpr Block bit_at(int dx, int dy) { return 1U << (4 - 3 * dy - dx); }
 
 /// For each `Block`, whether its centre lives.
 using Table = std::bitset<512>;

@@ -33,7 +33,7 @@ std::string bgolly(const fs::path& file, const Count& generation, const std::str
 
 std::string algorithm_for(const Pattern& pattern) {
   if (pattern.marks_dropped) return "RuleLoader";
-  if (pattern.world.rule().states > 2) return "Generations";
+  if (pattern.world.rule().states() > 2) return "Generations";
   return pattern.format == "macrocell" ? "HashLife" : "QuickLife";
 }
 
@@ -136,7 +136,7 @@ Board random_board(Dice& dice, const Rule& rule) {
   for (const Point cell :
        dice.soup(rule.grid, Box::at(start(rule.grid.x), start(rule.grid.y), 40, 40) & all, 45)) {
     editor.set(cell.x, cell.y,
-               dice.one_in(4) ? static_cast<int>(dice.between(1, rule.states - 1)) : 1);
+               dice.one_in(4) ? static_cast<int>(dice.between(1, rule.states() - 1)) : 1);
   }
   return std::move(editor).finish().board;
 }

@@ -1,27 +1,4 @@
-#include "life/kernel/leaf_kernel.hpp"
-
-#include <bit>
-
-#include "life/base/simd.hpp"
-
-// clang-format off
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "life/kernel/leaf_kernel.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-// clang-format on
-
-HWY_BEFORE_NAMESPACE();
-namespace lifed::HWY_NAMESPACE {
-namespace {
-
-#undef LIFED_LOGIC
-#undef LIFED_LAMBDA
-#define LIFED_LOGIC HWY_INLINE
-#define LIFED_LAMBDA HWY_ATTR __attribute__((always_inline))
-#include "life/kernel/rule_logic-inl.hpp"
-// After the gates that it uses.
-#include "life/families/life_like/clause_logic-inl.hpp"
+// Steps HashLife's leaves in vector registers. Included through kernel-inl.hpp.
 
 /// Every fourth row of 32 x 32 cells.
 using Rows [[gnu::vector_size(32)]] = uint32_t;
@@ -44,7 +21,7 @@ HWY_INLINE Square operator~(const Square& a) {
   return {~a.rows[0], ~a.rows[1], ~a.rows[2], ~a.rows[3]};
 }
 
-HWY_INLINE Square join(const std::array<const HashLeaf*, 4>& quarters, int plane) {
+HWY_INLINE Square join(const FourLeaves& quarters, int plane) {
   Square square;
   HWY_UNROLL(4)
   for (int j = 0; j < 4; ++j) {
@@ -92,27 +69,10 @@ HWY_INLINE Square step(const Logic& logic, const Square& square) {
            logic.next(lower, {from_below(a.ones), from_below(a.twos)}, rows[3])}};
 }
 
-HWY_INLINE Square step(const ClauseLogic& logic, const Square& square) {
-  const auto& rows = square.rows;
-  const Rows upwards[] = {from_below(rows[0]), rows[3], rows[2], rows[1], rows[0],
-                          from_above(rows[3])};
-  Square features[kFeatures];
-  for (int j = 0; j < 4; ++j) {
-    const auto cell = [&](int bit) LIFED_LAMBDA {
-      const Rows row = upwards[3 - j + bit / 3];
-      return bit % 3 == 0 ? row >> 1 : bit % 3 == 1 ? row : row << 1;
-    };
-    describe(logic.rule, cell,
-             [&](int feature, Rows word) LIFED_LAMBDA { features[feature].rows[j] = word; });
-  }
-  return logic.next(features);
-}
-
 template <class Logic>
-HWY_NOINLINE void step_with_ages(const Logic& logic, const Rule& rule,
-                                 const std::array<const HashLeaf*, 4>& quarters, int generations,
-                                 HashLeaf* middle) {
-  const int count = rule.planes() - 1;
+HWY_NOINLINE void step_with_ages(const Logic& logic, int states, const FourLeaves& quarters,
+                                 int generations, HashLeaf* middle) {
+  const int count = planes_for(states) - 1;
   Square alive = join(quarters, 0);
   Rows ages[4][kMostPlanes];
   for (int i = 0; i < count; ++i) {
@@ -125,7 +85,7 @@ HWY_NOINLINE void step_with_ages(const Logic& logic, const Rule& rule,
   for (; generations > 0; --generations) {
     const Square would = step(logic, alive);
     for (int j = 0; j < 4; ++j) {
-      alive.rows[j] = grow_older(would.rows[j], alive.rows[j], ages[j], count, rule.states);
+      alive.rows[j] = grow_older(would.rows[j], alive.rows[j], ages[j], count, states);
     }
   }
   for (int i = 0; i < count; ++i) {
@@ -135,39 +95,18 @@ HWY_NOINLINE void step_with_ages(const Logic& logic, const Rule& rule,
   middle[0] = middle_of(alive);
 }
 
+/// The same for a rule of two states.
 template <class Logic>
-HWY_INLINE void step_by(const Logic& logic, const Rule& rule,
-                        const std::array<const HashLeaf*, 4>& quarters, int generations,
-                        HashLeaf* middle) {
-  if constexpr (!std::is_same_v<Logic, ConwayLogic<Rows>>) {
-    if (rule.states > 2) return step_with_ages(logic, rule, quarters, generations, middle);
-  }
+HWY_INLINE void step_two_states(const Logic& logic, const FourLeaves& quarters, int generations,
+                                HashLeaf* middle) {
   Square square = join(quarters, 0);
   for (; generations > 0; --generations) square = step(logic, square);
   *middle = middle_of(square);
 }
 
-}  // namespace
-
-void step_leaves(const Rule& rule, const std::array<const HashLeaf*, 4>& quarters, int generations,
-                 HashLeaf* middle) {
-  if (rule.is_conway()) {
-    step_by(ConwayLogic<Rows>(), rule, quarters, generations, middle);
-  } else if (rule.transitions) {
-    step_by(ClauseLogic(*rule.transitions), rule, quarters, generations, middle);
-  } else {
-    step_by(TableLogic<Rows>(rule.birth, rule.survival, ~Rows{}), rule, quarters, generations,
-            middle);
-  }
+template <class Logic>
+HWY_INLINE void step_leaves(const Logic& logic, int states, const FourLeaves& quarters,
+                            int generations, HashLeaf* middle) {
+  if (states > 2) return step_with_ages(logic, states, quarters, generations, middle);
+  step_two_states(logic, quarters, generations, middle);
 }
-
-}  // namespace lifed::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace lifed {
-
-LeafKernel leaf_kernel() { return LIFED_DISPATCH(step_leaves); }
-
-}  // namespace lifed
-#endif

@@ -5,42 +5,6 @@
 // other buffer and need not be computed. The same loop therefore serves a soup, where every row is
 // stepped, and a glider among still lifes and blinkers, where a handful are.
 
-#include "life/kernel/kernel.hpp"
-
-#include <bit>
-#include <cstdlib>
-
-#include "life/base/simd.hpp"
-#include "life/kernel/scratch.hpp"
-#include "life/kernel/window.hpp"
-
-// clang-format off
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "life/kernel/kernel.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-// clang-format on
-
-HWY_BEFORE_NAMESPACE();
-namespace lifed::HWY_NAMESPACE {
-namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-#undef LIFED_LOGIC
-#undef LIFED_LAMBDA
-#define LIFED_LOGIC HWY_INLINE
-#define LIFED_LAMBDA HWY_ATTR __attribute__((always_inline))
-#include "life/kernel/rule_logic-inl.hpp"
-#if HWY_TARGET <= HWY_AVX3 || HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-#include "life/kernel/wide_row-inl.hpp"
-#else
-#include "life/kernel/half_row-inl.hpp"
-#endif
-#include "life/families/life_like/clause_logic-inl.hpp"
-#include "life/kernel/ship_detector-inl.hpp"
-#include "life/kernel/step_run-inl.hpp"
-
 /// Starts to fetch the first few rows, and drops them from the span.
 HWY_INLINE void prefetch_some(std::span<const Row>& rows) {
   const auto some = rows.first(std::min<size_t>(rows.size(), 16));
@@ -51,9 +15,9 @@ HWY_INLINE void prefetch_some(std::span<const Row>& rows) {
 /// One visit to a region. `kDeadEdge` is set if the window reaches past the edge of a plane, and
 /// `kAges` if the rule has more than two states.
 template <class Logic, bool kDeadEdge, bool kAges = false>
-class Visit {
+class SparseVisit {
  public:
-  Visit(const Window& window, const Logic& logic, Scratch& scratch)
+  SparseVisit(const Window& window, const Logic& logic, Scratch& scratch)
       : window_(window),
         logic_(logic),
         scratch_(scratch),
@@ -161,11 +125,13 @@ class Visit {
   }
 
   HWY_INLINE void age(int generation, Stepped& cells) {
-    [[assume(planes_ > 1)]];
+    const auto before = [&](int plane) LIFED_LAMBDA {
+      return part_of(load(scratch_.buffer(generation - 1, plane)[cells.y]), cells.part);
+    };
     Part ages[kMostPlanes];
-    for (int plane = 0; plane < planes_; ++plane)
-      ages[plane] = part_of(load(scratch_.buffer(generation - 1, plane)[cells.y]), cells.part);
-    cells.alive = grow_older(cells.alive, ages[0], &ages[1], planes_ - 1, window_.rule.states);
+    ages[1] = before(1);
+    for (int plane = 2; plane < planes_; ++plane) ages[plane] = before(plane);
+    cells.alive = grow_older(cells.alive, before(0), &ages[1], planes_ - 1, window_.rule.states());
     for (int plane = 1; plane < planes_; ++plane) {
       Row& stored = scratch_.buffer(generation, plane)[cells.y];
       cells.changed_ages = cells.changed_ages | (part_of(load(stored), cells.part) ^ ages[plane]);
@@ -347,53 +313,3 @@ class Visit {
   std::optional<Move> velocity_;
   uint32_t ship_cells_ = 0;
 };
-
-template <class Logic>
-Region visit(const Window& window, const Logic& logic, Scratch& scratch) {
-  if constexpr (!std::is_same_v<Logic, ConwayLogic<Part>>) {
-    if (window.rule.states > 2) return Visit<Logic, true, true>(window, logic, scratch).run();
-  }
-  return window.has_dead_edge() ? Visit<Logic, true>(window, logic, scratch).run()
-                                : Visit<Logic, false>(window, logic, scratch).run();
-}
-
-}  // namespace
-
-Region step_window(const Window& window) {
-  // Taken out while in use: a visit that throws leaves its rows dirty, and they must not be reused.
-  thread_local std::unique_ptr<Scratch> spare;
-  std::unique_ptr<Scratch> scratch =
-      spare ? std::move(spare) : std::make_unique_for_overwrite<Scratch>();
-  const Rule& rule = window.rule;
-  scratch->use_planes(rule.planes());
-  const Part full = ~Part{};
-  Region region = rule.is_conway() ? visit(window, ConwayLogic<Part>(), *scratch)
-                  : rule.transitions
-                      ? visit(window, ClauseLogic(*rule.transitions), *scratch)
-                      : visit(window, TableLogic(rule.birth, rule.survival, full), *scratch);
-  spare = std::move(scratch);
-  return region;
-}
-
-Tally tally(std::span<const Row> rows) {
-  Tally sum{};
-  WholeRow columns = load(Row{});
-  for (const Row& row : rows) {
-    for (const uint64_t word : row.words) sum.population += __builtin_popcountll(word);
-    columns = columns | load(row);
-  }
-  store(columns, sum.columns);
-  return sum;
-}
-
-}  // namespace lifed::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace lifed {
-
-Region step_window(const Window& window) { return LIFED_DISPATCH(step_window)(window); }
-Tally tally(std::span<const Row> rows) { return LIFED_DISPATCH(tally)(rows); }
-
-}  // namespace lifed
-#endif

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "life/board/row.hpp"
+
+namespace lifed {
+
+struct Tally {
+  uint32_t population;
+  Row columns;  ///< All rows laid over each other.
+};
+
+/// Counts the cells of some rows, with the best instruction set that this processor has.
+Tally tally(std::span<const Row> rows);
+
+}  // namespace lifed

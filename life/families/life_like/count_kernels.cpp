@@ -1,0 +1,56 @@
+// Steps rules that count their neighbours. B3/S23 has gates of its own.
+
+#include "life/families/life_like/automata.hpp"
+#include "life/kernel/kernel.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "life/families/life_like/count_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace lifed::HWY_NAMESPACE {
+namespace {
+
+#include "life/kernel/kernel-inl.hpp"
+
+using life_like::CountAutomaton;
+
+Region step_count_window(const CountAutomaton& rule, const Window& window) {
+  if (rule.is_conway()) return visit_window<false>(window, ConwayLogic<Part>());
+  const auto [birth, survival] = *rule.counts();
+  return visit_window<true>(window, TableLogic(birth, survival, ~Part{}));
+}
+
+void step_conway_leaves(const Automaton& /*rule*/, const FourLeaves& square, int generations,
+                        HashLeaf* middle) {
+  step_two_states(ConwayLogic<Rows>(), square, generations, middle);
+}
+
+void step_count_leaves(const Automaton& automaton, const FourLeaves& square, int generations,
+                       HashLeaf* middle) {
+  const auto& rule = static_cast<const CountAutomaton&>(automaton);
+  const auto [birth, survival] = *rule.counts();
+  step_leaves(TableLogic<Rows>(birth, survival, ~Rows{}), rule.states(), square, generations,
+              middle);
+}
+
+}  // namespace
+}  // namespace lifed::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lifed::life_like {
+
+Region CountAutomaton::step_window(const Window& window) const {
+  return LIFED_DISPATCH(step_count_window)(*this, window);
+}
+
+LeafKernel CountAutomaton::leaf_kernel() const {
+  return is_conway() ? LIFED_DISPATCH(step_conway_leaves) : LIFED_DISPATCH(step_count_leaves);
+}
+
+}  // namespace lifed::life_like
+#endif

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "life/rules/neighbourhood.hpp"
+
+namespace lifed {
+
+class Automaton;
+struct Region;
+struct Window;
+
+struct Colour {
+  uint8_t red;
+  uint8_t green;
+  uint8_t blue;
+};
+
+/// The colour that is `step` of `steps` on the way from one colour to another.
+Colour blend(Colour from, Colour to, int step, int steps);
+
+inline constexpr Colour kDeadColour{16, 20, 24};
+inline constexpr Colour kLiveColour{110, 231, 120};
+
+/// For a rule that only counts which of a cell's eight neighbours are in state 1. Bit n of each
+/// field is for n such neighbours.
+struct NeighbourCounts {
+  uint16_t birth;
+  uint16_t survival;
+
+  friend bool operator==(NeighbourCounts, NeighbourCounts) = default;
+};
+
+inline constexpr NeighbourCounts kConwayCounts{1U << 3, 1U << 2 | 1U << 3};
+
+/// One bit plane of 16 x 16 cells, as HashLife steps it. Word j has the rows j, j + 4, j + 8 and
+/// j + 12, from its lowest bits up, so that the rows above and below are the same bits of other
+/// words.
+using HashLeaf = std::array<uint64_t, 4>;
+/// The leaves of a 32 x 32 square, in reading order. Each pointer is to all planes of a leaf.
+using FourLeaves = std::array<const HashLeaf*, 4>;
+/// Steps a square by up to 8 generations, and writes all planes of the leaf in its middle.
+using LeafKernel = void (*)(const Automaton& automaton, const FourLeaves& square, int generations,
+                            HashLeaf* middle);
+
+/// How cells change from one generation to the next, whatever grid they are on. Each rule family
+/// in life/families/ derives from this, and the rest of lifed knows a rule through it alone.
+///
+/// State 0 is dead, and a dead cell with only dead cells around it must stay dead. An automaton
+/// never changes, and all threads share it.
+class Automaton {
+ public:
+  virtual ~Automaton() = default;
+
+  /// The canonical spelling, from which `parse_rule` gives the same automaton again. This is what
+  /// files, the store and workers are given.
+  virtual std::string spelling() const = 0;
+  /// From 2 to 256.
+  virtual int states() const = 0;
+  /// The definition of the rule. The two kernels below must agree with it.
+  virtual int next_state(const Neighbourhood& cells) const = 0;
+
+  /// Steps a window for the tiles engine, and returns the window's own region.
+  virtual Region step_window(const Window& window) const = 0;
+  /// The function that steps HashLife's leaves on this processor.
+  virtual LeafKernel leaf_kernel() const = 0;
+
+  /// How far away a cell's neighbours may be, up to `kLongestRange`. Above 1, only the tiles engine
+  /// runs the rule, in shorter rounds.
+  virtual int range() const { return 1; }
+  /// Which of the eight adjacent cells are neighbours.
+  virtual Block neighbours() const { return kMoore; }
+  /// Whether a pattern that is turned or mirrored in this way evolves in the same way. An apgcode
+  /// is the least over these symmetries.
+  virtual bool has_symmetry(const Symmetry& symmetry) const { return symmetry == Symmetry(); }
+  /// The colour of a state in pictures. By default the states above 1 fade from amber to red.
+  virtual Colour colour(int state) const;
+  /// The time that `step_window` takes, as a multiple of its time for B3/S23. The tiles engine
+  /// shares out work by it.
+  virtual int cost() const = 0;
+  /// Empty unless the rule is Life-like or Generations, by counts alone. The GPU runs only those.
+  virtual std::optional<NeighbourCounts> counts() const { return std::nullopt; }
+};
+
+using AutomatonPtr = std::shared_ptr<const Automaton>;
+
+}  // namespace lifed

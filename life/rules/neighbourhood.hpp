@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+#include "life/base/geometry.hpp"
+
+namespace lifed {
+
+/// A cell and its neighbours, a bit each. From the highest: NW N NE W centre E SW S SE.
+using Block = unsigned;
+inline constexpr Block kCentre = 0b000'010'000;
+inline constexpr Block kMoore = 0b111'101'111;
+inline constexpr Block kHexagonal = 0b110'101'011;
+inline constexpr Block kVonNeumann = 0b010'101'010;
+
+constexpr Block bit_at(int dx, int dy) { return 1U << (4 - 3 * dy - dx); }
+
+/// The states of a cell and of the cells within its rule's range, as a view into a larger array.
+struct Neighbourhood {
+  const uint8_t* centre;
+  int stride;  ///< The distance from one row of the array to the next.
+
+  int state(int dx = 0, int dy = 0) const { return centre[dy * stride + dx]; }
+};
+
+/// A rotation or reflection of the grid, given by where it takes a step right and a step down.
+struct Symmetry {
+  Point right{1, 0};
+  Point down{0, 1};
+
+  Point operator()(Point at) const {
+    return {at.x * right.x + at.y * down.x, at.x * right.y + at.y * down.y};
+  }
+
+  /// The image of some neighbours. Those that it takes out of the block are left out.
+  Block of_block(Block block) const {
+    Block image = 0;
+    for (int i = 0; i < 9; ++i) {
+      const auto [x, y] = (*this)({i % 3 - 1, i / 3 - 1});
+      if ((block & bit_at(i % 3 - 1, i / 3 - 1)) != 0 && std::abs(x) <= 1 && std::abs(y) <= 1)
+        image |= bit_at(static_cast<int>(x), static_cast<int>(y));
+    }
+    return image;
+  }
+
+  friend bool operator==(const Symmetry&, const Symmetry&) = default;
+};
+
+}  // namespace lifed
