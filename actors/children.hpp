@@ -2,10 +2,10 @@
 
 #include "actors/gpu.hpp"
 #include "actors/messages.hpp"
-#include "actors/runtime/worker_node.hpp"
+#include "actors/persistence/store_writer.hpp"
+#include "actors/remote/node_options.hpp"
 #include "cluster/cluster.hpp"
 #include "supervisor/supervisor.hpp"
-#include "universe/state.hpp"
 
 // How each actor is started.
 
@@ -33,7 +33,7 @@ caf::actor spawn_workers(const otp::ChildContext& parent, std::shared_ptr<Worker
 caf::actor spawn_gpu(const otp::ChildContext& parent, std::shared_ptr<GpuRecord> record);
 
 /// Orders a universe's jobs, and runs its rounds.
-caf::actor spawn_universe(const otp::ChildContext& parent, UniversePtr universe_state);
+caf::actor spawn_universe(const otp::ChildContext& parent, UniversePtr state);
 
 /// Knows which cell actor has which patch.
 caf::actor spawn_registry(const otp::ChildContext& parent);

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "life/engines/engine.hpp"
 #include "supervisor/actor.hpp"
+#include "universe/executor.hpp"
 
 // What a universe's actors say to each other. Nothing is a CAF request: a message that a crash
 // swallows is made good when the restart is announced.
@@ -19,14 +19,6 @@ inline const std::string kWorkersName = "workers";
 inline const std::string kUniverseName = "universe";
 inline const std::string kRegistryName = "registry";
 inline const std::string kCellsName = "cells";
-
-/// A round in progress, shared by the universe and the cell actors that it asks.
-struct OpenRound {
-  uint64_t epoch = 0;  ///< Tells this round's answers from late ones.
-  std::unique_ptr<Round> round;
-  std::atomic<bool> abandoned = false;
-};
-using OpenRoundPtr = std::shared_ptr<OpenRound>;
 
 /// Universe to cell: step your patch.
 struct Ask {

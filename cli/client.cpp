@@ -14,7 +14,7 @@ namespace lifed::cli {
 namespace asio = boost::asio;
 using asio::ip::tcp;
 
-struct Client::Socket {
+struct DaemonClient::Socket {
   asio::io_context io;
   tcp::socket stream{io};
   std::optional<asio::ssl::stream<tcp::socket&>> tls;
@@ -60,7 +60,7 @@ struct Client::Socket {
   }
 };
 
-std::string Client::Answer::field(std::string_view key) const {
+std::string DaemonClient::Answer::field(std::string_view key) const {
   const std::string fields = ' ' + head + ' ';
   const size_t found = fields.find(fmt::format(" {}=", key));
   if (found == std::string::npos) return {};
@@ -68,7 +68,7 @@ std::string Client::Answer::field(std::string_view key) const {
   return fields.substr(value, fields.find(' ', value) - value);
 }
 
-Client::Client(const RemoteOptions& options)
+DaemonClient::DaemonClient(const RemoteOptions& options)
     : socket_(std::make_unique<Socket>()), json_(options.json) {
   const std::string token = read_token(options.token_file);
   try {
@@ -84,9 +84,9 @@ Client::Client(const RemoteOptions& options)
   if (!token.empty()) require({"auth", token});
 }
 
-Client::~Client() = default;
+DaemonClient::~DaemonClient() = default;
 
-Client::Answer Client::ask(const Words& words) {
+DaemonClient::Answer DaemonClient::ask(const Words& words) {
   // If the daemon has closed, what it said last tells why.
   boost::system::error_code closed;
   const std::string request = encode_request(words);
@@ -104,13 +104,13 @@ Client::Answer Client::ask(const Words& words) {
   return answer;
 }
 
-Client::Answer Client::require(const Words& words) {
+DaemonClient::Answer DaemonClient::require(const Words& words) {
   Answer answer = ask(words);
   if (!answer.ok) throw std::runtime_error(answer.head);
   return answer;
 }
 
-std::string Client::read_line() {
+std::string DaemonClient::read_line() {
   std::string line;
   socket_->append_line(line);
   line.pop_back();

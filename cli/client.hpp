@@ -10,7 +10,7 @@
 namespace lifed::cli {
 
 /// A blocking connection to the daemon. It asks for replies as plain lines, or as JSON.
-class Client {
+class DaemonClient {
  public:
   struct Answer {
     bool ok;
@@ -21,10 +21,10 @@ class Client {
     std::string field(std::string_view key) const;
   };
 
-  explicit Client(const RemoteOptions& options);
-  ~Client();
-  Client(const Client&) = delete;
-  Client& operator=(const Client&) = delete;
+  explicit DaemonClient(const RemoteOptions& options);
+  ~DaemonClient();
+  DaemonClient(const DaemonClient&) = delete;
+  DaemonClient& operator=(const DaemonClient&) = delete;
 
   bool json() const { return json_; }
 

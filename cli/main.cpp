@@ -4,12 +4,12 @@
 #include <ranges>
 #include <regex>
 
-#include "actors/runtime/runtime.hpp"
 #include "cli/log.hpp"
 #include "cli/memory.hpp"
 #include "cli/subcommands.hpp"
 #include "life/base/limits.hpp"
 #include "life/base/refusal.hpp"
+#include "life/engines/registry.hpp"
 
 namespace lifed::cli {
 namespace {
@@ -193,7 +193,7 @@ CLI::App* add_run(CLI::App& parent, RunOptions& options) {
   add_count(*app, "-g,--generations", options.generations, 0,
             "How far to advance, such as 1000, 1e6 or 2^20");
   app->add_option("--rule", options.rule, "Use this rule instead of the file's");
-  app->add_option("--engine", options.engine, "How to step")->check(CLI::IsMember(kEngineNames));
+  app->add_option("--engine", options.engine, "How to step")->check(CLI::IsMember(engine_names()));
   add_resources(*app, options.resources);
   app->add_option("-o,--output", options.output,
                   "Write the result: .rle, .mc, .cells, .lif, .png or .gif");

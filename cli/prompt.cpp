@@ -10,8 +10,8 @@
 #include <memory>
 #include <vector>
 
-#include "commands/command.hpp"
 #include "formats/builtins.hpp"
+#include "server/session/daemon_commands.hpp"
 
 namespace lifed::cli {
 namespace {

@@ -10,13 +10,13 @@
 #include "cli/prompt.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/watch.hpp"
-#include "commands/command.hpp"
+#include "server/session/daemon_commands.hpp"
 
 namespace lifed::cli {
 namespace {
 
 /// Carries out one command, and prints its reply. Returns false if it was refused.
-bool perform(Client& client, Words words) {
+bool perform(DaemonClient& client, Words words) {
   if (boost::iequals(words.front(), "watch")) {
     if (words.size() > 1) throw Refusal(Code::syntax, "watch takes no arguments");
     if (client.json()) throw Refusal(Code::syntax, "watch draws a picture, so it takes no --json");
@@ -31,7 +31,7 @@ bool perform(Client& client, Words words) {
   for (std::string& word : words) {
     if (word.starts_with('@')) word = read_file(word.substr(1));
   }
-  const Client::Answer answer = client.ask(words);
+  const DaemonClient::Answer answer = client.ask(words);
   if (!answer.ok) {
     std::cerr << answer.head << '\n';
     if (answer.head.starts_with("ERR pattern") && access(first_argument.c_str(), R_OK) == 0) {
@@ -55,7 +55,7 @@ bool needs_universe(const std::string& name) {
 }
 
 /// Returns false if the command failed.
-bool perform_typed(Client& client, const Frame& frame) {
+bool perform_typed(DaemonClient& client, const Frame& frame) {
   try {
     if (frame.error) throw Refusal(*frame.error);
     return !frame.words.empty() && perform(client, frame.words);
@@ -68,7 +68,7 @@ bool perform_typed(Client& client, const Frame& frame) {
 }
 
 /// Takes commands from standard input. A script fails if any of its commands does.
-int converse(Client& client) {
+int converse(DaemonClient& client) {
   const Prompt prompt;
   Parser parser;
   bool failed = false;
@@ -86,10 +86,10 @@ int converse(Client& client) {
 }  // namespace
 
 int remote(const RemoteOptions& options) {
-  Client client(options);
+  DaemonClient client(options);
   if (!options.universe.empty()) {
     // A command such as `create` or `list` works although the universe is missing.
-    const Client::Answer chosen = client.ask({"use", options.universe});
+    const DaemonClient::Answer chosen = client.ask({"use", options.universe});
     if (!chosen.ok && (options.command.empty() || needs_universe(options.command.front())))
       throw std::runtime_error(chosen.head);
   }

@@ -10,6 +10,7 @@
 #include "cli/recorder.hpp"
 #include "commands/records.hpp"
 #include "formats/builtins.hpp"
+#include "server/protocol/encoding.hpp"
 
 namespace lifed::cli {
 namespace {
@@ -105,12 +106,12 @@ int run(const RunOptions& options) {
   Recorder recorder(options);
   const auto [threads, memory, device] = options.resources;
   const bool automatic = device == GpuOptions::Use::automatic;
-  Runtime tree({.threads = threads,
-                .memory = memory,
-                .gpu = {automatic ? GpuOptions::Use::on_demand : device}});
-  Pattern pattern = load(options, tree.context().allowance(0));
+  Runtime runtime({.threads = threads,
+                   .memory = memory,
+                   .gpu = {automatic ? GpuOptions::Use::on_demand : device}});
+  Pattern pattern = load(options, runtime.context().allowance(0));
   const UniversePtr universe =
-      tree.create(kMainUniverse, std::move(pattern.world), tree.make_engine(options.engine));
+      runtime.create(kMainUniverse, std::exchange(pattern.world, {}), options.engine);
 
   const Budget budget{memory};
   Count generations = options.generations;

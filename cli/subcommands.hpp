@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "actors/runtime/worker_node.hpp"
+#include "actors/gpu.hpp"
+#include "actors/remote/node_options.hpp"
 #include "life/base/count.hpp"
 #include "store/store.hpp"
 

@@ -37,7 +37,7 @@ std::string character(std::string_view picture, size_t stride, size_t x, size_t 
 
 class Viewer {
  public:
-  explicit Viewer(Client& client) : client_(client) {}
+  explicit Viewer(DaemonClient& client) : client_(client) {}
 
   std::string frame() {
     status_ = client_.require({"status"});
@@ -116,8 +116,8 @@ class Viewer {
     keep(centre_.y, size_.y, 1);
   }
 
-  Client& client_;
-  Client::Answer status_{};
+  DaemonClient& client_;
+  DaemonClient::Answer status_{};
   Point centre_;
   Point size_;
   bool following_ = true;
@@ -127,7 +127,7 @@ class Viewer {
 
 }  // namespace
 
-void watch(Client& client) {
+void watch(DaemonClient& client) {
   Viewer viewer(client);
   Terminal terminal;
   for (;;) {

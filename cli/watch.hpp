@@ -5,6 +5,6 @@
 namespace lifed::cli {
 
 /// Draws the client's universe in the terminal until the user leaves.
-void watch(Client& client);
+void watch(DaemonClient& client);
 
 }  // namespace lifed::cli

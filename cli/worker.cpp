@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "actors/runtime/worker_node.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/subcommands.hpp"
 

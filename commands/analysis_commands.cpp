@@ -1,18 +1,18 @@
 #include <array>
 
-#include "server/session/session.hpp"
+#include "commands/call.hpp"
+#include "life/base/limits.hpp"
 
 namespace lifed {
 
 namespace {
 
 /// Runs out when the daemon stops, or the universe is paused.
-Budget pausable(const Call& call, const UniversePtr& universe_state) {
-  Budget budget = call.services.budget();
-  budget.on_use = [universe_state, pauses = universe_state->pauses(),
-                   inner = budget.on_use](size_t used) {
-    inner(used);
-    if (universe_state->pauses() != pauses) throw Refusal(Code::paused, "the analysis was paused");
+Budget pausable(const Call& call, const UniversePtr& universe) {
+  Budget budget = call.client.budget();
+  budget.on_use = [universe, pauses = universe->pauses(), inner = budget.on_use](size_t used) {
+    if (inner) inner(used);
+    if (universe->pauses() != pauses) throw Refusal(Code::paused, "the analysis was paused");
   };
   return budget;
 }
@@ -21,14 +21,14 @@ Budget pausable(const Call& call, const UniversePtr& universe_state) {
 void settle(Call& call) {
   const uint64_t limit =
       call.args.count_option("limit", limits::kAnalysedGenerations).value_or(kSettleLimit);
-  const UniversePtr universe_state = call.universe();
-  const CommitPtr start = universe_state->last();
+  const UniversePtr universe = call.universe();
+  const CommitPtr start = universe->last();
   if (start->run) throw Refusal(Code::busy, "the universe is running; pause it first");
-  call.services.in_background(
-      Effort::lengthy, [=, respond = call.respond, budget = pausable(call, universe_state)] {
+  call.client.in_background(
+      Effort::lengthy, [=, respond = call.respond, budget = pausable(call, universe)] {
         respond.unless_refused([&] {
           const Settling plan = plan_settling(start->world, limit, budget);
-          universe_state->submit(Tick{plan.generations}, [=](const Outcome& outcome) {
+          universe->submit(Tick{plan.generations}, [=](const Outcome& outcome) {
             if (outcome.refusal) return respond(stopped_early(outcome));
             const World& world = outcome.after->world;
             if (outcome.after->revision != start->revision ||
@@ -49,19 +49,19 @@ void settle(Call& call) {
 void identify(Call& call) {
   const uint64_t limit =
       call.args.count_option("limit", limits::kAnalysedGenerations).value_or(kIdentifyLimit);
-  const UniversePtr universe_state = call.universe();
-  call.respond.compute(Effort::lengthy, [limit, world = universe_state->last()->world,
-                                         budget = pausable(call, universe_state)] {
-    return identify_record(world, limit, budget);
-  });
+  const UniversePtr universe = call.universe();
+  call.respond.compute(Effort::lengthy,
+                       [limit, world = universe->last()->world, budget = pausable(call, universe)] {
+                         return identify_record(world, limit, budget);
+                       });
 }
 
 void take_census(Call& call) {
-  const UniversePtr universe_state = call.universe();
-  call.respond.compute(Effort::lengthy, [world = universe_state->last()->world,
-                                         budget = pausable(call, universe_state)] {
-    return census_list(world, budget);
-  });
+  const UniversePtr universe = call.universe();
+  call.respond.compute(Effort::lengthy,
+                       [world = universe->last()->world, budget = pausable(call, universe)] {
+                         return census_list(world, budget);
+                       });
 }
 
 constexpr auto kCommands = std::to_array<Command>({

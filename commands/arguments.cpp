@@ -4,7 +4,6 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "commands/command.hpp"
 #include "formats/source.hpp"
 
 namespace lifed {

@@ -4,13 +4,12 @@
 #include <string>
 #include <string_view>
 
+#include "commands/command.hpp"
 #include "life/base/count.hpp"
 #include "life/base/geometry.hpp"
-#include "server/protocol/parser.hpp"
+#include "life/base/refusal.hpp"
 
 namespace lifed {
-
-struct Command;
 
 /// A request's words after the command's name, sorted into positional ones and `key=value` options.
 /// Every function throws a refusal that says what the command takes and what it was given.

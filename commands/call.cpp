@@ -1,41 +1,11 @@
 #include "commands/call.hpp"
 
-#include "server/session/session.hpp"
-
 namespace lifed {
-const Services& Responder::services() const { return session_->services(); }
-
-void Responder::operator()(Reply reply) const {
-  const bool bare = std::holds_alternative<Record>(reply) && std::get<Record>(reply).empty();
-  send({encode(bare ? Word{"OK"} : std::move(reply), style_)});
-}
-
-void Responder::send(EncodedReplies replies) const {
-  session_->services().on_io_thread(
-      [session = session_, ticket = ticket_, replies = std::move(replies)]() mutable {
-        session->complete(ticket, std::move(replies));
-      });
-}
-
-void Responder::unless_refused(const std::function<void()>& work) const {
-  if (const auto refusal = refusal_of(work)) (*this)(*refusal);
-}
-
-void Responder::compute(Effort effort, std::function<Reply()> make) const {
-  auto work = [respond = *this, make = std::move(make)] {
-    respond.unless_refused([&] { respond(make()); });
-  };
-  if (effort != Effort::instant) {
-    session_->services().in_background(effort, std::move(work));
-  } else {
-    work();
-  }
-}
 
 UniversePtr Call::universe() const {
-  UniversePtr universe_state = services.tree.find(universe_name);
-  if (const auto failure = universe_state->failure()) throw Refusal(*failure);
-  return universe_state;
+  UniversePtr found = client.host().find(universe_name);
+  if (const auto failure = found->failure()) throw Refusal(*failure);
+  return found;
 }
 
 void Call::submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const {
@@ -55,25 +25,23 @@ void Call::submit_for_status(Request request) const {
   });
 }
 
-Runtime::Changed Call::switch_to(std::string name) const {
-  return [respond = respond, session = session.shared_from_this(),
-          name = std::move(name)](const std::optional<Refusal>& failure) {
+Finished Call::switch_to(std::string name) const {
+  return [respond = respond, name = std::move(name)](const std::optional<Refusal>& failure) {
     if (failure) return respond(*failure);
-    session->services().on_io_thread([=] {
+    respond.client().on_own_thread([=] {
       respond.unless_refused([&] {
-        const CommitPtr last = session->services().tree.find(name)->last();
-        session->universe.choose(name);
+        const CommitPtr last = respond.client().host().find(name)->last();
+        respond.client().universe.choose(name);
         respond_with_status(respond, name, last);
       });
     });
   };
 }
 
-void submit_strokes(UniverseState& universe_state, Strokes strokes, const Responder& first) {
-  const size_t count = strokes.size();
-  universe_state.submit(Edit{std::move(strokes)}, [first, count](const Outcome& outcome) {
-    first.send(encode_results(outcome, count, first.style()));
-  });
+Finished acknowledge(const Responder& respond) {
+  return [respond](const std::optional<Refusal>& failure) {
+    respond(failure ? Reply(*failure) : Record{});
+  };
 }
 
 Effort effort_to_describe(const World& world) {

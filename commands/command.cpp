@@ -2,37 +2,31 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include "life/base/refusal.hpp"
 
 namespace lifed {
 
-std::span<const CommandGroup> command_groups() {
-  static const std::array groups{edit_commands(),       time_commands(),    read_commands(),
-                                 analysis_commands(),   history_commands(), tree_commands(),
-                                 connection_commands(), view_commands(),    redis_commands()};
-  return groups;
+std::vector<CommandGroup> core_command_groups() {
+  return {edit_commands(),    time_commands(),     read_commands(), analysis_commands(),
+          history_commands(), universe_commands(), view_commands()};
 }
 
-const Command& find_command(std::string_view name) {
-  static const auto by_name = [] {
-    boost::unordered_flat_map<std::string_view, Command> all;
-    for (const CommandGroup& group : command_groups()) {
-      for (Command command : group.commands) {
-        command.scope = group.scope;
-        command.writes = command.writes || group.writes;
-        all.emplace(command.name, command);
-      }
+CommandTable::CommandTable(std::vector<CommandGroup> groups) : groups_(std::move(groups)) {
+  for (const CommandGroup& group : groups_) {
+    for (Command command : group.commands) {
+      command.scope = group.scope;
+      command.writes = command.writes || group.writes;
+      by_name_.emplace(command.name, command);
     }
-    return all;
-  }();
+  }
+}
+
+const Command& CommandTable::find(std::string_view name) const {
   constexpr size_t kLongerThanAnyName = 15;
   std::string lower(name.substr(0, kLongerThanAnyName));
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  const auto found = by_name.find(lower);
-  if (found != by_name.end()) return found->second;
+  const auto found = by_name_.find(lower);
+  if (found != by_name_.end()) return found->second;
   throw Refusal(Code::unknown, fmt::format("there is no command {}; try help", excerpt(name)));
 }
 

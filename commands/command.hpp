@@ -1,15 +1,20 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <limits>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // The command table. One record for each command drives dispatch, `help` and the manual.
 
 namespace lifed {
 
 class Call;
+
+/// A request: the name of a command, and then its arguments.
+using Words = std::vector<std::string>;
 
 /// Which of a connection's commands may be under way together. A universe keeps its edits in order,
 /// and its ticks, so those need not wait for the reply to the one before.
@@ -54,15 +59,24 @@ CommandGroup time_commands();
 CommandGroup read_commands();
 CommandGroup analysis_commands();
 CommandGroup history_commands();
+CommandGroup universe_commands();
 CommandGroup view_commands();
-CommandGroup tree_commands();
-CommandGroup connection_commands();
-CommandGroup redis_commands();
 
-std::span<const CommandGroup> command_groups();
+/// The commands that need no sockets, actors or store, and so are the same in every host.
+std::vector<CommandGroup> core_command_groups();
 
-/// Ignores case. Throws an `unknown` refusal if there is no such command.
-const Command& find_command(std::string_view name);
+class CommandTable {
+ public:
+  explicit CommandTable(std::vector<CommandGroup> groups);
+
+  std::span<const CommandGroup> groups() const { return groups_; }
+  /// Ignores case. Throws an `unknown` refusal if there is no such command.
+  const Command& find(std::string_view name) const;
+
+ private:
+  std::vector<CommandGroup> groups_;
+  boost::unordered_flat_map<std::string_view, Command> by_name_;
+};
 
 /// `tick [N] [diff=true]`
 std::string synopsis(const Command& command);

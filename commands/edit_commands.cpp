@@ -5,7 +5,9 @@
 #include <charconv>
 #include <random>
 
-#include "server/session/session.hpp"
+#include "commands/call.hpp"
+#include "formats/pattern.hpp"
+#include "life/base/limits.hpp"
 
 namespace lifed {
 namespace {
@@ -26,7 +28,7 @@ void add_stroke(const Call& call, int state) {
   Stroke stroke{{}, state};
   stroke.cells.reserve(call.args.size() / 2);
   for (size_t i = 0; i < call.args.size(); i += 2) stroke.cells.push_back(call.args.point(i));
-  call.session.add_stroke(std::move(stroke), call);
+  call.client.add_stroke(std::move(stroke), call);
 }
 
 void sow(Call& call) {

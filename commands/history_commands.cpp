@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "server/session/session.hpp"
+#include "commands/call.hpp"
+#include "life/base/limits.hpp"
 
 namespace lifed {
 namespace {
@@ -10,26 +11,22 @@ namespace {
 // Both work on a universe that could not be loaded, whose past may still be whole.
 
 void fork_universe(Call& call) {
-  const store::When when{call.args.count_option("revision", kMaxAddress),
-                         call.args.count_option("generation")};
-  Runtime& tree = call.services.tree;
-  tree.fork(call.args[0], tree.find(call.universe_name), when, call.switch_to(call.args[0]));
+  const When when{call.args.count_option("revision", kMaxAddress),
+                  call.args.count_option("generation")};
+  Host& host = call.client.host();
+  host.fork(call.args[0], host.find(call.universe_name), when, call.switch_to(call.args[0]));
 }
 
 void history(Call& call) {
-  const std::shared_ptr<StoreWriter> store_writer = call.services.tree.context().store_writer;
-  if (!store_writer) throw Refusal(Code::range, "with --ephemeral there is no history");
-  const store::Id id = call.services.tree.find(call.universe_name)->filing.id;
-  call.respond.compute(Effort::brief, [store_writer, id] {
-    store::History past = store_writer->history(id);
-    const store::Moment start = past.start();
-    List list{fmt::format("revision={} generation={} edit=start\n", start.revision,
-                          start.generation.str())};
-    for (const store::Entry& entry : past.recent(limits::kListedEdits)) {
-      list.text += fmt::format("revision={} generation={} edit={}\n",
-                               entry.before.revision + entry.revisions,
-                               entry.before.generation.str(), entry.kind);
-    }
+  const UniversePtr universe = call.client.host().find(call.universe_name);
+  if (universe->journal() == nullptr)
+    throw Refusal(Code::range, "with --ephemeral there is no history");
+  call.respond.compute(Effort::brief, [universe] {
+    List list;
+    for (const auto& [revision, generation, edit] :
+         universe->journal()->history(limits::kListedEdits))
+      list.text +=
+          fmt::format("revision={} generation={} edit={}\n", revision, generation.str(), edit);
     return list;
   });
 }

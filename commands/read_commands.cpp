@@ -4,10 +4,11 @@
 
 #include <array>
 
+#include "commands/call.hpp"
 #include "commands/cell_text.hpp"
 #include "formats/pattern.hpp"
+#include "life/base/limits.hpp"
 #include "life/views/digest.hpp"
-#include "server/session/session.hpp"
 
 namespace lifed {
 namespace {
@@ -24,7 +25,7 @@ void read_board(const Call& call, std::optional<Box> area,
   const CommitPtr commit = call.universe()->last();
   call.respond.compute(
       effort_within(commit->world, area.value_or(Box::everything())),
-      [commit, area, read = std::move(read), budget = call.services.budget()] {
+      [commit, area, read = std::move(read), budget = call.client.budget()] {
         return read(area ? commit->world.flat(*area, budget) : commit->world.flat(budget));
       });
 }
@@ -37,7 +38,7 @@ void alive(Call& call) {
   const Point asked = call.args.point(0);
   const World world = call.universe()->last()->world;
   const Point cell = world.grid().resolve(asked.x, asked.y);
-  const auto look = [world, cell, budget = call.services.budget()] {
+  const auto look = [world, cell, budget = call.client.budget()] {
     const Board board = world.flat(Box::at(Wide{cell.x} - 1, Wide{cell.y} - 1, 3, 3), budget);
     const int state = board.state(cell);
     Record record{{"alive", Count(state != 0 ? 1 : 0)},
@@ -73,7 +74,7 @@ void show(Call& call) {
   const World world = call.universe()->last()->world;
   std::optional<Box> area = call.args.area();
   if (!area && world.grid().bounded()) area = world.grid().box();
-  const auto picture = [world, area, budget = call.services.budget(),
+  const auto picture = [world, area, budget = call.client.budget(),
                         glyphs =
                             Glyphs{glyph(call.args, "dead", "."), glyph(call.args, "alive", "O"),
                                    glyph(call.args, "dying", "o")}] {
@@ -85,14 +86,14 @@ void show(Call& call) {
 
 void hash(Call& call) {
   const World world = call.universe()->last()->world;
-  call.respond.compute(effort_to_read(world), [world, budget = call.services.budget()] {
+  call.respond.compute(effort_to_read(world), [world, budget = call.client.budget()] {
     return Record{{"hash", fmt::format("{:016x}", digest(world, budget))}};
   });
 }
 
 void export_pattern(Call& call) {
   const CommitPtr commit = call.universe()->last();
-  const auto write = [commit, budget = call.services.budget(),
+  const auto write = [commit, budget = call.client.budget(),
                       format = std::string(call.args.option("format").value_or("rle"))] {
     return Body{
         write_pattern(commit->world, format, commit->notes ? *commit->notes : Notes(), budget)};

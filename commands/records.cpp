@@ -8,12 +8,6 @@
 namespace lifed {
 namespace {
 
-void set_result(Record& edit, const EditResult& result) {
-  std::get<Count>(edit[1].value) = result.change.population;
-  std::get<Count>(edit[2].value) = result.change.changed;
-  std::get<Count>(edit[3].value) = result.revision;
-}
-
 /// One object that lies across a torus's edge is named as if it were in one piece.
 std::string name_of(const Board& board, const Motion& motion, const Budget& budget) {
   const bool wraps = board.grid().x.wraps() || board.grid().y.wraps();
@@ -27,6 +21,12 @@ std::string name_of(const Board& board, const Motion& motion, const Budget& budg
 
 }  // namespace
 
+void set_result(Record& edit, const EditResult& result) {
+  std::get<Count>(edit[1].value) = result.change.population;
+  std::get<Count>(edit[2].value) = result.change.changed;
+  std::get<Count>(edit[3].value) = result.revision;
+}
+
 Record edit_record(const Commit& after, const EditResult& result) {
   Record record{{"generation", after.world.generation()},
                 {"population", {}},
@@ -34,25 +34,6 @@ Record edit_record(const Commit& after, const EditResult& result) {
                 {"revision", {}}};
   set_result(record, result);
   return record;
-}
-
-EncodedReplies encode_results(const Outcome& outcome, size_t strokes, Style style) {
-  EncodedReplies replies;
-  auto& [text, ends] = replies;
-  ends.reserve(strokes - 1);
-  // One record serves for all, since to make each anew takes longer than its edit.
-  Record record = outcome.refusal ? Record() : edit_record(*outcome.after, {});
-  for (size_t i = 0; i < strokes; ++i) {
-    if (const auto& refusal = outcome.refusal ? outcome.refusal : outcome.results[i].refusal) {
-      text += encode(*refusal, style);
-    } else {
-      set_result(record, outcome.results[i]);
-      append_encoded(text, record, style);
-    }
-    if (i == 0) text.reserve(strokes * (text.size() + 8));
-    if (i + 1 < strokes) ends.push_back(text.size());
-  }
-  return replies;
 }
 
 Record status_record(const std::string& universe, const Commit& commit) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/protocol/encoding.hpp"
+#include "commands/reply.hpp"
 #include "universe/commit.hpp"
 
 // What replies say of a universe. `lifed run` prints some of them too.
@@ -10,8 +10,8 @@ namespace lifed {
 /// The reply to `sow` and its like.
 Record edit_record(const Commit& after, const EditResult& result);
 
-/// The replies to a number of strokes, one after another.
-EncodedReplies encode_results(const Outcome& outcome, size_t strokes, Style style);
+/// Makes an `edit_record` describe another stroke of the same batch.
+void set_result(Record& edit, const EditResult& result);
 
 /// The reply to `status`.
 Record status_record(const std::string& universe, const Commit& commit);

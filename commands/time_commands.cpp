@@ -2,8 +2,9 @@
 
 #include <array>
 
+#include "commands/call.hpp"
 #include "commands/cell_text.hpp"
-#include "server/session/session.hpp"
+#include "life/base/limits.hpp"
 
 namespace lifed {
 namespace {
@@ -45,7 +46,7 @@ void answer_tick(const Responder& respond, const Outcome& outcome) {
   } else {
     const Effort effort =
         std::max(effort_to_read(outcome.before->world), effort_to_read(outcome.after->world));
-    respond.compute(effort, [budget = respond.services().budget(), before = outcome.before,
+    respond.compute(effort, [budget = respond.client().budget(), before = outcome.before,
                              after = outcome.after] {
       Record record = tick_record(after->world);
       record.push_back({"diff", differences(before->world, after->world, budget)});

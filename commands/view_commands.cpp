@@ -1,24 +1,16 @@
 // What a viewer needs: only as much of a universe as a screen can show.
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include <array>
 
+#include "commands/call.hpp"
 #include "formats/builtins.hpp"
+#include "life/base/limits.hpp"
 #include "life/views/raster.hpp"
-#include "server/session/session.hpp"
 
 namespace lifed {
 namespace {
-
-Base64 encode_bits(std::span<const uint64_t> bits) {
-  std::string text((bits.size_bytes() + 2) / 3 * 4, '\0');
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                  reinterpret_cast<const unsigned char*>(bits.data()),
-                  static_cast<int>(bits.size_bytes()));
-  return {std::move(text)};
-}
 
 void view(Call& call) {
   Arguments& args = call.args;
@@ -43,8 +35,8 @@ void view(Call& call) {
     return call.respond(Record{{"serial", Count(commit->serial)}});
 
   call.respond.compute(commit->world.is_in_memory() ? Effort::brief : Effort::lengthy,
-                       [=, name = call.universe_name, budget = call.services.budget()] {
-                         const Raster picture = rasterize(commit->world, shift, pixels, budget);
+                       [=, name = call.universe_name, budget = call.client.budget()] {
+                         Raster picture = rasterize(commit->world, shift, pixels, budget);
                          Record record = status_record(name, *commit);
                          record.insert(record.end(),
                                        {{"serial", Count(commit->serial)},
@@ -56,7 +48,7 @@ void view(Call& call) {
                            if (run->step) record.push_back({"step", *run->step});
                            if (run->until) record.push_back({"until", *run->until});
                          }
-                         record.push_back({"bits", encode_bits(picture.bits)});
+                         record.push_back({"bits", Bytes{std::move(picture.bits)}});
                          return record;
                        });
 }

@@ -5,13 +5,6 @@
 
 namespace lifed::store {
 
-/// A moment as a user names it. With only a revision it is that revision's last generation, and
-/// with only a generation the last revision that it had.
-struct When {
-  std::optional<uint64_t> revision;
-  std::optional<Count> generation;
-};
-
 /// How to get to a moment: from a checkpoint, step to each entry's generation and apply it, and
 /// then step to the goal. The last entry may hold revisions past the goal.
 struct Route {

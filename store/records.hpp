@@ -4,19 +4,11 @@
 
 #include "life/board/effect.hpp"
 #include "store/cells.hpp"
+#include "universe/commit.hpp"
 
 // What a store holds for a universe: its head, journal entries and checkpoints.
 
-namespace lifed {
-
-/// Ticking with no client attached.
-struct Run {
-  std::chrono::milliseconds interval{};  ///< From one step to the next.
-  std::optional<Count> step;             ///< By default 1, or with no interval whatever is fastest.
-  std::optional<Count> until;
-};
-
-namespace store {
+namespace lifed::store {
 
 /// A point in a universe's history. A revision lasts from its edit to the next, through any number
 /// of generations.
@@ -60,5 +52,4 @@ Snapshot read_snapshot(std::string_view header, const std::function<std::string(
 /// that it returns has only the rule and the generation.
 Snapshot check_snapshot(std::string_view header, const std::function<std::string(int64_t)>& piece);
 
-}  // namespace store
-}  // namespace lifed
+}  // namespace lifed::store

@@ -4,7 +4,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(lifed_tests ${sources})
-target_link_libraries(lifed_tests PRIVATE server GTest::gmock SQLite3::SQLite3)
+target_link_libraries(lifed_tests PRIVATE local server GTest::gmock SQLite3::SQLite3)
 target_compile_definitions(lifed_tests PRIVATE
   LIFED_PROGRAM="$<TARGET_FILE:lifed>" LIFED_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   LIFED_BUILD_DIR="${PROJECT_BINARY_DIR}")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -7,11 +8,24 @@
 
 #include "life/base/refusal.hpp"
 #include "life/engines/engine.hpp"
-#include "store/records.hpp"
 
 // What a universe is, and what can be asked of it.
 
 namespace lifed {
+
+/// Ticking with no client attached.
+struct Run {
+  std::chrono::milliseconds interval{};  ///< From one step to the next.
+  std::optional<Count> step;             ///< By default 1, or with no interval whatever is fastest.
+  std::optional<Count> until;
+};
+
+/// A moment as a user names it. With only a revision it is that revision's last generation, and
+/// with only a generation the last revision that it had.
+struct When {
+  std::optional<uint64_t> revision;
+  std::optional<Count> generation;
+};
 
 /// A universe between rounds. It never changes, and every actor can be rebuilt from it.
 struct Commit {
@@ -73,5 +87,16 @@ struct Job {
   Request request;
   Done done;
 };
+
+/// A job's outcome, with the callback that is still to be given it.
+struct PendingReply {
+  Done done;
+  Outcome outcome;
+
+  void send() && { done(std::move(outcome)); }
+};
+
+/// Called exactly once, on any thread, when a change has been made, or with why it has not.
+using Finished = std::function<void(std::optional<Refusal> failure)>;
 
 }  // namespace lifed

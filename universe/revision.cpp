@@ -50,7 +50,7 @@ class StrokeFilter {
   const Budget& budget_;
 };
 
-Effect propose_strokes(std::vector<Edit>& batch, const SharedContext& context,
+Effect prepare_strokes(std::vector<Edit>& batch, const SharedContext& context,
                        PreparedEdits& prepared) {
   Strokes all;
   for (Edit& edit : batch)
@@ -69,7 +69,7 @@ Effect propose_strokes(std::vector<Edit>& batch, const SharedContext& context,
   return std::move(filter.drawn);
 }
 
-Effect propose_one(Edit& edit, const SharedContext& context, PreparedEdits& prepared) {
+Effect prepare_one(Edit& edit, const SharedContext& context, PreparedEdits& prepared) {
   const Budget& budget = prepared.budget;
   Effect effect = edit.read ? edit.read(prepared.next.world, budget) : std::move(edit.effect);
   RevisedCommit next = revise(prepared.next, effect, context, budget);
@@ -101,10 +101,6 @@ RevisedCommit revise(const Commit& last, const Effect& effect, const SharedConte
   return {std::move(next), std::move(revised.changes)};
 }
 
-double replay_time(const store::Entry& entry) {
-  return 100e-6 + 100e-9 * static_cast<double>(entry.packed.size());
-}
-
 bool is_strokes(const Edit& edit) {
   return !edit.read && std::holds_alternative<Strokes>(edit.effect);
 }
@@ -123,18 +119,16 @@ bool is_slow(std::span<const Edit> batch, const World& world) {
   return cells > kQuickCells;
 }
 
-PreparedEdits propose(std::vector<Edit> batch, const Commit& last, const UniverseState& universe,
-                      Budget budget) {
+PreparedEdits prepare_edits(std::vector<Edit> batch, const Commit& last,
+                            const UniverseState& universe, Budget budget) {
   const SharedContext& context = universe.context();
   PreparedEdits prepared{last, std::vector<Outcome>(batch.size()), std::move(budget)};
   prepared.refusal = refusal_of([&] {
-    const Effect effect = is_strokes(batch.front()) ? propose_strokes(batch, context, prepared)
-                                                    : propose_one(batch.front(), context, prepared);
-    if (!universe.is_stored() || revisions_in(effect) == 0) return;
-    prepared.entry = store::make_entry(head_of(last).moment, effect, prepared.budget);
-    prepared.next.work += replay_time(*prepared.entry);
-    if (std::holds_alternative<Load>(effect))
-      prepared.cells = context.store_writer->stage(prepared.next, true, prepared.budget);
+    const Effect effect = is_strokes(batch.front()) ? prepare_strokes(batch, context, prepared)
+                                                    : prepare_one(batch.front(), context, prepared);
+    prepared.changes_universe = revisions_in(effect) > 0;
+    if (prepared.changes_universe && universe.is_stored())
+      prepared.append = universe.journal()->prepare(last, effect, prepared.next, prepared.budget);
   });
   return prepared;
 }

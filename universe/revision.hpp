@@ -17,15 +17,22 @@ struct RevisedCommit {
 RevisedCommit revise(const Commit& last, const Effect& effect, const SharedContext& context,
                      const Budget& budget);
 
-/// The seconds that an entry adds to a replay, apart from its effect.
-double replay_time(const store::Entry& entry);
-
 bool is_strokes(const Edit& edit);
 /// Whether a batch may take more than a millisecond.
 bool is_slow(std::span<const Edit> batch, const World& world);
 
-/// A batch is one edit, or any number that are strokes.
-PreparedEdits propose(std::vector<Edit> batch, const Commit& last, const UniverseState& universe,
-                      Budget budget);
+/// Edits that have been worked out, and are not yet stored or committed.
+struct PreparedEdits {
+  Commit next;
+  std::vector<Outcome> outcomes;
+  Budget budget;                     ///< Keeps its memory reserved until the commit.
+  std::optional<Refusal> refusal{};  ///< Of them all.
+  bool changes_universe = false;
+  Journal::Append append{};  ///< Null if there is nothing to store.
+};
+
+/// A batch is one edit, or any number of edits that are strokes.
+PreparedEdits prepare_edits(std::vector<Edit> batch, const Commit& last,
+                            const UniverseState& universe, Budget budget);
 
 }  // namespace lifed

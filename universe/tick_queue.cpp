@@ -52,14 +52,14 @@ void TickQueue::advance(const Count& generations) {
 
 void TickQueue::rest(Time now) { due_ = std::max(due_, now + std::chrono::milliseconds(1)); }
 
-std::optional<TickQueue::Finished> TickQueue::take_finished(const CommitPtr& last) {
+std::optional<TickQueue::FinishedTick> TickQueue::take_finished(const CommitPtr& last) {
   if (!has_ticks() || generations_left(ticks_.front().left, *last) != 0) return std::nullopt;
   note_start(last);
   return take_first();
 }
 
-TickQueue::Finished TickQueue::take_first() {
-  Finished finished{std::move(ticks_.front().done), std::move(ticks_.front().before)};
+TickQueue::FinishedTick TickQueue::take_first() {
+  FinishedTick finished{std::move(ticks_.front().done), std::move(ticks_.front().before)};
   ticks_.pop_front();
   return finished;
 }

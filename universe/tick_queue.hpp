@@ -13,7 +13,7 @@ class TickQueue {
   using Time = std::chrono::steady_clock::time_point;
 
   /// A tick that is over, and whom to tell.
-  struct Finished {
+  struct FinishedTick {
     Done done;
     CommitPtr before;
   };
@@ -34,9 +34,9 @@ class TickQueue {
   void rest(Time now);
 
   /// Removes the first tick, if it has gone all its generations.
-  std::optional<Finished> take_finished(const CommitPtr& last);
+  std::optional<FinishedTick> take_finished(const CommitPtr& last);
   /// Removes the first tick, however far it got.
-  Finished take_first();
+  FinishedTick take_first();
 
  private:
   struct Ticket {

@@ -4,17 +4,18 @@
 
 #include "cluster/cluster.hpp"
 #include "life/base/wait.hpp"
+#include "universe/memory.hpp"
 #include "universe/revision.hpp"
 
 namespace lifed {
 namespace {
 
 /// Returns false if the universe actor was restarted meanwhile.
-bool carry_out(UniverseState& universe_state, Request request) {
-  const auto outcome = wait_for<Outcome>(
-      [&](Done done) { universe_state.submit(std::move(request), std::move(done)); });
+bool carry_out(UniverseState& universe, Request request) {
+  const auto outcome =
+      wait_for<Outcome>([&](Done done) { universe.submit(std::move(request), std::move(done)); });
   if (!outcome.refusal) return true;
-  if (outcome.refusal->code() == Code::restarted && !universe_state.last()->ended) return false;
+  if (outcome.refusal->code() == Code::restarted && !universe.last()->ended) return false;
   throw Refusal(*outcome.refusal);
 }
 
@@ -52,7 +53,34 @@ Commit follow(store::Route route, const SharedContext& context, const MakeBudget
   return now;
 }
 
-World recompute(const SharedContext& context, store::Id universe, const store::Moment& moment) {
+}  // namespace
+
+void restore(UniverseState& universe, const Commit& commit) {
+  while (!carry_out(universe, Restore{commit})) {
+  }
+}
+
+Commit step_in(UniverseState& universe, Commit from, const Count& generation) {
+  restore(universe, std::exchange(from, {}));
+  for (bool arrived = false; !arrived;) {
+    Tick tick{generation - universe.last()->world.generation()};
+    arrived = carry_out(universe, std::move(tick));
+  }
+  return *universe.last();
+}
+
+void replay(store::Route route, const std::optional<Run>& run, const UniversePtr& universe,
+            const std::shared_ptr<const std::atomic<bool>>& stop) {
+  Commit arrived = follow(
+      std::move(route), universe->context(), [&] { return budget_for_edit(universe, stop); },
+      [&](Commit from, const Count& generation) {
+        return step_in(*universe, std::move(from), generation);
+      });
+  arrived.run = run;
+  restore(*universe, arrived);
+}
+
+World recompute(const StoreContext& context, store::Id universe, const store::Moment& moment) {
   const Budget budget = context.cluster->budget();
   const auto step = [&](Commit from, const Count& generation) {
     const Count generations = generation - from.world.generation();
@@ -64,51 +92,17 @@ World recompute(const SharedContext& context, store::Id universe, const store::M
                  moment.generation.str());
     try {
       store::Route route =
-          context.store_writer->history(universe).route(moment, budget, assembler_for(context));
-      return follow(std::move(route), context, [&] { return Budget(budget); }, step).world;
+          context.writer->history(universe).route(moment, budget, assembler_for(context));
+      return follow(std::move(route), *context.shared, [&] { return Budget(budget); }, step).world;
     } catch (const cluster::WorkerLost&) {
       budget.spend(0);
     }
   }
 }
 
-}  // namespace
-
-void restore(UniverseState& universe_state, const Commit& commit) {
-  while (!carry_out(universe_state, Restore{commit})) {
-  }
-}
-
-Commit step_in(UniverseState& universe_state, Commit from, const Count& generation) {
-  restore(universe_state, std::exchange(from, {}));
-  for (bool arrived = false; !arrived;) {
-    Tick tick{generation - universe_state.last()->world.generation()};
-    arrived = carry_out(universe_state, std::move(tick));
-  }
-  return *universe_state.last();
-}
-
-void replay(store::Route route, const std::optional<Run>& run, UniverseState& universe_state,
-            const std::shared_ptr<const std::atomic<bool>>& stop) {
-  Commit arrived = follow(
-      std::move(route), universe_state.context(), [&] { return universe_state.budget(stop); },
-      [&](Commit from, const Count& generation) {
-        return step_in(universe_state, std::move(from), generation);
-      });
-  arrived.run = run;
-  restore(universe_state, arrived);
-}
-
-store::Assemble assembler_for(const SharedContext& context) {
+store::Assemble assembler_for(const StoreContext& context) {
   if (!context.cluster) return store::assemble;
   return std::bind_front(&cluster::Cluster::assemble, context.cluster);
-}
-
-void file_if_spread(Commit& commit, const std::shared_ptr<SharedContext>& context,
-                    store::Id universe) {
-  commit.world = commit.world.with_recovery([context, universe, moment = head_of(commit).moment] {
-    return recompute(*context, universe, moment);
-  });
 }
 
 }  // namespace lifed

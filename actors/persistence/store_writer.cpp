@@ -4,8 +4,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "actors/persistence/stored_universe.hpp"
 #include "life/base/wait.hpp"
-#include "universe/state.hpp"
 
 namespace lifed {
 namespace {
@@ -85,24 +85,24 @@ std::optional<Refusal> StoreWriter::failure() const {
   return failure_;
 }
 
-void StoreWriter::write(bool sync, Work work, Written written) {
+void StoreWriter::write(bool sync, Work work, Finished written) {
   enqueue({std::move(work), sync, std::move(written)});
 }
 
 void StoreWriter::write_and_wait(bool sync, Work work) {
   const auto failure = wait_for<std::optional<Refusal>>(
-      [&](Written written) { write(sync, std::move(work), std::move(written)); });
+      [&](Finished written) { write(sync, std::move(work), std::move(written)); });
   if (failure) throw Refusal(*failure);
 }
 
-StoreWriter::Task StoreWriter::probing(Written written) {
+StoreWriter::Task StoreWriter::probing(Finished written) {
   return {[](store::Store& store) { store.touch(); }, true, std::move(written)};
 }
 
-void StoreWriter::note(std::shared_ptr<UniverseState> universe_state, CommitPtr commit,
-                       Durability durability, Written written) {
-  Task task{nullptr, durability == Durability::synced, std::move(written),
-            std::move(universe_state), std::move(commit)};
+void StoreWriter::save_head(UniversePtr universe, CommitPtr commit, Durability durability,
+                            Finished written) {
+  Task task{nullptr, durability == Durability::synced, std::move(written), std::move(universe),
+            std::move(commit)};
   std::unique_lock writing(store_mutex_, std::defer_lock);
   if (durability == Durability::prompt && !closed_ && writing.try_lock())
     return write_all({&task, 1});
@@ -175,22 +175,22 @@ void StoreWriter::write_all(std::span<const Task> tasks) {
 std::optional<Refusal> StoreWriter::attempt(std::span<const Task> tasks) {
   boost::unordered_flat_map<UniverseState*, CommitPtr> heads;
   for (const Task& task : tasks) {
-    if (!task.universe_state) continue;
-    const CommitPtr last = task.universe_state->last();
-    CommitPtr& head = heads[task.universe_state.get()];
+    if (!task.universe) continue;
+    const CommitPtr last = task.universe->last();
+    CommitPtr& head = heads[task.universe.get()];
     const CommitPtr& newest = last->ended ? task.commit : last;
     if (!head || head->serial < newest->serial) head = newest;
   }
   const auto work = [&] {
-    for (const auto& [universe_state, commit] : heads)
-      store_.set_head(universe_state->filing.id, head_of(*commit));
+    for (const auto& [universe, commit] : heads)
+      store_.set_head(stored(*universe).id, head_of(*commit));
     for (const Task& task : tasks) {
       if (task.work) task.work(store_);
     }
   };
   const bool sync = std::ranges::any_of(tasks, &Task::sync);
   if (auto failure = refusal_of([&] { store_.transact(sync, work); })) return failure;
-  for (const auto& [universe_state, commit] : heads) universe_state->filing.noted = commit->serial;
+  for (const auto& [universe, commit] : heads) stored(*universe).saved_serial = commit->serial;
   ++commits_;
   return std::nullopt;
 }

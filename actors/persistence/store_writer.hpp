@@ -4,26 +4,15 @@
 #include <mutex>
 
 #include "store/history.hpp"
-#include "universe/commit.hpp"
+#include "universe/state.hpp"
 
 namespace lifed {
-
-class UniverseState;
 
 /// The part of the store that no crash touches: the database, and the writes that the store actor
 /// has not yet taken. Any thread may use it.
 class StoreWriter : public std::enable_shared_from_this<StoreWriter> {
  public:
   using Work = std::function<void(store::Store&)>;
-  /// Called once, with the reason if nothing was written.
-  using Written = std::function<void(std::optional<Refusal>)>;
-
-  enum class Durability {
-    grouped,  ///< With whatever else is waiting.
-    synced,   ///< The same, and safe from a power cut.
-    /// On this thread if the store is idle, since waking its actor takes longer than the write.
-    prompt,
-  };
 
   /// A checkpoint that is ready to be sealed. Dropped before that, it leaves nothing behind.
   class StagedCheckpoint;
@@ -44,14 +33,13 @@ class StoreWriter : public std::enable_shared_from_this<StoreWriter> {
   /// As of the last upkeep.
   size_t bytes() const { return bytes_; }
 
-  void write(bool sync, Work work, Written written);
+  void write(bool sync, Work work, Finished written);
   /// The same, but it blocks, and throws the refusal.
   void write_and_wait(bool sync, Work work);
   /// A synced write that changes nothing.
-  void probe(Written written = {}) { enqueue(probing(std::move(written))); }
+  void probe(Finished written = {}) { enqueue(probing(std::move(written))); }
   /// Writes how far a universe has got: at least to `commit`.
-  void note(std::shared_ptr<UniverseState> universe_state, CommitPtr commit, Durability durability,
-            Written written);
+  void save_head(UniversePtr universe, CommitPtr commit, Durability durability, Finished written);
   /// Writes a commit's cells, between other writes. It blocks if there are over a mebibyte.
   StagedPtr stage(const Commit& commit, bool loaded, const Budget& budget);
   static void seal(store::Store& store, store::Id universe, const StagedCheckpoint& staged);
@@ -71,12 +59,12 @@ class StoreWriter : public std::enable_shared_from_this<StoreWriter> {
   struct Task {
     Work work;
     bool sync;
-    Written written;
-    std::shared_ptr<UniverseState> universe_state{};
+    Finished written;
+    UniversePtr universe{};
     CommitPtr commit{};
   };
 
-  static Task probing(Written written);
+  static Task probing(Finished written);
   void enqueue(Task task);
   /// Both need `store_mutex_`.
   void write_all(std::span<const Task> tasks);

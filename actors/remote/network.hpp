@@ -2,7 +2,7 @@
 
 #include <caf/actor_system_config.hpp>
 
-#include "actors/runtime/worker_node.hpp"
+#include "actors/remote/node_options.hpp"
 #include "supervisor/actor.hpp"
 
 // CAF carries messages between machines, and notices when one has gone.

@@ -21,20 +21,18 @@ void announce(const otp::ChildContext& parent, const caf::actor& /*child*/, uint
 
 }  // namespace
 
-otp::ChildSpec universe_subtree(const UniversePtr& universe_state) {
-  const auto children = [universe_state] {
-    otp::ChildSpec universe{.name = kUniverseName,
-                            .start =
-                                [universe_state](const otp::ChildContext& parent) {
-                                  return spawn_universe(parent, universe_state);
-                                },
-                            .confirms_start = true};
+otp::ChildSpec universe_subtree(const UniversePtr& state) {
+  const auto children = [state] {
+    otp::ChildSpec universe{
+        .name = kUniverseName,
+        .start = [state](const otp::ChildContext& parent) { return spawn_universe(parent, state); },
+        .confirms_start = true};
     otp::ChildSpec registry{.name = kRegistryName, .start = spawn_registry, .on_started = announce};
     otp::ChildSpec cells = supervisor(kCellsName, {.dynamic = true, .intensity = kCellsIntensity});
     cells.on_started = announce;
     return std::vector{universe, registry, cells};
   };
-  return supervisor(universe_state->name(), {.children = children, .intensity = kIntensity});
+  return supervisor(state->name(), {.children = children, .intensity = kIntensity});
 }
 
 otp::SupervisorSpec root_spec(const RootChildren& with) {
@@ -50,10 +48,9 @@ otp::SupervisorSpec root_spec(const RootChildren& with) {
   if (with.workers) add(kWorkersName, spawn_workers, with.workers);
 
   // A restarted dynamic supervisor has forgotten its children, so it asks the ledgers.
-  const auto subtrees = [universe_states = with.universe_states] {
+  const auto subtrees = [universes = with.universes] {
     std::vector<otp::ChildSpec> specs;
-    for (const UniversePtr& universe_state : universe_states())
-      specs.push_back(universe_subtree(universe_state));
+    for (const UniversePtr& state : universes()) specs.push_back(universe_subtree(state));
     return specs;
   };
   children.push_back(supervisor(

@@ -12,11 +12,11 @@ struct RootChildren {
   std::function<void()> upkeep;
   std::shared_ptr<GpuRecord> gpu;
   std::shared_ptr<WorkersRecord> workers;
-  std::function<std::vector<UniversePtr>()> universe_states;
+  std::function<std::vector<UniversePtr>()> universes;
 };
 
 otp::SupervisorSpec root_spec(const RootChildren& with);
 
-otp::ChildSpec universe_subtree(const UniversePtr& universe_state);
+otp::ChildSpec universe_subtree(const UniversePtr& state);
 
 }  // namespace lifed

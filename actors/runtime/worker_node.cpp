@@ -29,7 +29,7 @@ class ShardStepper {
  public:
   ShardStepper(int threads, const GpuOptions& gpu) : runtime_({.threads = threads, .gpu = gpu}) {
     wait_for<std::optional<Refusal>>([this](const auto& created) {
-      state_ = runtime_.create(kShardsName, Board(), runtime_.make_engine("tiles"), created);
+      state_ = runtime_.create(kShardsName, Board(), "tiles", created);
     });
   }
 

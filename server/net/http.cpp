@@ -113,8 +113,8 @@ HttpResponse metrics(const HttpRequest& request, const Services& services) {
 }
 
 HttpResponse health(const Services& services) {
-  const auto& store_writer = services.tree.context().store_writer;
-  if (const auto failure = store_writer ? store_writer->failure() : std::nullopt)
+  const StoreWriter* store_writer = services.runtime.store_writer();
+  if (const auto failure = store_writer != nullptr ? store_writer->failure() : std::nullopt)
     return respond(http::status::service_unavailable, failure->what() + std::string("\n"));
   return respond(http::status::ok, "ok\n");
 }

@@ -82,10 +82,9 @@ class Server::State {
       signals_.add(SIGINT);
       signals_.add(SIGTERM);
     }
-    if (!refusal_of([this] { runtime_.find(kMainUniverse); })) return;
-    const auto failure = wait_for<std::optional<Refusal>>([this](const auto& created) {
-      runtime_.create(kMainUniverse, Board(), runtime_.make_engine("auto"), created);
-    });
+    if (runtime_.try_find(kMainUniverse)) return;
+    const auto failure = wait_for<std::optional<Refusal>>(
+        [this](const auto& created) { runtime_.create(kMainUniverse, Board(), "auto", created); });
     if (failure) throw Refusal(*failure);
   }
 

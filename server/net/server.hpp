@@ -5,7 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "actors/runtime/worker_node.hpp"
+#include "actors/gpu.hpp"
+#include "actors/remote/node_options.hpp"
 #include "store/store.hpp"
 
 namespace lifed {

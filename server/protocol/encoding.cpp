@@ -1,6 +1,7 @@
 #include "server/protocol/encoding.hpp"
 
 #include <fmt/format.h>
+#include <openssl/evp.h>
 
 #include <algorithm>
 #include <boost/json/serialize.hpp>
@@ -25,6 +26,15 @@ void put_digits(std::string& out, const Count& number) {
   } else {
     out += number.str();
   }
+}
+
+std::string base64(const Bytes& bytes) {
+  const std::span bits(bytes.words);
+  std::string text((bits.size_bytes() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                  reinterpret_cast<const unsigned char*>(bits.data()),
+                  static_cast<int>(bits.size_bytes()));
+  return text;
 }
 
 std::string corners(const Bounds& box) {
@@ -55,7 +65,7 @@ struct TextWriter {
     const auto needs_quotes = [](unsigned char c) { return c <= ' ' || c == '"' || c == '\\'; };
     out += std::ranges::any_of(text, needs_quotes) ? fmt::format("{:?}", text) : text;
   }
-  void operator()(const Base64& bytes) const { out += bytes.text; }
+  void operator()(const Bytes& bytes) const { out += base64(bytes); }
   void operator()(const Record& record) const { (*this)(to_text(record)); }
 
   void fields(const Record& record) const {
@@ -84,7 +94,7 @@ struct JsonWriter {
   }
   void operator()(const std::string& text) const { string(text); }
   void operator()(const Body& body) const { string(body.text); }
-  void operator()(const Base64& bytes) const { out.append("\"").append(bytes.text) += '"'; }
+  void operator()(const Bytes& bytes) const { out.append("\"").append(base64(bytes)) += '"'; }
   void operator()(const List& list) const {
     out += '[';
     for_each_item(list, [this](std::string_view item) {
@@ -133,7 +143,7 @@ struct RespWriter {
   void operator()(const std::string& text) const { bulk(text); }
   void operator()(const Bounds& box) const { bulk(corners(box)); }
   void operator()(const Body& body) const { bulk(body.text); }
-  void operator()(const Base64& bytes) const { bulk(bytes.text); }
+  void operator()(const Bytes& bytes) const { bulk(base64(bytes)); }
   void operator()(const Word& word) const { out.append("+").append(word.text).append("\r\n"); }
   void operator()(const List& list) const {
     header('*', count_lines(list.text));

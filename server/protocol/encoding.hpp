@@ -1,68 +1,10 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <variant>
-#include <vector>
+#include "commands/reply.hpp"
 
-#include "life/base/refusal.hpp"
-#include "life/board/world.hpp"
-
-// What a command answers, apart from how it is written on the wire.
+// Replies as bytes, in each of the styles.
 
 namespace lifed {
-
-/// Items of one line each. Every item in `text` ends with a line feed.
-struct List {
-  std::string text;
-};
-
-/// Text that is one value, however many lines it has.
-struct Body {
-  std::string text;
-};
-
-/// Text that needs no quoting or escaping, however long.
-struct Base64 {
-  std::string text;
-};
-
-struct Field;
-using Record = std::vector<Field>;
-
-/// A record has at most one `List`, as its last field.
-struct Field {
-  std::string_view key;
-  std::variant<Count, std::string, Bounds, List, Record, Base64> value;
-};
-
-/// A word that Redis clients look for, such as `PONG`. Other clients get a bare `OK`.
-struct Word {
-  std::string_view text;
-};
-
-/// The answer to `subscribe` or `unsubscribe`, which RESP gives channel by channel.
-struct Subscribed {
-  struct Channel {
-    std::optional<std::string> name;
-    size_t count;  ///< The connection's subscriptions, after this one changed.
-  };
-  std::string_view command;
-  std::vector<Channel> channels;
-};
-
-/// The answer to `exec`: the replies of this many commands follow.
-struct Executed {
-  size_t replies;
-};
-
-using Reply = std::variant<Record, List, Body, Word, Subscribed, Executed, Refusal>;
-
-/// How replies are written. `json` is `plain` with one JSON value in place of the fields.
-enum class Style { plain, json, resp2, resp3 };
-
-constexpr bool is_resp(Style style) { return style == Style::resp2 || style == Style::resp3; }
 
 std::string encode(Reply reply, Style style);
 

@@ -5,12 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "commands/command.hpp"
 #include "life/base/limits.hpp"
 #include "life/base/refusal.hpp"
 
 namespace lifed {
-
-using Words = std::vector<std::string>;
 
 /// One request, as it came off the wire.
 struct Frame {

@@ -72,6 +72,8 @@ class Ticks final : public Notices {
       : Notices(std::move(wake)), generation_(std::move(generation)) {}
 
   void hear(const CommitPtr& commit) {
+    if (commit->serial < newest_) return;
+    newest_ = commit->serial;
     const World& world = commit->world;
     if (std::exchange(generation_, world.generation()) == world.generation() && !commit->ended)
       return;
@@ -82,6 +84,7 @@ class Ticks final : public Notices {
 
  private:
   Count generation_;
+  uint64_t newest_ = 0;
 };
 
 /// `1,0;1,1;1,2`
@@ -219,9 +222,9 @@ struct Joined final : Subscription {
 
 }  // namespace
 
-void Channels::check(const std::string& channel, const Runtime& tree) {
+void Channels::check(const std::string& channel, const Runtime& runtime) {
   if (channel.starts_with(kTicks) || channel.starts_with(kChanges)) {
-    tree.find(universe_of(channel));
+    runtime.find(universe_of(channel));
   } else if (channel != kSupervision) {
     throw Refusal(Code::unknown,
                   fmt::format("the channels are supervision, ticks:NAME and changes:NAME, not {}",
@@ -231,17 +234,16 @@ void Channels::check(const std::string& channel, const Runtime& tree) {
 
 std::unique_ptr<Subscription> Channels::subscribe(const std::string& channel,
                                                   const Services& services, const Wake& wake) {
-  const Runtime& tree = services.tree;
-  check(channel, tree);
+  const Runtime& runtime = services.runtime;
+  check(channel, runtime);
   if (channel == kSupervision) return std::make_unique<Joined<Reports>>(reports_, "", wake);
-  const UniversePtr universe_state = tree.find(universe_of(channel));
+  const UniversePtr universe = runtime.find(universe_of(channel));
   if (channel.starts_with(kTicks)) {
-    return std::make_unique<Joined<Ticks>>(commits_, universe_state->name(), wake,
-                                           universe_state->last()->world.generation());
+    return std::make_unique<Joined<Ticks>>(commits_, universe->name(), wake,
+                                           universe->last()->world.generation());
   }
-  auto changes =
-      std::make_unique<Joined<Differences>>(commits_, universe_state->name(), wake, &services);
-  if (!universe_state->is_loading()) changes->feed.hear(universe_state->last());
+  auto changes = std::make_unique<Joined<Differences>>(commits_, universe->name(), wake, &services);
+  if (!universe->is_loading()) changes->feed.hear(universe->last());
   return changes;
 }
 

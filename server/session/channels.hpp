@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "commands/call.hpp"
+#include "server/session/services.hpp"
 
 namespace lifed {
 
@@ -23,7 +24,7 @@ class Channels {
   using Wake = std::function<void()>;
 
   /// Throws the refusal that `subscribe` would.
-  static void check(const std::string& channel, const Runtime& tree);
+  static void check(const std::string& channel, const Runtime& runtime);
   /// `wake` is called, on any thread, when a message arrives and none was waiting.
   std::unique_ptr<Subscription> subscribe(const std::string& channel, const Services& services,
                                           const Wake& wake);

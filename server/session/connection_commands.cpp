@@ -11,11 +11,11 @@ namespace lifed {
 namespace {
 
 void subscribe(Call& call) {
-  Session& session = call.session;
+  Session& session = session_of(call);
   const Words already = session.channels();
   std::set<std::string> all(already.begin(), already.end());
   for (const std::string& channel : call.args.all()) {
-    Channels::check(channel, call.services.tree);
+    Channels::check(channel, session_of(call).services().runtime);
     all.insert(channel);
   }
   if (all.size() > limits::kChannelsPerClient) {
@@ -31,7 +31,7 @@ void subscribe(Call& call) {
 }
 
 void unsubscribe(Call& call) {
-  Session& session = call.session;
+  Session& session = session_of(call);
   Subscribed answer{"unsubscribe", {}};
   for (const std::string& channel : call.args.size() > 0 ? call.args.all() : session.channels()) {
     session.unsubscribe(channel);
@@ -44,17 +44,18 @@ void unsubscribe(Call& call) {
 void replies(Call& call) {
   const std::string& name = call.args[0];
   if (name != "plain" && name != "json") call.args.refuse("plain or json", name);
-  call.session.chosen_style = name == "json" ? Style::json : Style::plain;
-  call.respond.restyle(*call.session.chosen_style);
+  session_of(call).chosen_style = name == "json" ? Style::json : Style::plain;
+  call.respond.restyle(*session_of(call).chosen_style);
   call.respond(Record{});
 }
 
 void info(Call& call) {
-  call.respond(Body{info_text(call.services, is_resp(call.respond.style()) ? "\r\n" : "\n")});
+  call.respond(
+      Body{info_text(session_of(call).services(), is_resp(call.respond.style()) ? "\r\n" : "\n")});
 }
 
 void auth(Call& call) {
-  call.session.authenticate(call.args.all().back());
+  session_of(call).authenticate(call.args.all().back());
   call.respond(Record{});
 }
 
@@ -76,7 +77,7 @@ void help(Call& call) {
 
 void ping(Call& call) {
   const bool has_text = call.args.size() == 1;
-  if (call.respond.style() == Style::resp2 && call.session.channel_count() > 0) {
+  if (call.respond.style() == Style::resp2 && session_of(call).channel_count() > 0) {
     call.respond(Record{{"pong", has_text ? call.args[0] : ""}});
   } else if (has_text) {
     call.respond(Body{std::move(call.args[0])});
@@ -86,7 +87,7 @@ void ping(Call& call) {
 }
 
 void quit(Call& call) {
-  call.session.end();
+  session_of(call).end();
   call.respond(Record{});
 }
 

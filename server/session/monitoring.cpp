@@ -28,33 +28,34 @@ size_t resident_bytes() {
 }
 
 std::vector<Measure> measure(const Services& services) {
-  const Runtime& tree = services.tree;
-  const SharedContext& context = tree.context();
-  const StoreWriter* store_writer = context.store_writer.get();
-  const std::vector<UniversePtr> universes = tree.universes();
+  const Runtime& runtime = services.runtime;
+  const SharedContext& context = runtime.context();
+  const StoreWriter* store_writer = runtime.store_writer();
+  const std::vector<UniversePtr> universes = runtime.universes();
   const auto count = [&](auto test) { return std::ranges::count_if(universes, test); };
   return {
       {"uptime_in_seconds", "uptime_seconds", "Time since the daemon started",
        services.uptime.seconds()},
-      {"threads", "threads", "Threads that run actors", tree.threads()},
+      {"threads", "threads", "Threads that run actors", context.engines.threads},
       {"connected_clients", "clients", "Open connections", services.clients},
       {"total_commands_processed", "commands_total", "Commands begun", services.commands},
       {"instantaneous_ops_per_sec", "", "", services.command_rate.value()},
       {"total_generations", "generations_total", "Generations stepped", context.generations.load()},
       {"generations_per_sec", "", "", services.generation_rate.value()},
-      {"restarts", "restarts_total", "Restarts of actors", tree.restarts()},
+      {"restarts", "restarts_total", "Restarts of actors", runtime.restarts()},
       {"universes", "universes", "Universes", universes.size()},
       {"universes_loading", "universes_loading", "Universes that are being loaded",
-       count([](const auto& universe_state) { return universe_state->is_loading(); })},
+       count([](const auto& universe) { return universe->is_loading(); })},
       {"universes_failed", "universes_failed", "Universes that could not be loaded",
-       count([](const auto& universe_state) { return universe_state->failure().has_value(); })},
+       count([](const auto& universe) { return universe->failure().has_value(); })},
       {"used_memory", "resident_bytes", "Resident memory of the process", resident_bytes()},
       {"board_memory", "board_bytes", "Memory that boards take", context.board_bytes.load()},
-      {"table_memory", "table_bytes", "Memory that HashLife's tables take", tree.table_bytes()},
+      {"table_memory", "table_bytes", "Memory that HashLife's tables take",
+       context.engines.tables->used.load()},
       {"maxmemory", "memory_limit_bytes", "The --memory limit", context.memory},
-      {"workers", "workers", "Workers that have joined", tree.workers().size()},
+      {"workers", "workers", "Workers that have joined", runtime.workers().size()},
       {"worker_bytes", "worker_bytes_total", "Bytes to and from workers",
-       context.cluster ? context.cluster->bytes_exchanged.load() : 0},
+       runtime.cluster() != nullptr ? runtime.cluster()->bytes_exchanged.load() : 0},
       {"store_enabled", "store_enabled", "Whether universes are stored", store_writer != nullptr},
       {"store_failing", "store_failing", "Whether the last write failed",
        store_writer != nullptr && store_writer->failure()},
@@ -93,14 +94,14 @@ std::string metrics_text(const Services& services) {
     declare(each.metric, each.help);
     text += fmt::format("lifed_{} {}\n", each.metric, each.value);
   }
-  const std::vector<UniversePtr> universes = services.tree.universes();
+  const std::vector<UniversePtr> universes = services.runtime.universes();
   const auto for_each_universe = [&](std::string_view metric, std::string_view help, auto value) {
     declare(metric, help);
-    for (const UniversePtr& universe_state : universes) {
-      if (universe_state->is_loading() || universe_state->failure()) continue;
+    for (const UniversePtr& universe : universes) {
+      if (universe->is_loading() || universe->failure()) continue;
       // No name has a character that a label would need escaped.
-      text += fmt::format("lifed_{}{{universe=\"{}\"}} {}\n", metric, universe_state->name(),
-                          as_double(value(*universe_state->last())));
+      text += fmt::format("lifed_{}{{universe=\"{}\"}} {}\n", metric, universe->name(),
+                          as_double(value(*universe->last())));
     }
   };
   for_each_universe("generation", "The generation",

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "commands/call.hpp"
+#include "server/session/services.hpp"
 
 namespace lifed {
 

@@ -25,15 +25,15 @@ void hello(Call& call) {
     if (i + 1 >= args.size() || (!is_auth && !boost::iequals(args[i], "setname")))
       args.refuse_usage();
     if (is_auth) {
-      call.session.authenticate(args[i + 1]);
+      session_of(call).authenticate(args[i + 1]);
     } else {
       name = args[i + 1];
     }
   }
-  if (!call.session.trusted()) refuse_unauthenticated();
-  set_name(call.session, name);
-  call.session.expect_resends();
-  Style& style = call.session.resp_style;
+  if (!session_of(call).trusted()) refuse_unauthenticated();
+  set_name(session_of(call), name);
+  session_of(call).expect_resends();
+  Style& style = session_of(call).resp_style;
   if (args.size() > 0) style = args[0] == "3" ? Style::resp3 : Style::resp2;
   if (is_resp(call.respond.style())) call.respond.restyle(style);
   call.respond(Record{{"server", std::string("lifed")},
@@ -44,14 +44,14 @@ void hello(Call& call) {
 }
 
 void multi(Call& call) {
-  call.session.begin_multi();
+  session_of(call).begin_multi();
   call.respond(Record{});
 }
 
-void exec(Call& call) { call.respond(Executed{call.session.end_multi(true)}); }
+void exec(Call& call) { call.respond(Executed{session_of(call).end_multi(true)}); }
 
 void discard(Call& call) {
-  call.session.end_multi(false);
+  session_of(call).end_multi(false);
   call.respond(Record{});
 }
 
@@ -68,9 +68,9 @@ void client(Call& call) {
   const std::string& value = call.args.all().back();
   if (boost::iequals(action, "setname")) {
     if (call.args.size() != 2) call.args.refuse_usage();
-    set_name(call.session, value);
+    set_name(session_of(call), value);
   } else if (boost::iequals(action, "setinfo")) {
-    CallLog& log = call.session.expect_resends();
+    CallLog& log = session_of(call).expect_resends();
     if (value.starts_with("ioredis")) log.expect_only_unanswered_calls();
   } else {
     call.args.refuse("SETINFO or SETNAME", action, Code::unknown);
@@ -83,7 +83,8 @@ void config(Call& call) {
   if (call.args[1] == "save") return call.respond(Record{{"save", std::string()}});
   if (call.args[1] == "appendonly") {
     return call.respond(Record{
-        {"appendonly", std::string(call.services.tree.context().store_writer ? "yes" : "no")}});
+        {"appendonly",
+         std::string(session_of(call).services().runtime.storage() != nullptr ? "yes" : "no")}});
   }
   call.args.refuse("save or appendonly", call.args[1], Code::unknown);
 }

@@ -4,7 +4,6 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/container_hash/hash.hpp>
-#include <ranges>
 
 namespace lifed {
 namespace {
@@ -28,6 +27,25 @@ Pipelining pipelining_of(const Command* command, const Frame& frame) {
   const bool large =
       command->pipelining == Pipelining::ticks && std::ranges::any_of(frame.words, asks_for_cells);
   return large ? Pipelining::alone : command->pipelining;
+}
+
+EncodedReplies encode_results(const Outcome& outcome, size_t strokes, Style style) {
+  EncodedReplies replies;
+  auto& [text, ends] = replies;
+  ends.reserve(strokes - 1);
+  // One record serves for all, since to make each anew takes longer than its edit.
+  Record record = outcome.refusal ? Record() : edit_record(*outcome.after, {});
+  for (size_t i = 0; i < strokes; ++i) {
+    if (const auto& refusal = outcome.refusal ? outcome.refusal : outcome.results[i].refusal) {
+      text += encode(*refusal, style);
+    } else {
+      set_result(record, outcome.results[i]);
+      append_encoded(text, record, style);
+    }
+    if (i == 0) text.reserve(strokes * (text.size() + 8));
+    if (i + 1 < strokes) ends.push_back(text.size());
+  }
+  return replies;
 }
 
 size_t digest_of_words(const Words& words) {
@@ -91,25 +109,10 @@ Style Session::style_for(const Frame& frame) const {
   return chosen_style.value_or(frame.resp ? resp_style : Style::plain);
 }
 
-/// The name of the universe that a request acts on. Throws a refusal if that is in doubt.
-std::string Session::universe_for(const Frame& frame, bool writes) const {
-  for (const std::string& word : frame.words | std::views::drop(1)) {
-    if (auto named = universe_named_by(word)) return std::move(*named);
-  }
-  if (!universe.is_open()) return universe.name_for_command(writes);
-  // A Redis client opens new connections without a word, so its `use` may have gone to another.
-  if (is_resp(style_for(frame)) && services_.tree.universe_count() > 1) {
-    throw Refusal(Code::unknown,
-                  "this connection has named no universe, and there are several; add "
-                  "universe=NAME to the command, or give the client the name universe=NAME");
-  }
-  return kMainUniverse;
-}
-
 /// Starts no requests until the result is called, on any thread.
 std::function<void()> Session::pause_requests() {
   paused_ = true;
-  return [self = shared_from_this()] {
+  return [self = self()] {
     self->services_.on_io_thread([self] {
       self->paused_ = false;
       // A resend whose client has left again must not run: the next resend takes its place.
@@ -122,14 +125,14 @@ std::function<void()> Session::pause_requests() {
 /// Returns false if there is no need to.
 bool Session::wait_for_loading(const Frame& frame) {
   if (!trusted_) return false;
-  UniversePtr loading;
+  UniversePtr found;
   refusal_of([&] {
-    const std::string name = universe_for(frame, false);
-    if (!stroke_batch_ || stroke_batch_->universe->name() != name)
-      loading = services_.tree.find_loading(name);
+    const std::string name = universe_for(frame.words, false, style_for(frame));
+    if (!stroke_batch_ || stroke_batch_->universe->name() != name) found = host().try_find(name);
   });
-  if (loading) loading->when_loaded(pause_requests());
-  return loading != nullptr;
+  if (!found || !found->is_loading()) return false;
+  found->when_loaded(pause_requests());
+  return true;
 }
 
 CallLog& Session::expect_resends() {
@@ -178,7 +181,7 @@ bool Session::log_or_replay(const Waiting& request, const Responder& respond) {
   }
   multi_.reset();
   universe = earlier_log_->last_universe();
-  respond.send({std::move(*reply)});
+  send(respond.ticket(), {std::move(*reply)});
   return true;
 }
 
@@ -193,8 +196,13 @@ void Session::add_stroke(Stroke stroke, const Call& call) {
 }
 
 void Session::flush() {
-  if (auto batch = std::exchange(stroke_batch_, std::nullopt))
-    submit_strokes(*batch->universe, std::move(batch->strokes), batch->first);
+  auto batch = std::exchange(stroke_batch_, std::nullopt);
+  if (!batch) return;
+  const size_t count = batch->strokes.size();
+  batch->universe->submit(
+      Edit{std::move(batch->strokes)},
+      [self = self(), ticket = batch->first.ticket(), style = batch->first.style(), count](
+          const Outcome& outcome) { self->send(ticket, encode_results(outcome, count, style)); });
 }
 
 void Session::authenticate(std::string_view token) {
@@ -226,14 +234,7 @@ void Session::run(Waiting request, const Responder& respond) {
     return respond(Word{"QUEUED"});
   }
   if (command == nullptr) throw Refusal(*frame.error);
-  const bool on_universe = command->scope == Scope::universe;
-  std::string universe_name = on_universe ? universe_for(frame, command->writes) : "";
-  if (command->chooses_universe) {
-    // The command ends the doubt if it succeeds. A failed `fork` can be tried again.
-    universe.put_in_doubt(fmt::format("{} {} failed", command->name,
-                                      excerpt(frame.words.size() > 1 ? frame.words[1] : "")),
-                          on_universe ? std::optional(universe_name) : std::nullopt);
-  }
+  std::string universe_name = begin_command(*command, frame.words, respond.style());
   if (frame.error) throw Refusal(*frame.error);
   if (respond.style() == Style::resp2 && !subscriptions_.empty() && !command->while_subscribed) {
     throw Refusal(Code::busy,
@@ -241,8 +242,7 @@ void Session::run(Waiting request, const Responder& respond) {
                               "HELLO 3",
                               command->name));
   }
-  Call call{Arguments(*command, std::move(frame.words)), *this, services_, respond,
-            std::move(universe_name)};
+  Call call{Arguments(*command, std::move(frame.words)), *this, respond, std::move(universe_name)};
   command->handler(call);
 }
 
@@ -282,6 +282,17 @@ size_t Session::end_multi(bool run) {
   messages_from_ = transaction_end_ = transaction_begin_ + 1 + waiting_.size();
   transaction_streams_ = false;
   return waiting_.size();
+}
+
+void Session::deliver(const Responder& to, Reply reply) {
+  const bool bare = std::holds_alternative<Record>(reply) && std::get<Record>(reply).empty();
+  send(to.ticket(), {encode(bare ? Word{"OK"} : std::move(reply), to.style())});
+}
+
+void Session::send(uint64_t ticket, EncodedReplies replies) {
+  services_.on_io_thread([self = self(), ticket, replies = std::move(replies)]() mutable {
+    self->complete(ticket, std::move(replies));
+  });
 }
 
 void Session::complete(uint64_t ticket, EncodedReplies replies) {
@@ -381,7 +392,7 @@ void Session::detach() {
 void Session::subscribe(const std::string& channel, Style style) {
   if (subscriptions_.contains(channel)) return;
   messages_from_ = first_ticket_ + replies_.size();
-  const auto wake = [weak = weak_from_this(), &services = services_] {
+  const auto wake = [weak = std::weak_ptr(self()), &services = services_] {
     services.on_io_thread([weak] {
       if (const auto session = weak.lock(); session && session->on_change_) session->on_change_();
     });

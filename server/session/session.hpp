@@ -5,9 +5,11 @@
 #include <memory>
 
 #include "commands/call.hpp"
-#include "commands/command.hpp"
+#include "server/protocol/encoding.hpp"
+#include "server/protocol/parser.hpp"
 #include "server/protocol/progress.hpp"
 #include "server/session/channels.hpp"
+#include "server/session/daemon_commands.hpp"
 
 namespace lifed {
 
@@ -15,12 +17,22 @@ namespace lifed {
 
 /// One client's conversation, with no socket: requests go in, and bytes come out, replies in the
 /// order of their requests.
-class Session : public std::enable_shared_from_this<Session> {
+class Session final : public Client {
  public:
   /// `on_change` is called when there may be more output, or room for more requests.
   Session(Services& services, Peer peer, std::function<void()> on_change);
 
   Services& services() const { return services_; }
+
+  Host& host() const override { return services_.runtime; }
+  Budget budget() const override { return services_.budget(); }
+  void deliver(const Responder& to, Reply reply) override;
+  void in_background(Effort effort, std::function<void()> work) override {
+    services_.in_background(effort, std::move(work));
+  }
+  void on_own_thread(std::function<void()> work) override {
+    services_.on_io_thread(std::move(work));
+  }
 
   /// False while a request waits its turn, or too much is under way or unread.
   bool has_room() const;
@@ -49,7 +61,7 @@ class Session : public std::enable_shared_from_this<Session> {
   CallLog& expect_resends();
 
   /// Strokes that come together go to the universe together, at the next `flush`.
-  void add_stroke(Stroke stroke, const Call& call);
+  void add_stroke(Stroke stroke, const Call& call) override;
 
   /// Does nothing if the channel is subscribed to already.
   void subscribe(const std::string& channel, Style style);
@@ -64,10 +76,6 @@ class Session : public std::enable_shared_from_this<Session> {
   /// Runs the queued requests or forgets them, and returns their number.
   size_t end_multi(bool run);
 
-  /// For `Responder`.
-  void complete(uint64_t ticket, EncodedReplies replies);
-
-  UniverseChoice universe;
   Style resp_style = Style::resp2;
   /// Stands in for the style of each request's own framing.
   std::optional<Style> chosen_style;
@@ -92,7 +100,10 @@ class Session : public std::enable_shared_from_this<Session> {
   void start_waiting();
   void go_on();
   Style style_for(const Frame& frame) const;
-  std::string universe_for(const Frame& frame, bool writes) const;
+  std::shared_ptr<Session> self() { return std::static_pointer_cast<Session>(shared_from_this()); }
+  /// Any thread may call this, with the replies to a request and to those after it.
+  void send(uint64_t ticket, EncodedReplies replies);
+  void complete(uint64_t ticket, EncodedReplies replies);
   std::function<void()> pause_requests();
   bool wait_for_loading(const Frame& frame);
   bool is_logged(const Waiting& request) const;
@@ -147,5 +158,8 @@ class Session : public std::enable_shared_from_this<Session> {
   CallLogPtr earlier_log_;  ///< Of the connection whose calls this one is resending.
   bool has_called_ = false;
 };
+
+/// For the handlers of the daemon's own commands, whose client is always a session.
+inline Session& session_of(const Call& call) { return static_cast<Session&>(call.client); }
 
 }  // namespace lifed

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "commands/command.hpp"
+#include "server/session/daemon_commands.hpp"
 #include "tests/support/daemon.hpp"
 #include "tests/support/shell.hpp"
 

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "actors/persistence/checkpointer.hpp"
+#include "actors/persistence/universe_loader.hpp"
+
+namespace lifed {
+
+/// The daemon's storage: the SQLite store, with what writes checkpoints and loads universes.
+class Persistence final : public Storage {
+ public:
+  explicit Persistence(StoreContext context) : context_(std::move(context)) {}
+
+  std::shared_ptr<Journal> make_journal(const UniverseState* source) override;
+  void add(const UniversePtr& universe, Finished stored) override;
+  void add_from_past(const UniversePtr& universe, const UniversePtr& source, When when,
+                     Finished stored) override;
+  void drop(const UniversePtr& universe, bool forever, Answer<bool> dropped) override;
+  void undrop(const UniversePtr& universe, const std::string& name, Finished found) override;
+  void list_dropped(Answer<std::vector<DroppedUniverse>> listed) override;
+
+  /// The journal of a universe that the store has already, which `recover` then loads.
+  std::shared_ptr<Journal> open_journal(store::Id id) const;
+  void recover(const UniversePtr& universe) { loader_.recover(universe); }
+  void upkeep(const std::vector<UniversePtr>& universes) { checkpointer_.upkeep(universes); }
+
+  /// Closes the universes, saves how far each has got, and ends all writing. `stop_workers` is
+  /// called once the universes are closed, to end any work that waits for another machine.
+  void stop(const std::vector<UniversePtr>& universes, const std::function<void()>& stop_workers);
+
+ private:
+  StoreContext context_;
+  std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>(false);
+  Checkpointer checkpointer_{context_.writer, *stopping_};
+  UniverseLoader loader_{context_, stopping_};
+};
+
+}  // namespace lifed

@@ -1,0 +1,55 @@
+#include "commands/client.hpp"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "commands/call.hpp"
+
+namespace lifed {
+
+void Client::add_stroke(Stroke stroke, const Call& call) {
+  call.submit(Edit{Strokes{std::move(stroke)}}, [](const Responder& respond, Outcome& outcome) {
+    const EditResult& result = outcome.results.front();
+    respond(result.refusal ? Reply(*result.refusal) : edit_record(*outcome.after, result));
+  });
+}
+
+std::string Client::universe_for(const Words& words, bool writes, Style style) const {
+  for (const std::string& word : words | std::views::drop(1)) {
+    if (auto named = universe_named_by(word)) return std::move(*named);
+  }
+  if (!universe.is_open()) return universe.name_for_command(writes);
+  // A Redis client opens new connections without a word, so its `use` may have gone to another.
+  if (is_resp(style) && host().universe_count() > 1) {
+    throw Refusal(Code::unknown,
+                  "this connection has named no universe, and there are several; add "
+                  "universe=NAME to the command, or give the client the name universe=NAME");
+  }
+  return kMainUniverse;
+}
+
+std::string Client::begin_command(const Command& command, const Words& words, Style style) {
+  const bool on_universe = command.scope == Scope::universe;
+  std::string name = on_universe ? universe_for(words, command.writes, style) : "";
+  if (command.chooses_universe) {
+    // After a failed `fork`, its source can still be read and forked.
+    universe.put_in_doubt(
+        fmt::format("{} {} failed", command.name, excerpt(words.size() > 1 ? words[1] : "")),
+        on_universe ? std::optional(name) : std::nullopt);
+  }
+  return name;
+}
+
+void Responder::unless_refused(const std::function<void()>& work) const {
+  if (const auto refusal = refusal_of(work)) (*this)(*refusal);
+}
+
+void Responder::compute(Effort effort, std::function<Reply()> make) const {
+  auto work = [respond = *this, make = std::move(make)] {
+    respond.unless_refused([&] { respond(make()); });
+  };
+  effort == Effort::instant ? work() : client_->in_background(effort, std::move(work));
+}
+
+}  // namespace lifed

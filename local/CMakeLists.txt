@@ -1,0 +1,2 @@
+lifed_library(local)
+target_link_libraries(local PUBLIC commands Threads::Threads)

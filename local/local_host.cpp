@@ -1,0 +1,126 @@
+#include "local/local_host.hpp"
+
+#include "commands/call.hpp"
+#include "universe/driver.hpp"
+
+namespace lifed {
+
+/// Runs one universe's driver on the owner's thread, and its steps on any.
+class LocalHost::Universe final : Executor, public std::enable_shared_from_this<Universe> {
+ public:
+  Universe(UniversePtr state, TaskLoop& loop) : loop_(loop), driver_(std::move(state), *this) {}
+
+  void start() {
+    driver_.claim([&loop = loop_, weak = weak_from_this()] {
+      loop.post(with_driver(weak, &UniverseDriver::take_jobs));
+    });
+  }
+
+ private:
+  using Weak = std::weak_ptr<Universe>;
+
+  /// A task that calls a function of the driver, unless the universe has been dropped by then.
+  template <class Function, class... Args>
+  static TaskLoop::Task with_driver(Weak weak, Function function, Args... args) {
+    return [weak = std::move(weak), function, ... args = std::move(args)]() mutable {
+      if (const auto self = weak.lock()) (self->driver_.*function)(std::move(args)...);
+    };
+  }
+
+  /// One patch's step, which goes back into the queue after each slice.
+  struct RunningStep {
+    TaskLoop& loop;
+    Weak universe;
+    OpenRoundPtr open;
+    size_t index;
+    std::shared_ptr<Step> step{};
+  };
+
+  static void post_slice(std::shared_ptr<RunningStep> running) {
+    TaskLoop& loop = running->loop;
+    loop.post_parallel([running = std::move(running)] {
+      auto& [loop, universe, open, index, step] = *running;
+      if (open->abandoned) return;
+      if (!step) step = open->round->start(index);
+      if (!step->resume()) {
+        return step->await([again = running]() mutable { post_slice(std::move(again)); });
+      }
+      loop.post(
+          with_driver(universe, &UniverseDriver::on_answer, open->epoch, index, std::move(step)));
+    });
+  }
+
+  void start_steps(const OpenRoundPtr& open) override {
+    for (size_t i = 0; i < open->round->patches().size(); ++i)
+      post_slice(std::make_shared<RunningStep>(loop_, weak_from_this(), open, i));
+  }
+
+  void prepare_in_background(std::move_only_function<PreparedEdits()> prepare) override {
+    loop_.post_parallel(
+        [&loop = loop_, weak = weak_from_this(), prepare = std::move(prepare)]() mutable {
+          loop.post(with_driver(weak, &UniverseDriver::on_prepared, prepare()));
+        });
+  }
+
+  void proceed_soon() override {
+    loop_.post(with_driver(weak_from_this(), &UniverseDriver::proceed));
+  }
+
+  void set_alarm(Time time) override {
+    loop_.post_at(time, with_driver(weak_from_this(), &UniverseDriver::on_alarm, time));
+  }
+
+  Time now() const override { return std::chrono::steady_clock::now(); }
+
+  TaskLoop& loop_;
+  UniverseDriver driver_;
+};
+
+/// The host's one client. All that it is given runs on the owner's thread.
+class LocalHost::Caller final : public Client {
+ public:
+  explicit Caller(LocalHost& host) : host_(host) {}
+
+  Host& host() const override { return host_; }
+  Budget budget() const override { return {host_.context().memory / 2}; }
+  void deliver(const Responder& /*to*/, Reply delivered) override { reply = std::move(delivered); }
+  void in_background(Effort /*effort*/, std::function<void()> work) override {
+    on_own_thread(std::move(work));
+  }
+  void on_own_thread(std::function<void()> work) override { host_.loop_.post(std::move(work)); }
+
+  std::optional<Reply> reply;
+
+ private:
+  LocalHost& host_;
+};
+
+LocalHost::LocalHost(int threads, size_t memory)
+    : Host(std::make_shared<SharedContext>(threads, memory, false)),
+      loop_(threads),
+      caller_(std::make_shared<Caller>(*this)) {}
+
+LocalHost::~LocalHost() {
+  for (const UniversePtr& universe : universes()) universe->close(shutting_down());
+}
+
+Reply LocalHost::call(Words words) {
+  static const CommandTable table(core_command_groups());
+  const Responder respond(caller_, 0, Style::plain);
+  respond.unless_refused([&] {
+    const Command& command = table.find(words.empty() ? "" : words.front());
+    std::string universe = caller_->begin_command(command, words, respond.style());
+    Call call{Arguments(command, std::move(words)), *caller_, respond, std::move(universe)};
+    command.handler(call);
+  });
+  loop_.run_until([this] { return caller_->reply.has_value(); });
+  return *std::exchange(caller_->reply, std::nullopt);
+}
+
+void LocalHost::update_drivers(const std::string& stopped, const UniversePtr& started,
+                               Completion /*completion*/) {
+  drivers_.erase(stopped);
+  if (started) (drivers_[started->name()] = std::make_shared<Universe>(started, loop_))->start();
+}
+
+}  // namespace lifed

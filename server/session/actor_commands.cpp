@@ -1,0 +1,32 @@
+#include <array>
+
+#include "server/session/session.hpp"
+
+namespace lifed {
+namespace {
+
+void tree(Call& call) {
+  const std::string universe(call.args.option("universe").value_or(""));
+  const size_t most = call.args.count_option("most", kAnyNumber).value_or(kAnyNumber);
+  call.respond.compute(Effort::brief, [&runtime = session_of(call).services().runtime, universe,
+                                       most] { return List{runtime.describe(universe, most)}; });
+}
+
+void crash(Call& call) {
+  session_of(call).services().runtime.crash(call.args[0], acknowledge(call.respond));
+}
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"tree", "[universe=NAME] [most=N]",
+     "Lists the actors of the supervision tree; or of its universes just one, and of each "
+     "supervisor just N children.",
+     "list: the path, then `restarts kind running`, and a supervisor's `children`", tree},
+    {"crash", "PATH", "Makes an actor fail, and replies when it has been restarted.", "", crash, 1,
+     1},
+});
+
+}  // namespace
+
+CommandGroup actor_commands() { return {"Actors", kCommands, Scope::daemon}; }
+
+}  // namespace lifed

@@ -1,0 +1,240 @@
+#include "universe/driver.hpp"
+
+#include <fmt/format.h>
+
+#include "universe/edit_pipeline.hpp"
+#include "universe/memory.hpp"
+
+namespace lifed {
+
+UniverseDriver::~UniverseDriver() {
+  universe_->release(claim_);
+  give_up();
+}
+
+void UniverseDriver::claim(std::function<void()> wake) {
+  claim_ = universe_->claim(std::move(wake));
+  last_ = universe_->last();
+}
+
+// A round, in five steps.
+
+/// 1. Take the patches that are awake. 2. Ask each one to advance.
+void UniverseDriver::begin_round(const Count& wanted) {
+  open_ = std::make_shared<OpenRound>();
+  round_time_ = {};
+  open_->epoch = ++epoch_;
+  open_->round = last_->engine->plan(last_->world, wanted);
+  unanswered_ = open_->round->patches().size();
+  answers_.assign(unanswered_, nullptr);
+  if (unanswered_ > 0) return executor_.start_steps(open_);
+  const Count generation = last_->world.generation();
+  end_round();
+  if (last_->world.generation() != generation) ticks_.rest(executor_.now());
+  executor_.proceed_soon();
+}
+
+/// 3. Wait for the answers, without holding a thread.
+void UniverseDriver::on_answer(uint64_t epoch, size_t index, std::shared_ptr<Step> step) {
+  if (!is_current(epoch) || has_answer(index)) return;
+  answers_[index] = std::move(step);
+  if (--unanswered_ > 0) return;
+  end_round();
+  proceed();
+}
+
+/// 4. Reduce their reap and sow lists. 5. Commit.
+void UniverseDriver::end_round() {
+  const OpenRoundPtr open = std::move(open_);
+  const auto answers = std::exchange(answers_, {});
+  edits_due_ = edits_.size();
+  Commit next = *last_;
+  next.work += round_time_.seconds();
+  try {
+    next.world = open->round->reduce(answers);
+    admit(*next.engine, next.world, *last_, allowance_of(*universe_));
+  } catch (const Refusal& refusal) {
+    if (last_->run) {
+      universe_->context().log(
+          SharedContext::Severity::warning,
+          fmt::format("the run of {} has stopped: {}", universe_->name(), refusal.what()));
+    }
+    return halt(refusal);
+  }
+  const Count generations = next.world.generation() - last_->world.generation();
+  if (!commit(std::move(next))) return;
+  ticks_.advance(generations);
+  universe_->context().generations += as_double(generations);
+}
+
+void UniverseDriver::abandon_round() {
+  if (open_) open_->abandoned = true;
+  answers_.clear();
+  open_ = nullptr;
+}
+
+/// Returns false if a successor has taken over.
+bool UniverseDriver::commit(Commit next) {
+  if (run_is_over(next)) next.run.reset();
+  CommitPtr committed = universe_->commit(claim_, std::move(next));
+  superseded_ = !committed;
+  if (committed) follow(std::move(committed));
+  return !superseded_;
+}
+
+void UniverseDriver::follow(CommitPtr next) {
+  const CommitPtr before = std::exchange(last_, std::move(next));
+  executor_.on_commit(*before, *last_);
+}
+
+// What to do between rounds.
+
+void UniverseDriver::take_jobs() {
+  take_news();
+  if (superseded_) return give_up();
+  if (writing_) return;
+  for (Job& job : universe_->take_jobs(claim_)) inbox_.push_back(std::move(job));
+  // A job stays in the inbox while it is accepted, so that it is answered even if that throws.
+  for (; !inbox_.empty(); inbox_.pop_front()) {
+    Job& job = inbox_.front();
+    std::visit([&](auto& request) { accept(std::move(request), job.done); }, job.request);
+  }
+  proceed();
+}
+
+void UniverseDriver::accept(Edit edit, Done& done) {
+  edits_.push_back({std::move(edit), std::move(done)});
+}
+
+void UniverseDriver::accept(Tick tick, Done& done) {
+  if (last_->run) return done({Refusal(Code::busy, "the universe is running; pause it first")});
+  if (auto failure = storage_failure()) return done({std::move(failure)});
+  if (!ticks_.has_ticks()) edits_due_ = edits_.size();
+  ticks_.add(std::move(tick), std::move(done));
+}
+
+void UniverseDriver::accept(Run run, Done& done) {
+  if (ticks_.has_ticks())
+    return done({Refusal(Code::busy, "another client's tick is under way; wait for it, or pause")});
+  if (auto failure = storage_failure()) return done({std::move(failure)});
+  set_run(std::move(run));
+  confirm(done);
+}
+
+void UniverseDriver::accept(Pause /*pause*/, Done& done) {
+  halt(Refusal(Code::paused, "the tick was paused"));
+  confirm(done);
+}
+
+void UniverseDriver::accept(Restore restore, Done& done) {
+  commit(std::move(restore.commit));
+  confirm(done);
+}
+
+std::optional<Refusal> UniverseDriver::storage_failure() const {
+  return universe_->is_stored() ? universe_->journal()->failure() : std::nullopt;
+}
+
+void UniverseDriver::confirm(Done& done) {
+  if (superseded_) return done({universe_->why_interrupted()});
+  after_saving_head(universe_, Durability::synced, std::move(done))({.after = last_});
+}
+
+void UniverseDriver::halt(const Refusal& why) {
+  set_run(std::nullopt);
+  stop_ticks(why);
+}
+
+void UniverseDriver::set_run(std::optional<Run> run) {
+  abandon_round();
+  ticks_.restart_run();
+  if (!run && !last_->run) return;
+  Commit next = *last_;
+  next.run = std::move(run);
+  commit(std::move(next));
+}
+
+void UniverseDriver::stop_ticks(const Refusal& why) {
+  while (ticks_.has_ticks()) ticks_.take_first().done({why, last_});
+}
+
+void UniverseDriver::proceed() {
+  while (!open_ && editing_.empty() && !writing_ && !superseded_) {
+    while (auto tick = ticks_.take_finished(last_)) {
+      const auto durability = ticks_.has_ticks() ? Durability::grouped : Durability::prompt;
+      executor_.reply({after_saving_head(universe_, durability, std::move(tick->done)),
+                       {.after = last_, .before = std::move(tick->before)}});
+    }
+    if (last_->engine->wants_to_move(last_->world)) return begin_round(0);
+    const Count wanted = edits_due_ > 0 ? 0 : ticks_.wanted(last_, executor_.now());
+    if (wanted > 0) return begin_round(wanted);
+    if (edits_.empty()) return set_alarm();
+    begin_edits();
+  }
+}
+
+void UniverseDriver::set_alarm() {
+  if (!last_->run || ticks_.due() >= alarm_) return;
+  alarm_ = ticks_.due();
+  executor_.set_alarm(alarm_);
+}
+
+void UniverseDriver::on_alarm(Executor::Time time) {
+  if (time == alarm_) alarm_ = Executor::Time::max();
+  proceed();
+}
+
+// Edits. They are worked out, then stored, and only then committed.
+
+void UniverseDriver::begin_edits() {
+  const auto next = [this]() -> Edit& { return std::get<Edit>(edits_.front().request); };
+  std::vector<Edit> batch;
+  do {
+    batch.push_back(std::move(next()));
+    editing_.push_back(std::move(edits_.front().done));
+    edits_.pop_front();
+  } while (!edits_.empty() && is_strokes(batch.front()) && is_strokes(next()));
+  edits_due_ -= std::min(edits_due_, batch.size());
+
+  if (!is_slow(batch, last_->world)) {
+    return finish_edits(
+        prepare_edits(std::move(batch), *last_, *universe_, {allowance_of(*universe_)}));
+  }
+  executor_.prepare_in_background([batch = std::move(batch), last = last_, universe = universe_,
+                                   budget = budget_for_edit(universe_, ended_)]() mutable {
+    return prepare_edits(std::move(batch), *last, *universe, std::move(budget));
+  });
+}
+
+void UniverseDriver::on_prepared(PreparedEdits edits) {
+  finish_edits(std::move(edits));
+  proceed();
+}
+
+void UniverseDriver::finish_edits(PreparedEdits edits) {
+  if (superseded_) return;
+  edits.next.run = last_->run;
+  if (run_is_over(edits.next)) edits.next.run.reset();
+  store_and_commit(universe_, claim_, std::move(edits), std::exchange(editing_, {}));
+  take_news();
+}
+
+void UniverseDriver::take_news() {
+  UniverseState::News news = universe_->take_news(claim_);
+  writing_ = news.writing;
+  superseded_ = !news.last;
+  if (news.last && news.last != last_) follow(std::move(news.last));
+  for (PendingReply& reply : news.replies) executor_.reply(std::move(reply));
+}
+
+void UniverseDriver::give_up() {
+  *ended_ = true;
+  abandon_round();
+  const Refusal why = universe_->why_interrupted();
+  stop_ticks(why);
+  for (const Done& done : std::exchange(editing_, {})) done({why});
+  for (const Job& job : std::exchange(edits_, {})) job.done({why});
+  for (const Job& job : std::exchange(inbox_, {})) job.done({why, last_});
+}
+
+}  // namespace lifed
