@@ -61,23 +61,21 @@ ShardHandlePtr fill_place(const Place& place, const Board& blank, const World& w
 }  // namespace
 
 ShardedCells::ShardedCells(Board blank, Shards shards, Recompute recompute)
-    : blank_(std::move(blank)),
-      shard_count_(shards.size()),
-      recompute_(std::move(recompute)),
-      shards_(std::move(shards)) {
-  for (const Shard& shard : shards_) {
+    : blank_(std::move(blank)), shard_count_(shards.size()), recompute_(std::move(recompute)) {
+  for (const Shard& shard : shards) {
     const Summary& summary = *shard.summary;
     population_ += summary.population;
     box_ = box_ | summary.box;
     own_bytes_ += summary.top.size() + summary.bottom.size();
     shard_bytes_ += summary.bytes();
   }
+  shards_ = std::make_shared<const Shards>(std::move(shards));
 }
 
 bool ShardedCells::lost() const {
-  const std::scoped_lock lock(mutex_);
-  return shards_.empty() ||
-         std::ranges::any_of(shards_, [](const Shard& shard) { return shard.worker()->lost(); });
+  const auto shards = shards_.load();
+  return !shards || shards->empty() ||
+         std::ranges::any_of(*shards, [](const Shard& shard) { return shard.worker()->lost(); });
 }
 
 Shards ShardedCells::shards() const {
@@ -87,13 +85,12 @@ Shards ShardedCells::shards() const {
 }
 
 Shards ShardedCells::shards_left() const {
-  const std::scoped_lock lock(mutex_);
-  return shards_;
+  const auto shards = shards_.load();
+  return shards ? *shards : Shards();
 }
 
 std::optional<World> ShardedCells::with_recovery(const Recompute& recompute) const {
-  const std::scoped_lock lock(mutex_);
-  auto copy = std::make_shared<ShardedCells>(blank_, shards_, recompute);
+  auto copy = std::make_shared<ShardedCells>(blank_, shards_left(), recompute);
   std::tie(copy->shard_count_, copy->population_, copy->box_, copy->shard_bytes_) =
       std::tie(shard_count_, population_, box_, shard_bytes_);
   return World(blank_.rule(), blank_.generation(), std::move(copy));
@@ -102,10 +99,7 @@ std::optional<World> ShardedCells::with_recovery(const Recompute& recompute) con
 World ShardedCells::recovered() const {
   if (!recompute_) throw WorkerLost();
   const std::scoped_lock recovering(recovering_);
-  std::unique_lock lock(mutex_);
-  Shards survivors = std::exchange(shards_, {});
-  lock.unlock();
-  survivors.clear();
+  shards_ = nullptr;
   if (!recovered_) recovered_ = recompute_().with_recovery(recompute_);
   return *recovered_;
 }

@@ -53,9 +53,9 @@ class ShardedCells final : public CellStorage {
   size_t shard_bytes_ = 0;
   Recompute recompute_;
 
-  mutable std::mutex mutex_;
-  mutable Shards shards_;  ///< Dropped for healing, to make room.
-  mutable std::mutex recovering_;
+  /// Null once a recovery has begun, which drops the surviving shards to make room.
+  mutable std::atomic<std::shared_ptr<const Shards>> shards_;
+  mutable std::mutex recovering_;  ///< Guards `recovered_`, so that only one reader recomputes it.
   mutable std::optional<World> recovered_;
 };
 

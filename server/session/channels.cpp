@@ -25,10 +25,10 @@ std::string universe_of(const std::string& channel) {
 /// Messages that stand alone. Past the backlog the oldest go, and the next one says how many.
 class Notices : public Subscription {
  public:
-  explicit Notices(Channels::Wake wake) : wake_(std::move(wake)) {}
+  Notices(std::mutex& mutex, Channels::Wake wake) : mutex_(mutex), wake_(std::move(wake)) {}
 
+  /// The caller holds the mutex.
   void add(Record message) {
-    const std::scoped_lock lock(mutex_);
     if (backlog_.size() == limits::kBacklogMessages) {
       backlog_.pop_front();
       ++dropped_;
@@ -47,8 +47,8 @@ class Notices : public Subscription {
   }
 
  private:
+  std::mutex& mutex_;
   Channels::Wake wake_;
-  std::mutex mutex_;
   std::deque<Record> backlog_;
   uint64_t dropped_ = 0;
 };
@@ -68,8 +68,8 @@ class Reports final : public Notices {
 
 class Ticks final : public Notices {
  public:
-  Ticks(Channels::Wake wake, Count generation)
-      : Notices(std::move(wake)), generation_(std::move(generation)) {}
+  Ticks(std::mutex& mutex, Channels::Wake wake, Count generation)
+      : Notices(mutex, std::move(wake)), generation_(std::move(generation)) {}
 
   void hear(const CommitPtr& commit) {
     if (commit->serial < newest_) return;
@@ -100,11 +100,11 @@ std::string cell_list(std::vector<Point> cells, const Board& board = {}) {
 /// memory, and they are compared only when the client is ready to read.
 class Differences final : public Subscription {
  public:
-  Differences(Channels::Wake wake, const Services* services)
-      : wake_(std::move(wake)), services_(*services) {}
+  Differences(std::mutex& mutex, Channels::Wake wake, const Services& services)
+      : mutex_(mutex), wake_(std::move(wake)), services_(services) {}
 
+  /// The caller holds the mutex.
   void hear(const CommitPtr& commit) {
-    const std::scoped_lock lock(mutex_);
     // A new subscriber joins and then fetches the last commit, which may have been heard already.
     if (commit->serial <= newest_) return;
     newest_ = commit->serial;
@@ -192,9 +192,9 @@ class Differences final : public Subscription {
                                    {"sow", cell_list(std::move(cells.sow), *sent_)}});
   }
 
+  std::mutex& mutex_;
   Channels::Wake wake_;
   const Services& services_;
-  std::mutex mutex_;
   std::deque<CommitPtr> backlog_;
   size_t backlog_bytes_ = 0;
   uint64_t newest_ = 0;
@@ -210,8 +210,8 @@ class Differences final : public Subscription {
 template <class Feed>
 struct Joined final : Subscription {
   template <class... Args>
-  Joined(auto& listeners, const std::string& topic, Args... args)
-      : feed(std::move(args)...),
+  Joined(auto& listeners, const std::string& topic, Args&&... args)
+      : feed(std::forward<Args>(args)...),
         place(listeners.join(topic, [this](const auto& news) { feed.hear(news); })) {}
 
   std::optional<Record> next() override { return feed.next(); }
@@ -236,14 +236,19 @@ std::unique_ptr<Subscription> Channels::subscribe(const std::string& channel,
                                                   const Services& services, const Wake& wake) {
   const Runtime& runtime = services.runtime;
   check(channel, runtime);
-  if (channel == kSupervision) return std::make_unique<Joined<Reports>>(reports_, "", wake);
+  if (channel == kSupervision) return std::make_unique<Joined<Reports>>(reports_, "", mutex_, wake);
   const UniversePtr universe = runtime.find(universe_of(channel));
   if (channel.starts_with(kTicks)) {
-    return std::make_unique<Joined<Ticks>>(commits_, universe->name(), wake,
+    return std::make_unique<Joined<Ticks>>(commits_, universe->name(), mutex_, wake,
                                            universe->last()->world.generation());
   }
-  auto changes = std::make_unique<Joined<Differences>>(commits_, universe->name(), wake, &services);
-  if (!universe->is_loading()) changes->feed.hear(universe->last());
+  auto changes =
+      std::make_unique<Joined<Differences>>(commits_, universe->name(), mutex_, wake, services);
+  if (!universe->is_loading()) {
+    const CommitPtr last = universe->last();
+    const std::scoped_lock lock(mutex_);
+    changes->feed.hear(last);
+  }
   return changes;
 }
 

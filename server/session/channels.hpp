@@ -35,11 +35,13 @@ class Channels {
   }
 
  private:
-  /// Listeners by topic.
+  /// Listeners by topic. Each is called with the mutex held.
   template <class News>
   class Listeners {
    public:
     using Listener = std::function<void(const News&)>;
+
+    explicit Listeners(std::mutex& mutex) : mutex_(mutex) {}
 
     /// The listener is called until the result is dropped.
     std::shared_ptr<void> join(const std::string& topic, Listener listener) {
@@ -57,12 +59,13 @@ class Channels {
     }
 
    private:
-    mutable std::mutex mutex_;
+    std::mutex& mutex_;
     std::multimap<std::string, Listener> listeners_;
   };
 
-  Listeners<otp::Report> reports_;
-  Listeners<CommitPtr> commits_;
+  std::mutex mutex_;  ///< Guards both sets of listeners, and the backlog of every subscription.
+  Listeners<otp::Report> reports_{mutex_};
+  Listeners<CommitPtr> commits_{mutex_};
 };
 
 }  // namespace lifed
