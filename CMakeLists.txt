@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 4.4)
 project(lifed VERSION 0.1.0 DESCRIPTION "A Game of Life simulation service" LANGUAGES CXX)
 
 option(LIFED_TESTS "Build the tests and the benchmark" ON)
-option(LIFED_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(LIFED_SANITIZE "" CACHE STRING "The sanitizers to build with: address,undefined or thread")
 option(LIFED_FUZZ "Build the fuzzers, with Clang" OFF)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
@@ -22,9 +22,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 set(flags -Wall -Wextra)
 if(LIFED_SANITIZE)
-  list(APPEND flags -fsanitize=address,undefined -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=address,undefined)
+  list(APPEND flags -fsanitize=${LIFED_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${LIFED_SANITIZE})
 else()
   # The program carries GCC 16's runtime, so that it runs on a system whose libstdc++ is older.
   add_link_options(-static-libstdc++ -static-libgcc)
@@ -63,7 +62,12 @@ function(lifed_library name)
   target_precompile_headers(${name} REUSE_FROM precompiled)
 endfunction()
 
-# Each links only to those before it.
+# Every build of the program checks that the folders depend on each other in one direction.
+add_custom_target(check_layers
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake
+  COMMENT "Checking the layers" VERBATIM)
+
+# Each library links only to those before it.
 add_subdirectory(life)
 add_subdirectory(formats)
 add_subdirectory(universe)

@@ -2,6 +2,7 @@ add_executable(lifed
   backup.cpp client.cpp data_folder.cpp files.cpp log.cpp main.cpp memory.cpp prompt.cpp recorder.cpp
   remote.cpp run.cpp serve.cpp terminal.cpp watch.cpp worker.cpp)
 
+add_dependencies(lifed check_layers)
 target_precompile_headers(lifed REUSE_FROM precompiled)
 
 if(NOT LIFED_SANITIZE)
