@@ -1,6 +1,6 @@
 lifed_library(life)
 target_link_libraries(life PUBLIC Boost::headers fmt::fmt)
-# Only Highway's headers are used; simd.hpp says why.
+# Only Highway's headers are used; base/simd.hpp says why.
 target_include_directories(life SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(life PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3 HWY_IS_DEBUG_BUILD=0)
 # Vectors wider than the target's never cross a call that is not inlined.

@@ -5,7 +5,7 @@
 
 namespace lifed {
 
-/// 64 bits from `offset` on. Those before the start or past the end are clear.
+/// Returns the 64 bits that start at bit `offset` of `bits`. Bits outside the span read as 0.
 inline uint64_t word_at(std::span<const uint64_t> bits, int64_t offset) {
   const auto word = [bits](int64_t i) { return i >= 0 && i < std::ssize(bits) ? bits[i] : 0; };
   const int shift = static_cast<int>(offset & 63);

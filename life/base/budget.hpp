@@ -7,17 +7,19 @@
 
 namespace lifed {
 
-/// The memory that a job may use for the cells that it makes.
+/// Limits the memory that a job may use for cells. Long jobs call `spend` often, so a budget is
+/// also the way to stop one.
 struct Budget {
   size_t bytes = std::numeric_limits<size_t>::max();
-  /// Hears now and then how much is in use. It throws a refusal to stop the job.
+  /// If set, `spend` passes it the bytes in use. It may throw a refusal to stop the job.
   std::function<void(size_t used)> on_use{};
 
-  /// Throws a `limit` refusal if `used` is too much.
+  /// Reports the total bytes in use, not an increment. Throws a `limit` refusal if that is more
+  /// than `bytes`.
   void spend(size_t used) const;
 };
 
-/// One that also runs out once `stopping` is set, which must outlive it.
+/// Returns a budget that also stops its job once `stopping` is set. The flag must outlive it.
 Budget until_shutdown(const std::atomic<bool>& stopping, size_t bytes = Budget().bytes);
 
 /// Throws the `limit` refusal for cells that need more than `bytes`.

@@ -5,8 +5,8 @@
 
 namespace lifed {
 
-/// Travels with a piece of work, and calls back when the last copy is dropped. That happens whether
-/// the work is done or its actor dies, so nobody who waits for a receipt waits for ever.
+/// A token that travels with a piece of work, and runs a callback when its last copy is dropped.
+/// That happens whether the work finishes or its actor dies, so nobody waits for ever.
 using Completion = std::shared_ptr<void>;
 
 template <class Callback>

@@ -26,7 +26,8 @@ std::optional<Count> parse_digits(std::string_view text) {
   return value;
 }
 
-/// factor * base^exponent, refused before the work if it is far too long.
+/// Returns factor * base^exponent. A result that would be far too long is refused before it is
+/// computed.
 Count scaled_power(const Count& factor, const Count& base, const Count& exponent) {
   if (base <= 1) return exponent == 0 ? factor : factor * base;
   if (exponent * msb(base) > 4 * limits::kCountDigits) refuse_as_too_long();

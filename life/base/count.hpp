@@ -16,15 +16,17 @@
 
 namespace lifed {
 
-/// An exact number of generations, of any size.
+/// An exact integer of any size: a number of generations, a population or a far coordinate.
 using Count = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
                                             boost::multiprecision::et_off>;
 
-/// For estimates. It stops at 2^200, so that sums and products stay finite.
+/// Converts a count for use in estimates. The result is capped at 2^200, so that sums and products
+/// stay finite.
 double as_double(const Count& count);
 
-/// Reads `1000000`, `1_000_000`, `1e6`, `2.5e6`, `2^20` or `10^6`. Empty if the text is not a whole
-/// number of zero or more. Throws a `limit` refusal past `limits::kCountDigits`.
+/// Reads `1000000`, `1_000_000`, `1e6`, `2.5e6`, `2^20` or `10^6`. Returns nothing if the text is
+/// not a whole number of zero or more. Throws a `limit` refusal if the number has more than
+/// `limits::kCountDigits` digits.
 std::optional<Count> parse_count(std::string_view text);
 
 }  // namespace lifed

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+// Points, spans and boxes on the plane. An *address* is a cell's 64-bit x or y coordinate.
+
 namespace lifed {
 
 /// Holds any sum or difference of addresses, so that nothing overflows near the ends of the plane.
@@ -52,7 +54,7 @@ struct Span {
   friend Span operator&(const Span& a, const Span& b) {
     return {std::max(a.first, b.first), std::min(a.last, b.last)};
   }
-  /// The least span that holds both.
+  /// The smallest span that contains both spans.
   friend Span operator|(const Span& a, const Span& b) {
     if (a.empty() || b.empty()) return a.empty() ? b : a;
     return {std::min(a.first, b.first), std::max(a.last, b.last)};

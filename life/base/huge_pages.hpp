@@ -6,8 +6,8 @@
 
 namespace lifed {
 
-/// Asks Linux for huge pages behind a large string or vector, before its capacity is first used.
-/// They fault 512 times less often, and spare the TLB.
+/// Asks Linux to back a large string or vector with huge pages, which fault 512 times less often
+/// and spare the TLB. Call it after reserving the capacity and before using it.
 template <class Container>
 void prefer_huge_pages([[maybe_unused]] Container& container) {
 #ifdef MADV_HUGEPAGE

@@ -35,15 +35,16 @@ class Refusal : public std::runtime_error {
   Code code_;
 };
 
-/// `ERR code: message`
+/// Formats a refusal as clients see it: `ERR code: message`.
 std::string to_string(const Refusal& refusal);
 
-/// What to answer in place of `std::bad_alloc`.
+/// The refusal that is sent to a client in place of `std::bad_alloc`.
 inline Refusal out_of_memory() { return {Code::limit, "the machine is out of memory"}; }
 
 inline Refusal shutting_down() { return {Code::restarted, "the daemon is shutting down"}; }
 
-/// Does `work`, and returns the refusal that it throws, if any.
+/// Runs `work`, and returns the refusal that it throws, if any. Running out of memory counts as a
+/// refusal.
 template <class Work>
 std::optional<Refusal> refusal_of(Work&& work) {
   try {
@@ -56,7 +57,7 @@ std::optional<Refusal> refusal_of(Work&& work) {
   }
 }
 
-/// A user's text, made fit for a message: in quotes, on one line, and cut short if long.
+/// Prepares a user's text for an error message: quoted, on one line, and cut short if it is long.
 std::string excerpt(std::string_view text);
 
 }  // namespace lifed

@@ -1,6 +1,7 @@
 #pragma once
 
-// GCC cannot see that a small_vector's size fits its inline storage, and warns of reads past it.
+// Includes Boost's small_vector without a false warning: GCC cannot see that the size fits the
+// inline storage, and warns of reads past it.
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wstringop-overread"

@@ -4,7 +4,8 @@
 
 namespace lifed {
 
-/// Runs from when it is made. Times only ever choose how to step, and never change the cells.
+/// Measures the time since it was constructed. Timings may decide how a pattern is stepped, but
+/// never what its cells become.
 class Stopwatch {
  public:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }

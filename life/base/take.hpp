@@ -4,7 +4,7 @@
 
 namespace lifed {
 
-/// Removes `c` from the start of `text`, if it is there.
+/// Removes `c` from the start of `text` if it is there, and returns whether it was.
 inline bool take(std::string_view& text, char c) {
   if (!text.starts_with(c)) return false;
   text.remove_prefix(1);

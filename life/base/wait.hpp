@@ -5,7 +5,8 @@
 
 namespace lifed {
 
-/// Gives `start` a callback, and blocks until that has been called with the result.
+/// Makes an asynchronous call synchronous: passes `start` a callback, blocks until the callback is
+/// called, and returns its argument.
 template <class Result = void, class Start>
 Result wait_for(Start start) {
   auto promise = std::make_shared<std::promise<Result>>();

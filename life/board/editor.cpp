@@ -10,7 +10,8 @@
 namespace lifed {
 namespace {
 
-/// Drafts are committed once they take this much, so that a large edit needs little extra memory.
+/// Drafts are written to the board once they take this many bytes, so that a large edit needs
+/// little extra memory.
 constexpr size_t kDraftBytes = 4 * limits::kMebibyte;
 
 /// Where two bitmaps differ.
@@ -67,7 +68,8 @@ void Editor::sow(Wide x, Wide y, std::span<const uint64_t> bits) {
     offset += std::countr_zero(ahead);
     if (ahead == 0) continue;
     const Place place = locate(x + offset, y);
-    // The last region of the plane reaches past the last address; the next cell there is refused.
+    // The last region of the plane reaches past the last 64-bit address. Stopping at that address
+    // makes `locate` refuse any live cell beyond it.
     const Wide addresses_left = Wide{kMaxAddress} - (x + offset) + 1;
     const int room = after_.grid().x.bounded()
                          ? place.room
@@ -121,7 +123,8 @@ Edited Editor::finish() && {
 }
 
 Editor::Draft& Editor::open(Point position) {
-  // Patterns arrive row by row, so within a band of regions every draft is soon needed again.
+  // Patterns arrive row by row, so each draft in a row of regions is soon needed again. Drafts are
+  // therefore flushed only on moving to another row of regions.
   if (position.y != recent_band_ && draft_bytes_ > kDraftBytes) flush();
   recent_band_ = position.y;
   std::unique_ptr<Draft>& draft = drafts_[position];
@@ -160,7 +163,7 @@ Editor::Place Editor::locate(Wide x, Wide y) {
 
 void Editor::charge(size_t bytes) {
   draft_bytes_ += bytes;
-  // Drafts repeat rows that the board has too, so alone they prove nothing until they are large.
+  // Drafts duplicate rows of the board, so small ones do not show that the result is over budget.
   if (draft_bytes_ > std::max(budget_.bytes, 2 * kDraftBytes)) refuse_for_memory(budget_.bytes);
 }
 
@@ -197,6 +200,7 @@ void Editor::commit(Point position, Draft& draft) {
   if (difference.rows.empty()) return;
 
   const Bitmap& original = before_.cells(position);
+  // A region that was flushed earlier in this edit has been counted once already.
   if (&original == &replaced) {
     changed_ += difference.cells.population;
   } else {

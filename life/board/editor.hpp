@@ -15,16 +15,17 @@ struct Edited {
   uint64_t changed = 0;
 };
 
-/// The memory that an area takes if there is life all over it.
+/// Estimates the memory that an area takes on a board if every row of it has live cells.
 double bytes_when_full(Wide width, Wide height, const Rule& rule);
 
-/// Makes a changed copy of a board. Addresses wrap on a torus. One that is off the grid throws a
-/// `range` refusal, and a board that outgrows its budget a `limit` refusal.
+/// Makes a changed copy of a board. Addresses wrap on a torus. An address that is off the grid
+/// throws a `range` refusal, and a board that outgrows its budget throws a `limit` refusal.
 class Editor {
  public:
   Editor(const Board& board, const Budget& budget);
 
-  /// Returns the state that it had. Throws a `range` refusal for one that the rule lacks.
+  /// Sets a cell's state, and returns its previous state. Throws a `range` refusal if the rule has
+  /// no such state.
   int set(Wide x, Wide y, int state);
   /// Brings to life the cells from (x, y) rightwards whose bits are set, lowest bit first.
   void sow(Wide x, Wide y, std::span<const uint64_t> bits);
@@ -32,22 +33,25 @@ class Editor {
   void paint(Wide x, Wide y, const Strip& strip);
   /// Kills the cells of `area`, which may reach off the grid.
   void wipe(const Box& area);
-  /// Refuses now, before any work, if filling an area of this size would be refused later.
+  /// Throws a `limit` refusal, before any work is done, if an area of this size would exceed the
+  /// budget once it was filled.
   void expect(Wide width, Wide height) const;
 
-  /// Lets the budget stop a long edit that has changed little.
+  /// Checks the budget. A long edit calls this now and then, so that it can be stopped.
   void poll() const { budget_.spend(after_.bytes()); }
 
   Edited finish() &&;
 
  private:
-  /// A region being edited. Like a bitmap, it spends no memory on rows that it has no use for.
+  /// A mutable copy of a region. Like a `Bitmap`, it stores only the rows that are in use.
   struct Draft {
     Box box;
     RowSet used;
+    /// For each row in `used`, where its first plane is in `rows`.
     std::array<uint16_t, kWindowSide> index;
     std::vector<Row> rows;  ///< All planes of one row, then all of the next.
   };
+  /// Where a cell is in its draft: the planes of its row, and its column in the window.
   struct Place {
     std::span<Row> planes;
     int column;
@@ -59,6 +63,7 @@ class Editor {
   }
   Draft& open(Point position);
   Place locate(Wide x, Wide y);
+  /// Turns all drafts into regions of `after_`.
   void flush();
   void commit(Point position, Draft& draft);
   void charge(size_t bytes);

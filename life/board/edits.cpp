@@ -12,8 +12,8 @@ namespace {
 
 constexpr uint64_t kGolden = 0x9e3779b97f4a7c15;
 
-/// 64 cells, each alive with probability `threshold` / 2^32. Each cell draws a binary fraction a
-/// digit at a time, and is decided by the first digit that differs from the threshold's.
+/// Returns 64 cells, each alive with probability `threshold` / 2^32. Each cell draws a binary
+/// fraction a digit at a time, and is decided by the first digit that differs from the threshold's.
 uint64_t random_word(uint64_t state, uint64_t threshold) {
   if (threshold >> 32 != 0) return ~uint64_t{0};
   uint64_t alive = 0;
@@ -70,7 +70,8 @@ Edited draw(const Board& board, std::span<const Stroke> strokes, Count populatio
     for (const Point cell : stroke.cells) cells.push_back(board.grid().resolve(cell.x, cell.y));
     if (stroke.state < board.rule().states())
       std::erase_if(cells, [&](Point cell) { return !board.holds(board.grid().region_of(cell)); });
-    // In reading order, the editor is done with each band of regions before it opens the next.
+    // Sorting lets the editor finish each row of regions before it opens the next, and brings
+    // together the repeats of a cell.
     std::ranges::sort(cells);
     int64_t growth = 0;
     uint64_t changed = 0;
@@ -95,7 +96,8 @@ Edited fill(const Board& board, const Soup& soup, const Budget& budget) {
   board.grid().require_fit(soup.area);
   const Wide width = soup.area.x.size();
   Editor editor(board, budget);
-  // A share of a board was given only as much as it has room for.
+  // A shard receives only its own rows of the soup, so the size of the whole area says nothing
+  // about the memory that it needs.
   if (board.is_whole()) editor.expect(width, soup.area.y.size());
   editor.wipe(soup.area);
   std::vector<uint64_t> row(static_cast<size_t>((width + 63) / 64));

@@ -6,11 +6,11 @@
 #include "life/base/small_vector.hpp"
 #include "life/board/editor.hpp"
 
-// Edits of whole areas and patterns. Each refuses as `Editor` does.
+// Edits of lists of cells, whole areas and patterns. They throw the same refusals as `Editor`.
 
 namespace lifed {
 
-/// Single cells, all set to one state.
+/// A list of cells that are all set to one state, or all toggled.
 struct Stroke {
   static constexpr int kToggle = -1;
 
@@ -21,23 +21,26 @@ struct Stroke {
 /// What an edit did.
 struct Change {
   Count population;
-  Count changed;  ///< The cells that differ from before.
+  Count changed;  ///< How many cells differ from before.
 };
 
-/// Draws strokes in turn, and adds what each did to `changes`, counting on from `population`.
+/// Applies the strokes in order, and appends one `Change` for each to `changes`. `population` is
+/// that of the whole world beforehand, since `board` may hold only a part of the world.
 Edited draw(const Board& board, std::span<const Stroke> strokes, Count population,
             std::vector<Change>& changes, const Budget& budget);
 
+/// Describes how to fill an area, at random or with a regular pattern.
 struct Soup {
   Box area;
   double density = 0.5;
   uint64_t seed = 0;
-  /// If any are given, the fill is not random: cell number i, counting row by row from 0, lives
-  /// when one of them divides i.
+  /// If this is not empty, the fill is not random. Cell number i, counting row by row from 0, is
+  /// alive when one of these numbers divides i.
   std::vector<uint64_t> multiples;
 };
 
-/// Replaces an area with a soup. A seed gives the same cells on every machine, wherever they go.
+/// Replaces an area with a soup. A seed gives the same pattern on every machine, wherever the area
+/// is placed.
 Edited fill(const Board& board, const Soup& soup, const Budget& budget);
 
 /// One of the eight ways to turn or mirror a pattern: transpose first, then flip.
@@ -50,14 +53,15 @@ struct Transform {
 /// Reads a name such as `rot90` or `flip_x`. Throws a `syntax` refusal that lists the names.
 Transform parse_transform(std::string_view name);
 
-/// Where `paste` puts the box of a pattern.
+/// Returns the area that `paste` covers, given the bounding box of the pattern.
 Box pasted_area(const Box& pattern, Point corner, Transform transform);
 
 /// Adds the cells of `pattern`, transformed, with the top-left of their box at `corner`.
 Edited paste(const Board& board, const Board& pattern, Point corner, Transform transform,
              const Budget& budget);
 
-/// The same cells, at the same addresses, under another rule. Every region starts awake.
+/// Returns a board with the same cells at the same addresses, under another rule. Every region
+/// starts awake.
 Board with_rule(const Board& board, const Rule& rule, const Budget& budget);
 
 }  // namespace lifed

@@ -5,7 +5,7 @@
 
 namespace lifed {
 
-/// What a file says about its pattern, in words. Each string is one line.
+/// The name, author and comments that a pattern file carries. Each string is one line.
 struct Notes {
   std::string name;
   std::string author;

@@ -10,10 +10,12 @@
 
 namespace lifed {
 
-/// A map from positions that is copied in constant time. Copies share their nodes, and a change
-/// copies only the path to it, so a board of a million regions commits as fast as a glider.
+/// A map keyed by position that can be copied in constant time. Copies share their nodes, and a
+/// change copies only the path from the root to the changed entry. A commit therefore costs about
+/// the same on a board of a million regions as on a board with one glider.
 ///
-/// It is a trie over the bits of the key's hash, with small hash tables as leaves.
+/// The map is a trie over the bits of the key's hash, lowest bits first, with small hash tables as
+/// leaves.
 template <class Value>
 class PointMap {
  public:
@@ -62,7 +64,8 @@ class PointMap {
     int depth;
   };
 
-  /// Makes `node` this map's own, so that it can be changed.
+  /// Returns `node` ready to be changed. Copies it first if another map shares it, and creates it
+  /// if it is null.
   static Node& own(std::shared_ptr<Node>& node) {
     if (node.use_count() != 1)
       node = node ? std::make_shared<Node>(*node) : std::make_shared<Node>();

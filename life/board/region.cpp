@@ -40,7 +40,7 @@ Box Bitmap::box(const Box& region) const {
 bool Region::vacant(int height) const {
   if (!cells.empty() || other_phase) return false;
   if (!restless()) return true;
-  // Cells that have died still matter to a neighbour that could see them.
+  // The death of cells near an edge must still wake the neighbouring region.
   return !changes.near_left && !changes.near_right && !changes.near_top() &&
          !changes.near_bottom(height);
 }

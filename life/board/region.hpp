@@ -9,27 +9,44 @@
 
 namespace lifed {
 
-/// A region's cells at one generation, at their places in its window: the top-left cell is at
-/// column `kRim` of row `kRim`. Only rows with live cells are kept, so a glider costs three rows
-/// and a soup 8/7 bits a cell.
+/// A region's cells at one generation.
+///
+/// Cells are stored at their places in the region's window, so the top-left cell is at column
+/// `kRim` of row `kRim`, and the rim is blank. Only the rows with live cells are stored, so a
+/// glider costs three rows, and a soup costs 8/7 bits a cell.
+///
+///          0  32               480 512
+///        0 +----------------------+     live_     rows_
+///          |         rim          |
+///       32 |  +----------------+  |
+///          |  |  .o.           |  |     y=40      [0]  \  plane 0: a `Row` of 512 bits
+///          |  |  ..o           |  |     y=41      [1]  |  for each member of `live_`,
+///          |  |  ooo           |  |     y=42      [2]  /  top first
+///          |  |     region,    |  |               [3]  \  plane 1, in the same order, if
+///          |  |    448 x 448   |  |               [4]  |  the rule has more than two
+///      480 |  +----------------+  |               [5]  /  states; and so on
+///      512 +----------------------+
+///
+/// Row y is `rows_[live_.rank(y)]`. `Row` shows the order of the bits within a row, and
+/// `Rule::planes` says what the planes hold. On a bounded grid a region may be smaller.
 class Bitmap {
  public:
   Bitmap() = default;
-  /// `rows` holds each plane in turn, with a row for each member of `live`. None of the first
-  /// plane's is blank.
+  /// `rows` holds each plane in turn, with one row for each of the `count` members of `live`. No
+  /// row of the first plane may be blank.
   Bitmap(const RowSet& live, int count, std::unique_ptr<Row[]> rows, int planes = 1);
 
-  /// From a region's rows, top first, blank ones too.
+  /// Makes a two-state bitmap from all of a region's rows, top first, including the blank ones.
   static Bitmap of_region(std::span<const Row> rows);
 
   bool empty() const { return count_ == 0; }
   uint32_t population() const { return population_; }
   const RowSet& live_rows() const { return live_; }
-  /// All rows laid over each other.
+  /// The bitwise OR of all rows: the columns that have a live cell.
   const Row& live_columns() const { return columns_; }
   std::span<const Row> rows() const { return {rows_.get(), static_cast<size_t>(count_)}; }
   int planes() const { return planes_; }
-  /// The same row in another plane, for one of `rows()`.
+  /// Returns the counterpart of `row` in another plane. `row` must refer to an element of `rows()`.
   const Row& in_plane(const Row& row, int plane) const { return (&row)[plane * count_]; }
   /// Whether any cell is in a state above 1.
   bool has_ages() const { return std::ranges::any_of(all_rows().subspan(count_), &Row::any); }
@@ -43,7 +60,7 @@ class Bitmap {
     live_.for_each(begin, end, [&](int y) { visit(y, *next++); });
   }
 
-  /// The box around the live cells, given the region's own.
+  /// Returns the bounding box of the live cells on the plane. `region` is the region's own box.
   Box box(const Box& region) const;
 
   friend bool operator==(const Bitmap& a, const Bitmap& b) {
@@ -63,7 +80,8 @@ class Bitmap {
   uint32_t population_ = 0;
 };
 
-/// Visits `(y, the cells whose states differ, b's row)` for the rows where some do.
+/// Calls `visit(y, differing, row)` for each row in which two bitmaps differ. `differing` has a bit
+/// for each cell whose state differs, and `row` is that row of `b`.
 template <class Visit>
 void for_each_difference(const Bitmap& a, const Bitmap& b, Visit visit) {
   static constexpr Row kBlank{};
@@ -80,14 +98,15 @@ void for_each_difference(const Bitmap& a, const Bitmap& b, Visit visit) {
   });
 }
 
-/// Where a region is still changing.
+/// Where a region is still changing. A *change* is a cell that differs from two generations
+/// earlier, or that an edit has altered.
 ///
-/// A cell with no change within two cells of it is sure to be the same two generations later. The
-/// kernel gets that by comparing generations two apart; an edit by recording the cells it touched.
+/// A cell with no change within two cells of it is sure to be the same two generations later, so
+/// only the rows near a change have to be stepped.
 struct Changes {
   RowSet rows;
-  bool near_left =
-      false;  ///< Some lie within a rim of that side, so the neighbour there sees them.
+  /// Whether a change is within a rim's width of that side, and so in the neighbour's window.
+  bool near_left = false;
   bool near_right = false;
 
   static Changes everywhere(int height) {
@@ -96,7 +115,7 @@ struct Changes {
     return all;
   }
 
-  /// Adds changes in `columns` of a region `width` wide.
+  /// Updates `near_left` and `near_right` for changes in `columns` of a region `width` cells wide.
   void add_columns(const Row& columns, int width) {
     near_left = near_left || (columns & Row::columns(0, 2 * kRim)).any();
     near_right = near_right || (columns & Row::columns(width, kWindowSide)).any();
@@ -114,18 +133,21 @@ struct Move {
   int dy;
 };
 
-/// One square of the plane. Never modified once it is on a board.
+/// The unit of storage: up to 448 x 448 cells, and what is known about how they change. A region is
+/// never modified once it is on a board.
 ///
-/// A region with changes is *restless* and holds one generation. One without is *asleep*: it is
-/// proved to repeat every two generations, and holds both, unless they are the same.
+/// A region with changes is *restless*, and holds one generation. A region without changes is
+/// *asleep*: it is proved to repeat every two generations, and holds both of them unless they are
+/// equal.
 struct Region {
   Bitmap cells;
   std::optional<Bitmap> other_phase;
   int phase = 0;  ///< The board's phase at which `cells` is current.
   Changes changes;
-  /// Set if its cells, were they alone, are proved to do nothing but move.
+  /// Set if the region's cells, taken alone, are proved to be spaceships that all move by this
+  /// much.
   std::optional<Move> velocity;
-  uint32_t work = 0;  ///< Rows stepped in its last visit, to forecast the next.
+  uint32_t work = 0;  ///< The rows stepped in the last visit, which forecasts the cost of the next.
 
   bool restless() const { return !changes.rows.empty(); }
   const Bitmap& at(int board_phase) const {
@@ -134,10 +156,11 @@ struct Region {
   size_t bytes() const {
     return kOverhead + cells.bytes() + (other_phase ? other_phase->bytes() : 0);
   }
-  /// Whether a board loses nothing by leaving this region out.
+  /// Whether the region can be dropped from a board: it has no cells, and no changes that a
+  /// neighbour could see.
   bool vacant(int height) const;
 
-  /// What a region costs beside its rows, with its place in a board.
+  /// The bytes that a region takes apart from its rows, including its entry in a board.
   static constexpr size_t kOverhead = 512;
 };
 

@@ -3,10 +3,11 @@
 namespace lifed {
 namespace {
 
-// Seen as an index, a plain column is (word, byte, bit) and a stored one is (bit, word, byte). Two
-// transpositions of 8 x 8 turn one into the other, and each is its own inverse.
+// A column's number has three octal digits. A plain row reads them as (word, byte, bit), and a
+// stored row reads them as (byte, bit, word). Two transpositions of 8 x 8 turn one order into the
+// other, and each is its own inverse.
 
-/// Within each word, swaps the number of the byte with that of the bit.
+/// Transposes each word as 8 x 8 bits: bit j of byte i swaps with bit i of byte j.
 void transpose_bits(PlainRow& words) {
   for (uint64_t& word : words) {
     const auto exchange = [&word](uint64_t mask, int distance) {
@@ -19,7 +20,7 @@ void transpose_bits(PlainRow& words) {
   }
 }
 
-/// Swaps the number of the word with that of the byte.
+/// Transposes the row as 8 x 8 bytes: byte j of word i swaps with byte i of word j.
 void transpose_bytes(PlainRow& words) {
   const auto exchange = [&words](uint64_t mask, int distance) {
     for (int low = 0; low < Row::kWords; ++low) {

@@ -26,7 +26,8 @@ struct Row {
 
   static constexpr int word_of(int column) { return (column & 7) / 2 + (column & 1) * 4; }
 
-  /// The columns from `begin` up to but not including `end`, which may lie outside the window.
+  /// Returns a mask of the columns from `begin` up to but not including `end`. Either bound may lie
+  /// outside the window.
   static Row columns(int begin, int end);
   static Row from_plain(const PlainRow& plain);
   PlainRow to_plain() const;
@@ -39,11 +40,12 @@ struct Row {
     for (const uint64_t word : words) all |= word;
     return all != 0;
   }
-  /// The outermost live columns. The row must not be blank.
+  /// The leftmost and the rightmost live column. The row must not be blank.
   int first() const;
   int last() const;
 
-  /// Moves every cell `distance` columns rightwards; less than a window's width either way.
+  /// Returns the row moved `distance` columns to the right, or to the left if that is negative. The
+  /// distance must be less than a window's width.
   Row shifted(int distance) const {
     Row out;
     for (int column = 0; column < kWords; ++column) {
@@ -75,7 +77,7 @@ struct Row {
 };
 
 namespace detail {
-/// For each column, the row of all columns before it.
+/// Entry c is the mask of all columns to the left of column c.
 extern const std::array<Row, kWindowSide + 1> kColumnsBefore;
 }  // namespace detail
 
@@ -84,7 +86,7 @@ inline Row Row::columns(int begin, int end) {
          ~detail::kColumnsBefore[std::clamp(begin, 0, kWindowSide)];
 }
 
-/// A set of a window's rows.
+/// A set of row numbers within a window, at a bit for each row.
 class RowSet {
  public:
   static RowSet all() {
@@ -95,8 +97,8 @@ class RowSet {
 
   bool contains(int row) const { return ((bits_[row / 64] >> (row % 64)) & 1) != 0; }
   void insert(int row) { bits_[row / 64] |= uint64_t{1} << (row % 64); }
-  /// Inserts `other`'s members from `begin` up to but not including `end`, each plus `distance`.
-  /// Those sums must be rows.
+  /// Inserts `row + distance` for each member of `other` from `begin` up to but not including
+  /// `end`. Every such sum must lie within the window.
   void insert(const RowSet& other, int begin, int end, int distance) {
     const int shift = distance & 63;
     for (int i = begin / 64; i * 64 < end; ++i) {
@@ -123,7 +125,7 @@ class RowSet {
   }
   int size() const { return rank(kWindowSide); }
 
-  /// The outermost members. The set must not be empty.
+  /// The lowest and the highest member. The set must not be empty.
   int first() const {
     int i = 0;
     while (bits_[i] == 0) ++i;
@@ -157,7 +159,8 @@ class RowSet {
     for_each(0, kWindowSide, visit);
   }
 
-  /// Visits `(begin, end)` for stretches of members, in order. One may begin where the last ended.
+  /// Visits `(begin, end)` for each run of consecutive members, in order. A run that crosses a
+  /// multiple of 64 is reported in pieces.
   template <class Visit>
   [[gnu::always_inline]] void for_each_stretch(Visit visit) const {
     for (int i = 0; i < kWindowSide / 64; ++i) {

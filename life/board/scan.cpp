@@ -13,12 +13,13 @@ Strip strip_of(const Box& region, int y, const Row& row) {
   return {region.x.first - kRim, static_cast<int64_t>(region.y.first + y - kRim), row.to_plain()};
 }
 
-/// Where `address` lies in the window of a region that starts at `first`, kept within the window.
+/// Converts an address to a row or column in the window of a region that starts at `first`, clamped
+/// to that window.
 int in_window(Wide address, Wide first) {
   return static_cast<int>(std::clamp<Wide>(address - first + kRim, 0, kWindowSide));
 }
 
-/// Scans regions that lie side by side.
+/// Scans regions that are all in one row of regions, so that their strips come in reading order.
 void scan_band(const Board& board, std::span<const Point> band, const Box& area,
                const std::function<void(const Strip&)>& visit) {
   struct Cursor {

@@ -6,7 +6,7 @@
 
 #include "life/board/board.hpp"
 
-// Reading a board's cells. Nothing outside life/ needs to know about regions or rows.
+// Ways to read a board's cells without knowing how regions and rows are stored.
 
 namespace lifed {
 
@@ -15,9 +15,10 @@ struct Strip {
   Wide x;
   int64_t y;
   PlainRow bits;
-  boost::container::static_vector<PlainRow, kMostPlanes - 1> ages{};  ///< The other planes.
+  /// The planes after the first.
+  boost::container::static_vector<PlainRow, kMostPlanes - 1> ages{};
 
-  /// Of one of its live cells.
+  /// Returns the state of `cell`, which must be one of the strip's live cells.
   int state(Point cell) const {
     const auto i = static_cast<size_t>(cell.x - x);
     return state_from(1 + static_cast<int>(ages.size()), [&](int plane) {
@@ -42,7 +43,8 @@ void scan(const Board& board, const Box& area, const std::function<void(const St
 /// there are more than `most`.
 std::vector<Point> live_cells(const Board& board, const Box& area, uint64_t most);
 
-/// What to reap and what to sow to turn one set of positions into another.
+/// The positions to remove (reap) and to add (sow) to turn one set of cells or patches into
+/// another.
 struct ReapAndSowLists {
   std::vector<Point> reap;
   std::vector<Point> sow;
@@ -51,19 +53,20 @@ struct ReapAndSowLists {
   bool empty() const { return size() == 0; }
 };
 
+/// Whether boards under these two rules store their cells in the same layout.
 inline bool comparable(const Rule& a, const Rule& b) {
   return a.grid == b.grid && a.states() == b.states();
 }
 
-/// The cells that differ between two boards whose rules are `comparable`, a part at a time. One
-/// that only changes its state is sown.
+/// Lists the cells that differ between two boards, a batch at a time. The boards' rules must be
+/// `comparable`. A live cell that only changes its state is listed as sown.
 class Comparison {
  public:
   Comparison(Board before, Board after);
 
   bool done() const { return next_ == regions_.size(); }
-  /// The next part, in no particular order. It stops at the first region that brings it to
-  /// `enough`.
+  /// Returns the next batch, in no particular order. It takes whole regions until the batch has at
+  /// least `enough` cells, or until none are left.
   ReapAndSowLists take(size_t enough);
 
  private:

@@ -8,7 +8,7 @@ namespace lifed {
 
 struct Tally {
   uint32_t population;
-  Row columns;  ///< All rows laid over each other.
+  Row columns;  ///< The bitwise OR of all the rows.
 };
 
 /// Counts the cells of some rows, with the best instruction set that this processor has.

@@ -98,6 +98,7 @@ World World::with_recovery(const std::function<World()>& recompute) const {
 }
 
 Board World::flat(const Budget& budget) const {
+  // `addresses` is called only for the refusal that it may throw.
   if (storage_) bounds().addresses();
   return flat(grid().box(), budget);
 }

@@ -8,7 +8,7 @@
 
 namespace lifed {
 
-/// The box around a pattern, inclusive, exact at any size.
+/// A bounding box, with inclusive edges. Unlike a `Box`, it is exact at any size.
 struct Bounds {
   Count left = 0;
   Count top = 0;
@@ -17,9 +17,9 @@ struct Bounds {
 
   static Bounds of(const Box& box);
   bool empty() const { return right < left; }
-  /// Throws a `range` refusal if it reaches past 64-bit addresses.
+  /// Converts to a `Box`. Throws a `range` refusal if the bounds reach past 64-bit addresses.
   Box addresses() const;
-  /// The part of it that lies in `box`.
+  /// Returns the intersection with `box`.
   Box within(const Box& box) const;
 };
 
@@ -29,10 +29,10 @@ struct Edited;
 struct EditedWorld;
 
 using PartVisitor = std::function<void(const Board& part)>;
-/// An edit that looks at and changes only the cells within some areas.
+/// An edit of a board. It must read and change only the areas that are passed along with it.
 using BoardEdit = std::function<Edited(const Board&)>;
 
-/// Takes a world's cells in whichever of the two exchange formats is cheaper for that world.
+/// Receives a world's cells either as boards or as a quadtree, whichever is cheaper for that world.
 struct CellReader {
   /// Called for each part, from the top down. The parts need not fit in memory together.
   PartVisitor read_board;
@@ -50,11 +50,12 @@ struct Activity {
 /// `except`. Throws a `limit` refusal if there are too many.
 std::vector<Activity> activity_of(const Board& board, const Box& area, const Box& except = {});
 
-/// Cells that an engine holds in its own way, and not as a board. They are never modified.
+/// Cells that an engine holds in its own way instead of on a board: in a quadtree, on a GPU or on
+/// workers. They are never modified.
 ///
-/// An engine must say how many there are, where they are, and how to get them as a board. All else
-/// has a default that goes through a board, which an engine overrides where it can do better.
-/// `World` describes each function.
+/// A subclass must say how many cells there are, where they are, what memory they take, and how to
+/// get them as a board. Everything else has a default, which a subclass overrides where it can do
+/// better. The functions of the same names in `World` give the contracts.
 class CellStorage : public std::enable_shared_from_this<CellStorage> {
  public:
   virtual ~CellStorage() = default;
@@ -71,7 +72,8 @@ class CellStorage : public std::enable_shared_from_this<CellStorage> {
   virtual void for_each_part(const Box& area, const Budget& budget, const PartVisitor& visit) const;
   virtual void read(const Box& area, const Budget& budget, const CellReader& reader) const;
 
-  // Each of these returns nothing to have the world do the work on a board.
+  // Each of these may return nothing. `World` then does an edit on a board instead, and
+  // `World::with_recovery` returns the world unchanged.
 
   virtual std::optional<EditedWorld> edit_within(std::span<const Box> areas, const BoardEdit& edit,
                                                  const Budget& budget) const;
@@ -101,7 +103,7 @@ class World {
 
   /// The memory that the cells take in this process.
   size_t bytes() const { return storage_ ? storage_->bytes() : board_.bytes(); }
-  /// The same, with what they take on other machines.
+  /// The memory that the cells take in this process and on other machines together.
   size_t bytes_anywhere() const { return storage_ ? storage_->bytes_anywhere() : board_.bytes(); }
   /// What `status` shows: `cpu`, `cuda` or `workers`.
   std::string_view device() const { return storage_ ? storage_->device() : "cpu"; }
@@ -117,17 +119,18 @@ class World {
 
   // Reading. Unless the world is in memory, these block.
 
-  /// A board that is right within `area`, which wraps on a torus.
+  /// Returns a board whose cells are correct within `area`, which wraps on a torus. Cells outside
+  /// the area may be missing.
   Board flat(const Box& area, const Budget& budget = {}) const {
     return storage_ ? storage_->flat(area, budget) : board_;
   }
-  /// All the cells. Throws a `range` refusal if some have no 64-bit address.
+  /// Returns a board with all the cells. Throws a `range` refusal if some have no 64-bit address.
   Board flat(const Budget& budget = {}) const;
   /// Visits boards of whole regions that cover `area`, from the top down. The area does not wrap.
   void for_each_part(const Box& area, const Budget& budget, const PartVisitor& visit) const {
     storage_ ? storage_->for_each_part(area, budget, visit) : visit(board_);
   }
-  /// The same, but a world that is a quadtree is handed over as that, and not flattened.
+  /// Like `for_each_part`, except that a quadtree is handed over whole instead of being flattened.
   void read(const Box& area, const Budget& budget, const CellReader& reader) const {
     storage_ ? storage_->read(area, budget, reader) : reader.read_board(board_);
   }
@@ -136,12 +139,15 @@ class World {
 
   // Editing. Each returns a new world, and throws a refusal if it cannot.
 
+  /// Applies `edit`, which is confined to `areas`. The board that it gets may hold only those
+  /// areas.
   EditedWorld edit_within(std::span<const Box> areas, const BoardEdit& edit,
                           const Budget& budget) const;
   World wiped(const Box& area, const Budget& budget) const;
   /// The same cells under another rule.
   World with_rule(const Rule& rule, const Budget& budget) const;
-  /// The same world, which calls `recompute` to get its cells again if their machine is lost.
+  /// Returns the same world, set to call `recompute` for its cells if a machine that holds them is
+  /// lost.
   World with_recovery(const std::function<World()>& recompute) const;
 
   // For engines, which alone may ask how the cells are held.
@@ -155,7 +161,7 @@ class World {
   }
 
  private:
-  Board board_;  ///< Only the rule and the generation, if there is a storage.
+  Board board_;  ///< Holds only the rule and the generation if `storage_` is set.
   std::shared_ptr<const CellStorage> storage_;
 };
 

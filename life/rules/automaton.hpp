@@ -19,14 +19,14 @@ struct Colour {
   uint8_t blue;
 };
 
-/// The colour that is `step` of `steps` on the way from one colour to another.
+/// Interpolates between two colours, going `step` / `steps` of the way from the first.
 Colour blend(Colour from, Colour to, int step, int steps);
 
 inline constexpr Colour kDeadColour{16, 20, 24};
 inline constexpr Colour kLiveColour{110, 231, 120};
 
-/// For a rule that only counts which of a cell's eight neighbours are in state 1. Bit n of each
-/// field is for n such neighbours.
+/// A rule that depends only on how many of a cell's eight neighbours are in state 1. Bit n of a
+/// field is set if a cell with n such neighbours is born, or survives.
 struct NeighbourCounts {
   uint16_t birth;
   uint16_t survival;
@@ -58,9 +58,10 @@ class Automaton {
   /// The canonical spelling, from which `parse_rule` gives the same automaton again. This is what
   /// files, the store and workers are given.
   virtual std::string spelling() const = 0;
-  /// From 2 to 256.
+  /// The number of states, from 2 to 256.
   virtual int states() const = 0;
-  /// The definition of the rule. The two kernels below must agree with it.
+  /// Returns the next state of the centre cell. This defines the rule, and the two kernels below
+  /// must agree with it.
   virtual int next_state(const Neighbourhood& cells) const = 0;
 
   /// Steps a window for the tiles engine, and returns the window's own region.
@@ -68,8 +69,8 @@ class Automaton {
   /// The function that steps HashLife's leaves on this processor.
   virtual LeafKernel leaf_kernel() const = 0;
 
-  /// How far away a cell's neighbours may be, up to `kLongestRange`. Above 1, only the tiles engine
-  /// runs the rule, in shorter rounds.
+  /// How far away a cell's neighbours may be, up to `kLongestRange`. Only the tiles engine runs a
+  /// rule of range above 1, and it takes shorter rounds to do so.
   virtual int range() const { return 1; }
   /// Which of the eight adjacent cells are neighbours.
   virtual Block neighbours() const { return kMoore; }
@@ -81,7 +82,8 @@ class Automaton {
   /// The time that `step_window` takes, as a multiple of its time for B3/S23. The tiles engine
   /// shares out work by it.
   virtual int cost() const = 0;
-  /// Empty unless the rule is Life-like or Generations, by counts alone. The GPU runs only those.
+  /// The birth and survival counts, if the rule is Life-like or Generations and depends on nothing
+  /// else. The GPU runs only such rules.
   virtual std::optional<NeighbourCounts> counts() const { return std::nullopt; }
 };
 

@@ -12,11 +12,12 @@ namespace lifed {
 /// One direction of a grid: where it ends, whether it wraps, and where it is cut into regions.
 ///
 /// An unbounded axis is cut every `kRegionSide` cells, with the origin in the middle of region 0. A
-/// bounded one runs from -floor(size / 2), as in Golly, and is cut evenly, so that a region is
-/// narrower than the rim only when it is the whole axis.
+/// bounded axis starts at -floor(size / 2), as in Golly. It is cut evenly, so that a region is
+/// narrower than the rim only when that region is the whole axis.
 class Axis {
  public:
-  /// The part of an area that falls on the axis. Adding `offset` gives the addresses as asked for.
+  /// Part of a requested span, in the axis's own addresses. Adding `offset` gives the addresses as
+  /// they were requested, before any wrapping.
   struct Piece {
     Span span;
     Wide offset;
@@ -33,23 +34,27 @@ class Axis {
 
   /// The address that `address` stands for: itself, or where it wraps to. Empty if off the axis.
   std::optional<int64_t> resolve(Wide address) const;
-  /// The addresses that `asked` stands for, each once, in at most two pieces.
+  /// Maps a span onto the axis, by wrapping or clipping it. The result has at most two pieces, and
+  /// no address twice.
   std::vector<Piece> cover(const Span& asked) const;
 
   int64_t region_of(int64_t address) const;
-  /// From the first region to the last.
+  /// The numbers of all regions on the axis.
   Span regions() const {
     return bounded() ? Span{0, regions_ - 1} : Span{region_of(kMinAddress), region_of(kMaxAddress)};
   }
   /// A region's addresses. At the ends of an unbounded axis they run past 64 bits.
   Span region_span(int64_t region) const;
-  /// The regions that hold those of the addresses that are on the axis, and the reverse.
+  /// Converts a span of addresses to the regions that hold them. Addresses off the axis are
+  /// ignored.
   Span regions_over(const Span& addresses) const;
+  /// Converts a span of regions to the addresses that they hold.
   Span addresses_under(const Span& regions) const;
   int region_size(int64_t region) const {
     return bounded() ? static_cast<int>(cut(region + 1) - cut(region)) : kRegionSide;
   }
-  /// The region `steps` further on. Empty beyond a dead edge.
+  /// Returns the region `steps` further along, wrapping if the axis does. Returns nothing beyond a
+  /// dead edge.
   std::optional<int64_t> region_after(int64_t region, int steps) const {
     const int64_t next = region + steps;
     if (!bounded() || (next >= 0 && next < regions_)) return next;
@@ -67,11 +72,12 @@ class Axis {
 
   int64_t size_ = 0;
   bool wraps_ = false;
-  int64_t octets_ = 0;  ///< Cuts fall on multiples of 8 cells, where a `Row` shifts fastest.
+  /// The size in groups of 8 cells. Cuts fall on multiples of 8, where a `Row` shifts fastest.
+  int64_t octets_ = 0;
   int64_t regions_ = 0;
 };
 
-/// How two opposite edges meet: `across` is the top and bottom, `down` the left and right.
+/// How two opposite edges of a grid are joined: with a shift along them, reversed, or both.
 struct Seam {
   int64_t shift = 0;
   bool reversed = false;
@@ -79,8 +85,9 @@ struct Seam {
   friend bool operator==(const Seam&, const Seam&) = default;
 };
 
-/// Edges that are joined in any way but a plain torus's. Such a grid is stored and addressed as a
-/// plane.
+/// The joins of a grid whose edges meet in any way but a plain torus's. Such a grid is stored and
+/// addressed as a bounded plane. `across` joins the top edge to the bottom, and `down` joins the
+/// left edge to the right.
 struct Seams {
   enum class Kind { none, torus, klein, cross, sphere };
 
@@ -91,7 +98,8 @@ struct Seams {
   friend bool operator==(const Seams&, const Seams&) = default;
 };
 
-/// The shape of a universe.
+/// The shape of a universe: the unbounded plane, or a surface with dead, wrapped or twisted edges.
+/// It also maps cells to regions.
 struct Grid {
   Axis x;
   Axis y;
@@ -109,26 +117,30 @@ struct Grid {
   }
   Point region_of(Point cell) const { return {x.region_of(cell.x), y.region_of(cell.y)}; }
 
-  /// Part of an area. Adding the offsets gives the addresses as they were asked for.
+  /// Part of a requested area, in the grid's own addresses. Adding `dx` and `dy` gives the
+  /// addresses as they were requested.
   struct Piece {
     Box box;
     Wide dx;
     Wide dy;
   };
-  /// The cells that `area` stands for, each once, in at most four pieces.
+  /// Maps an area onto the grid, by wrapping or clipping it. The result has at most four pieces,
+  /// and no cell twice.
   std::vector<Piece> cover(const Box& area) const;
 
   /// The cell that an address stands for. Empty if it is off the grid.
   std::optional<Point> find(Wide column, Wide row) const;
-  /// The same, but throws a `range` refusal if it is off the grid.
+  /// Like `find`, but throws a `range` refusal if the address is off the grid.
   Point resolve(Wide column, Wide row) const;
-  /// Throws a `range` refusal unless every cell of `area` stands for its own cell of the grid.
+  /// Throws a `range` refusal if `area` reaches off the grid, or wraps far enough to overlap
+  /// itself.
   void require_fit(const Box& area) const;
 
-  /// Like `find`, for an address at most one cell beyond an edge, which it follows across a seam.
+  /// Like `find`, but also follows seams. The address may be at most one cell beyond an edge.
   std::optional<Point> find_near(Wide column, Wide row) const;
 
-  /// Visits `(neighbour, its bit in a Block)`. On a tiny grid the same one comes more than once.
+  /// Visits `(neighbour, its bit in a Block)`. On a tiny grid, one cell may be visited more than
+  /// once.
   template <class Visit>
   void for_each_neighbour(Point cell, Visit visit) const {
     for (int dy = -1; dy <= 1; ++dy) {

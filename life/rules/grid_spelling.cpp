@@ -51,7 +51,7 @@ Seams torus_seams(const Side& across, const Side& down) {
   return seams.across.shift == 0 && seams.down.shift == 0 ? Seams() : seams;
 }
 
-/// As in Golly, a shift is 1 whatever is written, and only an even side has one.
+/// As in Golly, any shift on a Klein bottle counts as 1, and is ignored on a side of odd length.
 Seams klein_seams(Side across, Side down) {
   require(!across.seam.reversed || !down.seam.reversed, "only one side can be twisted");
   down.seam.reversed = !across.seam.reversed;

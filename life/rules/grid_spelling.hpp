@@ -11,7 +11,7 @@ namespace lifed {
 /// `std::invalid_argument` with the reason.
 Grid parse_grid(std::string_view text);
 
-/// With its colon, or nothing for the unbounded plane.
+/// Returns the grid's suffix for a rule, including the colon. It is empty for the unbounded plane.
 std::string spell_grid(const Grid& grid);
 
 }  // namespace lifed

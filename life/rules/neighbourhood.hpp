@@ -6,7 +6,7 @@
 
 namespace lifed {
 
-/// A cell and its neighbours, a bit each. From the highest: NW N NE W centre E SW S SE.
+/// A 3 x 3 block of cells, at a bit each. From the highest bit down: NW N NE W centre E SW S SE.
 using Block = unsigned;
 inline constexpr Block kCentre = 0b000'010'000;
 inline constexpr Block kMoore = 0b111'101'111;
@@ -32,7 +32,7 @@ struct Symmetry {
     return {at.x * right.x + at.y * down.x, at.x * right.y + at.y * down.y};
   }
 
-  /// The image of some neighbours. Those that it takes out of the block are left out.
+  /// Applies the symmetry to a block. Cells that land outside the 3 x 3 are dropped.
   Block of_block(Block block) const {
     Block image = 0;
     for (int i = 0; i < 9; ++i) {

@@ -9,10 +9,11 @@
 
 namespace lifed {
 
-/// A window's rim must last for two generations, since changes are found two generations apart.
+/// The longest range that a rule may have. A window's rim must last for two generations, because
+/// changes are found by comparing generations two apart.
 inline constexpr int kLongestRange = kRim / 2;
 
-/// See `Rule::planes`.
+/// The number of bit planes that a rule with this many states needs. See `Rule::planes`.
 constexpr int planes_for(int states) {
   return 1 + std::bit_width(static_cast<unsigned>(states - 2));
 }
@@ -32,8 +33,8 @@ class Rule {
   Rule unbounded() const { return Rule(automaton_); }
 
   int states() const { return states_; }
-  /// Cells are stored as bit planes. Plane 0 has the cells whose state is not 0, and the other
-  /// planes hold the bits of their *age*: the state less one.
+  /// The number of bit planes in which cells are stored. Plane 0 has the cells whose state is not
+  /// 0, and the other planes hold the bits of each cell's *age*, which is its state minus one.
   int planes() const { return planes_for(states_); }
   int range() const { return automaton_->range(); }
   Block neighbours() const { return automaton_->neighbours(); }
@@ -46,10 +47,11 @@ class Rule {
     for (int i = 0; i < 9; ++i) cells[i] = static_cast<uint8_t>(state_at(i % 3 - 1, i / 3 - 1));
     return automaton_->next_state({&cells[4], 3});
   }
-  /// The same for a cell whose neighbours in `around` are in state 1, and the others dead.
+  /// The next state of a cell whose neighbours in `around` are in state 1, and whose other
+  /// neighbours are dead.
   int next(int state, Block around) const;
 
-  /// Throws a `rule` refusal if the range is above 1. `what` names the feature that needs that.
+  /// Throws a `rule` refusal if the range is above 1. `what` names the feature that needs range 1.
   void require_range_one(std::string_view what) const;
 
   friend bool operator==(const Rule& a, const Rule& b);
@@ -63,13 +65,13 @@ class Rule {
 
 inline constexpr int kMostPlanes = 9;
 
-/// A state's bit in a plane.
+/// Returns the bit that a cell in `state` has in `plane`.
 constexpr unsigned plane_bit(int state, int plane) {
   if (state == 0) return 0;
   return plane == 0 ? 1 : (state - 1) >> (plane - 1) & 1;
 }
 
-/// The reverse, given whether a cell's bit is set in each plane.
+/// The inverse of `plane_bit`: returns a cell's state, given `is_set(plane)` for each plane.
 template <class IsSet>
 constexpr int state_from(int planes, IsSet is_set) {
   int state = is_set(0) ? 1 : 0;
@@ -81,14 +83,17 @@ constexpr int state_from(int planes, IsSet is_set) {
 // in life/families/families.cpp.
 
 /// Reads any spelling of a rule that lifed runs, with or without a grid. Throws a `rule` refusal
-/// for anything else, which names the family if it is a known one.
+/// for anything else. If the text belongs to a known but unsupported family, the refusal names it.
 Rule parse_rule(std::string_view text);
 
-/// The same for a rule in a file, which may be LifeHistory, LifeSuper or the like.
+/// A rule from a pattern file, which may be a variant such as LifeHistory or LifeSuper that uses
+/// extra states to mark cells.
 struct MarkedRule {
   Rule rule;
-  bool marked = false;  ///< Odd states are alive, even ones dead, and the rest is annotation.
+  /// Whether the file uses such marks. Its odd states are then alive, and its even states dead.
+  bool marked = false;
 };
+/// Like `parse_rule`, but also reports whether the rule had a `History` or `Super` suffix.
 MarkedRule parse_marked_rule(std::string_view text);
 
 /// The canonical spelling.
