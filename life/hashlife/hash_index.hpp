@@ -12,10 +12,17 @@
 
 namespace lifed {
 
-/// Finds the number of a square from its hash. Searches land all over it, so it is kept small
-/// enough for the cache: a slot is 32 bits, the number and, above it, as much of the hash as fits.
-/// A search then seldom looks at a square that it does not want. Threads may search and insert at
-/// once.
+/// Finds a square's id from its hash, by open addressing with linear probing.
+///
+/// Searches land all over the index, so it is kept small for the sake of the cache. A slot is 32
+/// bits, and is 0 if it is empty:
+///
+///     31                     log2(room)                     0
+///     | tag: bits of the square's hash | the square's id    |
+///
+/// The tag lets a search pass most wrong slots without loading their squares. There are two slots
+/// for each possible id, so the index is at most half full. Threads may search and insert at the
+/// same time.
 class HashIndex {
  public:
   using Slot = uint32_t;
@@ -23,15 +30,16 @@ class HashIndex {
 
   void prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[home(hash)]); }
 
-  /// The number that a search will most likely find, or 0.
+  /// Returns the id that a search will most likely find, or 0. It serves to prefetch the square.
   uint32_t guess(uint64_t hash) {
     const uint32_t id =
         std::atomic_ref(slots_[home(hash)]).load(std::memory_order_relaxed) ^ tag(hash);
     return id < room_ ? id : 0;
   }
 
-  /// The number that `matches`, or else the one that `make` returns, which is inserted unless it is
-  /// 0. If another thread takes the slot first, `unmake` is called and the search goes on.
+  /// Returns the id for which `matches(id)` is true. If there is none, it inserts and returns the
+  /// id from `make()`, which may return 0 to give up. If another thread fills the slot first,
+  /// `unmake()` is called to take that id back, and the search goes on.
   template <class Matches, class Make, class Unmake>
   [[gnu::always_inline]] uint32_t find_or_add(uint64_t hash, Matches matches, Make make,
                                               Unmake unmake) {
@@ -47,8 +55,9 @@ class HashIndex {
     }
   }
 
-  /// Starts afresh, for numbers below `room`, which is a power of two. Those from 1 up to `count`
-  /// are inserted, unless `hash_of` gives them nothing. It is for one thread alone.
+  /// Empties the index and sizes it for ids below `room`, which is a power of two. Then it inserts
+  /// each id from 1 to `count` - 1 for which `hash_of(id)` returns a hash. No other thread may be
+  /// using the index.
   template <class HashOf>
   void rebuild(size_t room, size_t count, HashOf hash_of) {
     if (room != room_) {
@@ -60,7 +69,7 @@ class HashIndex {
     room_ = static_cast<uint32_t>(room);
     mask_ = slots_.size() - 1;
     shift_ = std::countl_zero(mask_);
-    // In batches, so that their cache misses overlap.
+    // Ids are inserted in batches, so that their cache misses overlap.
     std::array<std::pair<uint64_t, uint32_t>, 64> batch;
     for (uint32_t next = 1; next < count;) {
       size_t size = 0;

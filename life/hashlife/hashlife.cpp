@@ -12,14 +12,15 @@ using Quarters = SquareTable::Quarters;
 constexpr Quadtree::Id kUnknown = SquareTable::kUnknown;
 constexpr int kLowestNode = SquareTable::kLowestNode;
 
-/// In place of `last_used`, while some thread is working the square out.
+/// Stored in a node's `last_used` while a thread is computing its result. It is only a hint.
 constexpr uint32_t kBusy = ~uint32_t{0};
-/// Squares worked out in a slice. A step is not worth help unless it outlasts a short one.
+/// How many results a slice computes. A step's first slice is short, and the helper is called only
+/// if the step outlasts it.
 constexpr int kFirstSliceWork = 200;
 constexpr int kSliceWork = 4000;
 constexpr int kMostCollections = 200;
 
-/// From a quadtree's order of rows to HashLife's, and back.
+/// Converts a leaf between a quadtree's order of rows and a `HashLeaf`'s, in either direction.
 Quadtree::Leaf transposed(const Quadtree::Leaf& leaf) {
   Quadtree::Leaf out;
   for (int y = 0; y < Quadtree::kLeafSide; ++y) out[y % 4 * 4 + y / 4] = leaf[y];
@@ -38,10 +39,11 @@ void poke(T& shared, T value) {
 
 }  // namespace
 
-/// One thread's slice of a step.
+/// One thread's walk over the tree, for one slice of a step.
 class HashLife::Walk {
  public:
-  /// A helper takes squares in reverse, and stops when it is no longer wanted.
+  /// `work` is the number of results to compute before stopping. A `helper` takes squares in
+  /// reverse order, and also stops when it is dismissed.
   Walk(HashLife& life, SquareTable::FreeIds& free_ids, int power, int work, bool helper)
       : life_(life),
         table_(life.table_),
@@ -51,7 +53,7 @@ class HashLife::Walk {
         helper_(helper),
         now_(table_.now()) {}
 
-  /// Out of work or of room. Numbers mean nothing from then on.
+  /// Whether the slice is over or the table is full. Ids returned after that are meaningless.
   bool stopped() const { return out_of_work_ || free_ids_.ran_out; }
 
   Id result(Id id) {
@@ -60,7 +62,7 @@ class HashLife::Walk {
     return found != kUnknown ? found : work_out(node);
   }
 
-  /// The middle half of a square of `level`.
+  /// Returns the middle of a square of `level`, half as wide, with no generations passing.
   Id middle(int level, const Quarters& quarters) {
     if ((quarters[0] | quarters[1] | quarters[2] | quarters[3]) == 0) return 0;
     if (level == kLowestNode) return step_leaves(quarters, 0);
@@ -71,6 +73,7 @@ class HashLife::Walk {
  private:
   bool is_full_step(const Node& node) const { return power_ >= node.level - 2; }
 
+  /// Returns the node's stored result for this step's power, or `kUnknown`. Marks the node as used.
   [[gnu::always_inline]] Id known(Node& node) {
     if (peek(node.last_used) < now_) poke(node.last_used, now_);
     if (is_full_step(node)) return peek(node.result);
@@ -83,7 +86,8 @@ class HashLife::Walk {
     poke(node.last_used, kBusy);
     const Id found = compute(node);
     if (!stopped()) {
-      // Counted on the way back, so that every slice finishes something however deep the tree.
+      // Work is counted when a result is finished, not when it is begun, so that every slice
+      // finishes something however deep the tree is.
       --work_left_;
       poke(is_full_step(node) ? node.result : node.short_result, found);
       if (!is_full_step(node)) poke(node.short_power, static_cast<int16_t>(power_));
@@ -100,7 +104,7 @@ class HashLife::Walk {
     return table_.intern(planes.data(), free_ids_);
   }
 
-  /// All are looked for together, so that their cache misses overlap.
+  /// Finds or adds several squares at once, so that their cache misses overlap.
   template <size_t kCount>
   [[gnu::always_inline]] std::array<Id, kCount> join_all(
       int level, const std::array<Quarters, kCount>& squares) {
@@ -116,8 +120,9 @@ class HashLife::Walk {
     return ids;
   }
 
-  /// Squares that another thread is at are left to the last. If one is still not done then, this
-  /// thread goes into it too, and they share its parts in the same way.
+  /// Returns the results of several squares. The first pass skips any square that the other thread
+  /// is computing. If such a square is still unfinished in the second pass, this thread enters it
+  /// too, and the two threads divide its sub-squares in the same way.
   template <size_t kCount>
   [[gnu::always_inline]] std::array<Id, kCount> results(int level,
                                                         const std::array<Id, kCount>& ids) {
@@ -145,8 +150,8 @@ class HashLife::Walk {
     return found;
   }
 
-  /// Nine overlapping squares go the first half of the way, and four made from their results go the
-  /// second. For a short step the nine only give their middles.
+  /// Computes a result in the two stages that hashlife.hpp draws. In a short step, the first stage
+  /// takes only the middles of the nine squares.
   Id compute(const Node& node) {
     if (node.level == kLowestNode) return step_leaves(node.quarters, 1 << std::min(power_, 3));
     const int level = node.level - 1;
@@ -195,6 +200,7 @@ HashLife::HashLife(Rule rule, std::shared_ptr<TableMemory> memory)
 
 HashLife::Goal HashLife::goal_for(int power) {
   Goal goal{root_, level_, power};
+  // Strip any empty border first, so that padding does not pile up from step to step.
   const auto has_margin = [&](const Quarters& quarters) {
     for (int i = 0; i < 16; ++i) {
       if (i % 4 != 3 - i / 4 && table_.node(quarters[i / 4]).quarters[i % 4] != 0) return false;
@@ -205,7 +211,8 @@ HashLife::Goal HashLife::goal_for(int power) {
     goal.root =
         Walk(*this, free_ids_, 0, 0, false).middle(goal.level, table_.node(goal.root).quarters);
 
-  // With the pattern in the middle quarter, even the speed of light keeps it in the middle half.
+  // Pad the pattern until it spans at most a quarter of the root's width. Even at the speed of
+  // light, it then stays within the root's result.
   for (const int wanted = std::max(goal.level, power + 1) + 2; goal.level < wanted; ++goal.level) {
     const auto [nw, ne, sw, se] = table_.node(goal.root).quarters;
     const auto join = [&](const Quarters& four) {
@@ -270,7 +277,7 @@ void HashLife::dismiss_help() {
 
 bool HashLife::make_room() {
   if (table_.grow()) return true;
-  // A step may need more at once than is ever kept, and so never end.
+  // If a step needs more squares at once than a collection keeps, it could collect for ever.
   if (++collections_in_step_ > kMostCollections || !table_.collect(root_)) return false;
   free_ids_ = {};
   return true;
@@ -283,7 +290,7 @@ void HashLife::forget() {
   saved_ = nullptr;
 }
 
-// In and out
+// Loading and saving
 
 bool HashLife::try_load(const Quadtree::Squares& squares) {
   free_ids_.ran_out = false;

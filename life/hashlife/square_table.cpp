@@ -12,7 +12,8 @@ constexpr size_t kRunLength = 128;
 template <class T>
 void enlarge(boost::container::vector<T>& items, size_t size) {
   if (size > items.capacity()) {
-    // Pages cost nothing until they are used, and each move pays for all of them again.
+    // Reserve far more than is needed. Untouched pages cost nothing, whereas every reallocation
+    // copies the array and faults all of its pages in again.
     boost::container::vector<T> larger;
     larger.reserve(items.empty() ? size : std::max(size, std::min<size_t>(32 * size, 1 << 25)));
     prefer_huge_pages(larger);
@@ -33,7 +34,8 @@ bool take_run(std::atomic<size_t>& taken, size_t room, SquareTable::FreeIds::Run
 
 bool is_blank(const HashLeaf& leaf) { return (leaf[0] | leaf[1] | leaf[2] | leaf[3]) == 0; }
 
-/// Turns marks into new numbers, and returns how many there are.
+/// Replaces each non-zero mark with a new id, and each zero with `kUnknown`. Returns the number of
+/// new ids.
 Id renumber(std::vector<Id>& ids) {
   Id next = 0;
   for (Id& id : ids) id = id != 0 ? next++ : SquareTable::kUnknown;
@@ -124,8 +126,10 @@ bool SquareTable::grow() {
   return true;
 }
 
-/// Sets to 1 the places of the pattern's squares, and of the most recently used and their results.
+/// Marks the squares to keep, by setting their entries in `nodes` and `leaves` to 1. It keeps the
+/// pattern under `root`, and the most recently used nodes with their quarters and results.
 void SquareTable::mark(Id root, std::vector<Id>& nodes, std::vector<Id>& leaves) const {
+  // A sample estimates the time after which the most recent sixth of the nodes were used.
   std::vector<uint32_t> sample;
   for (size_t id = 0; id < nodes.size(); id += 61) sample.push_back(nodes_[id].last_used);
   const auto recent = sample.end() - 1 - std::ssize(sample) / 6;

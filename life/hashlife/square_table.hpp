@@ -9,8 +9,37 @@
 
 namespace lifed {
 
-/// HashLife's squares, each stored once. Threads may find and add squares at the same time; to
-/// grow, collect or forget, one must be alone.
+/// HashLife's table, which stores each distinct square once. hashlife.hpp explains the algorithm.
+///
+/// A square's id is an index into one of two arrays. Nodes of all levels share `nodes_`, and leaves
+/// are in `leaves_`. The quarters and results of a node of level `kLowestNode` are leaves, and
+/// those of any higher node are nodes. Id 0 is the empty square at every level. Each array has a
+/// `HashIndex`, which finds an id from a square's contents.
+///
+///     hash of (level, quarters)                hash of the cells
+///           |                                        |
+///     node_index_  [ |tag,id| | |tag,id| ]     leaf_index_  [ | |tag,id| | ]
+///                        |                                         |
+///     nodes_[id], 32 bytes:                    leaves_[id * planes], 32 bytes for each plane:
+///       nw  ne  sw  se                           16 x 16 bits, as a `HashLeaf`
+///       level, short_power, last_used
+///       result, short_result
+///
+///     the ids of either array:
+///     0       1                                               taken             size
+///     | empty | squares | A's free ids | squares | B's free ids | uninitialised |
+///
+/// Several threads may find and add squares at once, without locks:
+///
+/// - Each thread reserves a run of ids for itself (`FreeIds`), with one compare-and-swap.
+/// - To add a square, a thread writes it at its next free id, and then publishes the id with a
+///   compare-and-swap on an empty slot of the index. If another thread fills that slot first, the
+///   loser takes its id back and goes on searching, so equal squares never get two ids.
+/// - A published square's contents never change. Threads may race to store its result, but they
+///   store the same id.
+///
+/// `grow`, `collect` and `forget` move or drop squares, so no other thread may be in the table
+/// while they run.
 class SquareTable {
  public:
   using Id = Quadtree::Id;
@@ -18,17 +47,20 @@ class SquareTable {
   static constexpr Id kUnknown = ~Id{0};
   static constexpr int kLowestNode = Quadtree::kLeafLevel + 1;
 
-  /// Only `quarters` and `level` are fixed. Threads share the rest through `std::atomic_ref`.
+  /// A square that is larger than a leaf. `quarters` and `level` are fixed once the node is
+  /// published. Threads access the other fields through `std::atomic_ref`.
   struct alignas(32) Node {
     Quarters quarters;
     int16_t level;
     int16_t short_power;
-    uint32_t last_used;  ///< By `now`.
+    uint32_t last_used;  ///< The value of `now()` when a result was last asked for.
+    /// The square's middle after 2^(`level` - 2) generations, or `kUnknown`.
     Id result;
-    Id short_result;  ///< After 2^`short_power` generations, which is less than it could go.
+    /// The middle after a short step of 2^`short_power` generations, or `kUnknown`.
+    Id short_result;
   };
 
-  /// Free numbers that one thread has taken. Collecting or forgetting makes them void.
+  /// The unused ids that one thread has reserved. `collect` and `forget` invalidate them.
   struct FreeIds {
     struct Run {
       Id next = 0;
@@ -36,7 +68,8 @@ class SquareTable {
     };
     Run nodes;
     Run leaves;
-    bool ran_out = false;  ///< The table is full, and a square came back as 0.
+    /// Set when the table was too full to add a square, and 0 was returned in its place.
+    bool ran_out = false;
   };
 
   SquareTable(int planes, std::shared_ptr<TableMemory> memory);
@@ -48,8 +81,9 @@ class SquareTable {
   const HashLeaf* leaf(Id id) const { return &leaves_[size_t{id} * planes_]; }
   size_t memory_limit() const { return memory_->total; }
 
-  /// A clock that ticks as the table fills, once a collection is in sight. Each tick has threads
-  /// write to all the squares that they share, which then leave each other's caches.
+  /// The clock for `Node::last_used`, which advances as the table fills. It stands still while the
+  /// table has room to double, because after each tick the threads write to every node that they
+  /// use, and so evict shared nodes from each other's caches.
   uint32_t now() const {
     return ticks_ + (roomy_ ? 0 : nodes_taken_ * kTicksToFill / nodes_.size());
   }
@@ -62,6 +96,8 @@ class SquareTable {
   void prefetch_slot(uint64_t hash) const { node_index_.prefetch(hash); }
   void prefetch_node(uint64_t hash) { __builtin_prefetch(&nodes_[node_index_.guess(hash)]); }
 
+  /// Returns the id of the node with these quarters, adding the node if it is new. If the table is
+  /// full, it returns 0 and sets `free_ids.ran_out`.
   [[gnu::always_inline]] Id join(int level, const Quarters& quarters, uint64_t hash,
                                  FreeIds& free_ids) {
     if ((quarters[0] | quarters[1] | quarters[2] | quarters[3]) == 0) return 0;
@@ -84,13 +120,15 @@ class SquareTable {
   Id join(int level, const Quarters& quarters, FreeIds& free_ids) {
     return join(level, quarters, hash_of(level, quarters), free_ids);
   }
+  /// Like `join`, for a leaf. `planes` points to all of the leaf's bit planes.
   Id intern(const HashLeaf* planes, FreeIds& free_ids);
 
-  /// Doubles whichever part is full, if there is memory for it.
+  /// Doubles the array that is full, nodes or leaves. Returns false if there is no memory for that.
   bool grow();
-  /// Drops the squares that `root` does not use and that have not been used lately, and renumbers
-  /// it. Returns false, and changes nothing, if that would free too little.
+  /// Drops the squares that are neither part of `root` nor recently used. The rest get new ids, and
+  /// `root` is updated. Returns false, and drops nothing, if that would free too little.
   bool collect(Id& root);
+  /// Drops every square.
   void forget();
 
  private:
@@ -113,10 +151,11 @@ class SquareTable {
 
   int planes_;
   uint32_t ticks_ = 0;
-  bool roomy_ = false;  ///< There is memory for it to double.
+  bool roomy_ = false;  ///< Whether there is memory for the whole table to double again.
   std::shared_ptr<TableMemory> memory_;
-  // As long as there is room for. What is in some stock is blank, and what comes after is not
-  // initialised.
+  // The size of each array is the table's capacity. Entries that are reserved in a `FreeIds` but
+  // not yet used are blank, and entries from `nodes_taken_` or `leaves_taken_` on are
+  // uninitialised.
   boost::container::vector<Node> nodes_;
   boost::container::vector<HashLeaf> leaves_;
   HashIndex node_index_;

@@ -8,13 +8,14 @@
 
 namespace lifed {
 
-/// The memory that the HashLife tables of all universes take together. They are only caches, so
-/// they give way to boards.
+/// Accounts for the memory that the HashLife tables of all universes take together. The tables are
+/// only caches, so they are freed when boards need the memory.
 class TableMemory {
  public:
+  /// Holds a table that can be freed on request.
   class Owner {
    public:
-    /// Unless it is being worked in just now.
+    /// Frees the table, unless a thread is stepping in it at this moment.
     virtual void free_table() = 0;
 
    protected:
@@ -25,7 +26,7 @@ class TableMemory {
 
   bool has_room_for(size_t more) const { return used + more <= std::min(total, left_by_boards()); }
 
-  /// Frees tables until they take no more than the boards leave.
+  /// Frees idle tables until the tables fit in the memory that the boards leave.
   void give_way() {
     if (used <= left_by_boards()) return;
     const std::scoped_lock lock(mutex_);
@@ -48,6 +49,8 @@ class TableMemory {
   std::function<size_t()> left_by_boards = [] { return std::numeric_limits<size_t>::max(); };
 
  private:
+  /// Guards `owners_`. It is held while `free_table` is called, so that the owner cannot be
+  /// destroyed meanwhile.
   std::mutex mutex_;
   std::set<Owner*> owners_;
 };

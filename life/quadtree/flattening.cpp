@@ -3,7 +3,7 @@
 namespace lifed {
 namespace {
 
-/// A square of this level around the centre holds every address.
+/// A centred square of this level contains every 64-bit address.
 constexpr int kAddressLevel = 65;
 constexpr int kSheetsInASlice = 4;
 

@@ -5,16 +5,18 @@
 
 namespace lifed {
 
-/// Sows the parts of a tree that lie in some areas onto a blank board, a little at a time.
+/// Converts some areas of a quadtree to a board. The work is done in slices, so that an actor can
+/// yield between them.
 class Flattening {
  public:
-  /// A *sheet* is a square of this level. It is about a region, and is sown a row at a time.
+  /// A *sheet* is a square of this level: 512 cells a side, about the size of a region. Each sheet
+  /// is drawn into a buffer, and then copied to the board a row at a time.
   static constexpr int kSheetLevel = 9;
 
-  /// The tree must outlive it.
+  /// The tree must outlive this object.
   Flattening(const Quadtree& tree, std::span<const Box> areas, const Budget& budget);
 
-  /// Sows a few sheets. Returns true when there are no more.
+  /// Copies a few sheets to the board. Returns true when none are left.
   bool resume();
   Board finish() && { return std::move(editor_).finish().board; }
 
@@ -24,16 +26,18 @@ class Flattening {
     Quadtree::Id id;
     Wide left;
     Wide top;
-    Box part;  ///< What is wanted of it.
+    Box part;  ///< The part of the square that lies in the requested area.
   };
 
-  /// Queues the quarters of a square, given its centre, that have cells in `area`.
+  /// Queues those quarters of a square that are not empty and that overlap `area`. (x, y) is the
+  /// square's centre, and `level` is the level of the quarters.
   void add_quarters(int level, const Quadtree::Node& quarters, Wide x, Wide y, const Box& area);
   void sow(const Square& sheet);
   void draw(int level, Quadtree::Id id, int left, int top, RowSet& used);
 
   const Quadtree::Squares& tree_;
   Editor editor_;
+  /// A stack of the squares that are still to be copied.
   std::vector<Square> left_;
   std::vector<PlainRow> sheet_ = std::vector<PlainRow>(size_t{kWindowSide} * tree_.planes);
 };

@@ -12,7 +12,8 @@ constexpr int kLeafLevel = Quadtree::kLeafLevel;
 constexpr int kLeafSide = Quadtree::kLeafSide;
 constexpr int kSheetLevel = Flattening::kSheetLevel;
 
-/// The quarters that are not empty in the first or second column, or row, of some squares.
+/// Returns the distinct non-empty quarters in one half of each of `squares`. The half is the top or
+/// bottom if `rows` is set, or else the left or right. `second` picks the bottom or right.
 std::vector<Id> halves(const Squares& tree, int level, const std::vector<Id>& squares, bool rows,
                        bool second) {
   const int first_quarter = second ? (rows ? 2 : 1) : 0;
@@ -27,7 +28,8 @@ std::vector<Id> halves(const Squares& tree, int level, const std::vector<Id>& sq
   return found;
 }
 
-/// The outermost live column or row on one side. Only the squares along that side are looked into.
+/// Returns the address of the first or `last` live row, or column if `rows` is false. Only the
+/// squares along that side of the pattern are examined.
 Count extreme(const Squares& tree, bool rows, bool last) {
   Count offset;
   std::vector<Id> outermost{tree.root()};

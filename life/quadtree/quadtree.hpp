@@ -9,27 +9,43 @@
 
 namespace lifed {
 
-/// A pattern as squares within squares, where equal squares are stored once. This is what a
-/// macrocell file holds, and it can be far larger than any board. Never modified.
+/// A pattern as squares within squares, in which equal squares are stored once. This is what a
+/// macrocell file holds, and the pattern can be far larger than any board. A quadtree is never
+/// modified.
 ///
-/// A square of level k is 2^k cells a side. The root's centre is the top-left corner of cell (0,
-/// 1), as in Golly.
+/// A square of level k is 2^k cells a side. A square of level 4 is a *leaf*, and holds 16 x 16
+/// cells as bits. A larger square is a `Node`, and holds the ids of its four quarters. Each level
+/// has its own array, so an id is an index into the array one level down, and id 0 is always the
+/// empty square.
+///
+///          the pattern                  `Squares`
+///     +----+----+----+----+
+///     | A  |    | A  |    |     level 6   levels[1]   0: empty   1: {1, 1, 0, 2}   <- the root
+///     +----+----+----+----+
+///     |    | B  |    | B  |     level 5   levels[0]   0: empty   1: {1, 0, 0, 2}   2: {2, 0, 0, 0}
+///     +----+----+----+----+
+///     |    |    | B  |    |     level 4   leaves      0: empty   1: A              2: B
+///     +----+----+----+----+
+///     |    |    |    |    |
+///     +----+----+----+----+
+///
+/// As in Golly, the root's centre is the top-left corner of the cell at x = 0, y = 1.
 class Quadtree final : public CellStorage {
  public:
-  /// A square's number among those of its level. 0 is the empty one.
+  /// A square's index among the squares of its level. 0 is the empty square.
   using Id = uint32_t;
-  /// North-west, north-east, south-west, south-east.
+  /// The ids of a square's quarters: north-west, north-east, south-west, south-east.
   using Node = std::array<Id, 4>;
-  /// One plane of a square of `kLeafLevel`: bit x of element y.
+  /// One bit plane of a leaf. The cell (x, y) is bit x of element y.
   using Leaf = std::array<uint16_t, 16>;
   static constexpr int kLeafLevel = 4;
   static constexpr int kLeafSide = 16;
 
-  /// Every level starts with its empty square. The last has the root, unless all is empty, after
-  /// it.
+  /// The arrays of squares. Each starts with its level's empty square. The top level has only the
+  /// root after that, or nothing more if the pattern is empty.
   struct Squares {
     int planes = 1;
-    std::vector<Leaf> leaves;               ///< `planes` for each.
+    std::vector<Leaf> leaves;               ///< `planes` consecutive entries for each leaf.
     std::vector<std::vector<Node>> levels;  ///< From `kLeafLevel + 1` up.
 
     std::span<const Leaf> leaf(Id id) const {
@@ -60,20 +76,22 @@ class Quadtree final : public CellStorage {
   std::optional<World> wiped(const Box& area, const Budget& budget) const override;
   std::optional<World> with_rule(const Rule& rule) const override;
 
-  /// Just the cells within the areas.
+  /// Returns a board with only the cells that lie within `areas`.
   Board flat(std::span<const Box> areas, const Budget& budget) const;
 
-  /// About how much memory all of it would take as a board.
+  /// Estimates the memory that the whole pattern would take as a board.
   double flat_bytes() const { return flat_bytes_; }
 
-  /// Whether that is under `bytes`, and it is well within 64-bit addresses.
+  /// Whether the pattern would take less than `bytes` as a board, and lies well within 64-bit
+  /// addresses.
   bool fits_a_board(double bytes) const {
     return flat_bytes_ < bytes &&
            std::max({-bounds_.left, -bounds_.top, bounds_.right, bounds_.bottom}) < kMaxAddress / 2;
   }
 
-  /// Computes a value for each square from those of its quarters, and returns the root's. The empty
-  /// square's is `T()`.
+  /// Computes a value for each square from the values of its quarters, and returns the root's
+  /// value. It calls `of_leaf(planes)` or `of_node(level, nw, ne, sw, se)` once for each distinct
+  /// square. The value of an empty square is `T()`.
   template <class T, class OfLeaf, class OfNode>
   T fold(OfLeaf of_leaf, OfNode of_node) const {
     std::vector<T> below(squares_.leaves.size() / squares_.planes);

@@ -70,13 +70,13 @@ Id TreeBuilder::node(int level, const Node& quarters) {
 
 void TreeBuilder::charge(size_t bytes) {
   constexpr size_t kBetweenChecks = size_t{1} << 16;
-  // The index takes as much again.
+  // The hash maps take about as much memory as the squares themselves.
   const size_t before = std::exchange(bytes_, bytes_ + 2 * bytes);
   if (before / kBetweenChecks != bytes_ / kBetweenChecks) budget_.spend(bytes_);
 }
 
 TreeBuilder::Square TreeBuilder::add(const Board& board) {
-  // Squares by their position, counted in their own size.
+  // The non-empty squares of the current level. Their positions are in units of their own side.
   std::vector<std::pair<Point, Id>> placed;
   boost::unordered_flat_map<int64_t, Planes> band;
   int64_t band_y = 0;

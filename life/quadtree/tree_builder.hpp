@@ -7,14 +7,15 @@
 
 namespace lifed {
 
-/// Makes quadtrees from the leaves up. Equal squares get the same number.
+/// Builds quadtrees from the leaves up. Equal squares get the same id.
 class TreeBuilder {
  public:
   using Id = Quadtree::Id;
   using Node = Quadtree::Node;
   using Planes = boost::container::small_vector<Quadtree::Leaf, 1>;
 
-  /// Any square; as a whole pattern, it is centred.
+  /// Identifies a square in the builder. When it stands for a whole pattern, it is centred as a
+  /// quadtree's root is.
   struct Square {
     int level;
     Id id;
@@ -23,13 +24,15 @@ class TreeBuilder {
   TreeBuilder(int planes, Budget budget);
 
   Id leaf(const Planes& planes);
-  /// Throws a `limit` refusal past `limits::kTreeLevels`.
+  /// Returns the id of the square with these quarters. Throws a `limit` refusal if `level` is above
+  /// `limits::kTreeLevels`.
   Id node(int level, const Node& quarters);
+  /// Adds all the cells of a board, and returns the centred square that holds them.
   Square add(const Board& board);
 
   const Quadtree::Squares& squares() const { return squares_; }
 
-  /// Only the squares that `root` uses. Its level is above the leaves'.
+  /// Returns a quadtree of only the squares that `root` uses. `root` must be larger than a leaf.
   QuadtreePtr finish(Square root, const Rule& rule, const Count& generation) const;
 
  private:
@@ -48,7 +51,8 @@ class TreeBuilder {
   std::vector<boost::unordered_flat_map<Node, Id, Hash>> node_ids_;
 };
 
-/// The squares that a root uses, numbered afresh, out of a store that has others too.
+/// Copies the squares that `root` uses out of a larger collection, and gives them new ids.
+/// `quarters_of(level, id)` and `plane_of(id, plane)` read the collection's nodes and leaves.
 template <class QuartersOf, class PlaneOf>
 Quadtree::Squares extract(int planes, int level, Quadtree::Id root, QuartersOf quarters_of,
                           PlaneOf plane_of) {
@@ -78,7 +82,7 @@ Quadtree::Squares extract(int planes, int level, Quadtree::Id root, QuartersOf q
   return kept;
 }
 
-/// A world's cells as a tree.
+/// Returns a world's cells as a quadtree, which is built unless the world already is one.
 QuadtreePtr as_tree(const World& world, const Budget& budget);
 
 }  // namespace lifed

@@ -1,4 +1,4 @@
-// Edits of a quadtree that keep it a quadtree.
+// Edits a quadtree without flattening all of it to a board.
 
 #include <map>
 
@@ -12,8 +12,8 @@ using Id = Quadtree::Id;
 using Square = TreeBuilder::Square;
 constexpr int kLeafLevel = Quadtree::kLeafLevel;
 
-/// A tree, into which others are merged by exclusive or. Merging some of its own cells removes
-/// them.
+/// A mutable copy of a quadtree, which is edited by exclusive or. Flipping cells that the tree has
+/// removes them, and flipping cells in a blank area adds them.
 class TreeEditor {
  public:
   TreeEditor(const Quadtree& tree, const Budget& budget)
@@ -80,7 +80,8 @@ class TreeEditor {
     return merged_[key] = builder_.node(level, quarters);
   }
 
-  /// The cells of a square that lie in a box, which is counted from the square's top-left.
+  /// Returns a square with only those of its cells that lie in `box`, which is measured from the
+  /// square's top-left.
   Id within(int level, Id id, Bounds box) {
     const Count last = (Count(1) << level) - 1;
     box = {std::max<Count>(box.left, 0), std::max<Count>(box.top, 0), std::min(box.right, last),
@@ -115,8 +116,8 @@ class TreeEditor {
   std::map<std::tuple<int, Id, Count, Count, Count, Count>, Id> clipped_;
 };
 
-/// An edit of a tree takes time for all of its squares, each time. So a large tree that saves
-/// little memory is better turned into a board, whose later edits are quick.
+/// Whether an edited tree should stay a tree. Every edit of a tree copies all of its squares, so a
+/// large tree that saves little memory is better turned into a board, which is quick to edit.
 bool is_worth_keeping(const Quadtree& tree, const Budget& budget) {
   constexpr size_t kQuickBytes = 64 << 10;
   constexpr size_t kWorthwhileSaving = 16;
