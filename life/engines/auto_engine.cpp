@@ -12,16 +12,17 @@
 namespace lifed {
 namespace {
 
-/// A shorter tick is not worth a trial, nor a search for a cycle.
+/// A tick of fewer generations is not worth a trial of HashLife, or a search for a cycle.
 constexpr int kLongTick = 256;
-/// A tree that is this small as a board starts as one.
+/// A quadtree that would take less memory than this as a board is flattened when it is adopted.
 constexpr double kSmallBytes = 2 << 20;
-// Seconds for each byte of a board: from regions to a tree and back, and, until it has been
-// measured, for a generation.
+// Estimates in seconds for each byte of a board: the time to convert it to a quadtree and back, and
+// the time for one generation on tiles, which is used until that has been measured.
 constexpr double kConversionTime = 10e-9;
 constexpr double kGenerationTime = 10e-12;
 
-/// Whether life is in the last regions before the end of 64-bit addresses, where tiles stop.
+/// Whether HashLife should take over because activity has reached the last regions before the end
+/// of 64-bit addresses, where the tiles engine has to stop.
 bool near_the_end(const Board& board) {
   const Grid& grid = board.grid();
   bool near = false;
@@ -31,7 +32,7 @@ bool near_the_end(const Board& board) {
   return near && HashLifeEngine::can_step(board.rule());
 }
 
-/// Tells `on_end` how long another round took, and what came of it.
+/// Wraps a round, so that `on_end` is told how long it took and which world it produced.
 std::unique_ptr<Round> timed(std::unique_ptr<Round> round,
                              std::function<void(double seconds, const World& next)> on_end) {
   return followed_by(std::move(round),
@@ -121,12 +122,16 @@ class AutoEngine final : public Engine {
   }
 
  private:
-  /// What is known of the history since the last edit.
+  /// What has been learned about the pattern since the last edit. Rounds share it with the engine,
+  /// and record their timings in it when they end.
   struct State {
+    /// Guards `chooser`, `cycle` and `time_for_each_byte`.
     std::mutex mutex;
     EngineChooser chooser;
     CycleFinder cycle;
-    double time_for_each_byte = 0;  ///< Of a generation on tiles, by a tree's `flat_bytes`.
+    /// The estimated seconds for one generation on tiles, for each byte of the tree's `flat_bytes`.
+    /// It is 0 until the current trial of HashLife has set it.
+    double time_for_each_byte = 0;
   };
 
   bool can_flatten(const Quadtree& tree) const { return tree.fits_a_board(memory_ / 4); }
@@ -158,7 +163,8 @@ class AutoEngine final : public Engine {
                  });
   }
 
-  /// `generation` is the time of one on tiles.
+  /// Plans a round on HashLife. `generation` is the seconds that one generation would take on
+  /// tiles. A round that is `on_trial` gives up when it has used up HashLife's credit.
   std::unique_ptr<Round> on_hashlife(const World& world, const Count& wanted, double generation,
                                      bool on_trial) const {
     HashLifeEngine::Deadline deadline;

@@ -5,8 +5,9 @@
 
 namespace lifed {
 
-/// Steps with `tiles` or with HashLife, whichever measures faster, and skips the cycles of bounded
-/// grids.
+/// Makes the `auto` engine, which steps with `tiles` or with HashLife, whichever it measures to be
+/// faster. Where HashLife cannot run, as on a bounded grid, it skips whole cycles once the board
+/// repeats.
 EnginePtr make_auto_engine(EnginePtr tiles, const std::shared_ptr<TableMemory>& memory,
                            int threads);
 

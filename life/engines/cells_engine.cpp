@@ -1,6 +1,6 @@
-// Every live cell is a patch, as in the Elixir design that lifed mirrors. A cell's rim is its eight
-// neighbours. That decides its own fate but no birth, so it votes for its dead neighbours, and the
-// reduce counts the votes.
+// Every live cell is a patch, as in the Elixir design that lifed mirrors. A cell sees only its
+// eight neighbours, which is enough to decide its own next state but not any birth. So each cell
+// votes for its dead neighbours, and `reduce` counts the votes.
 
 #include "life/engines/cells_engine.hpp"
 
@@ -18,7 +18,8 @@ namespace lifed {
 namespace {
 
 constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();
-/// Half of what a cell actor takes while it ticks, since a world is counted once and held twice.
+/// Half of the memory that a cell actor takes during a tick. It is halved because the memory limit
+/// already allows for two copies of each world.
 constexpr size_t kActorBytes = 1400;
 
 class CellsRound final : public Round {
@@ -52,7 +53,8 @@ class CellsRound final : public Round {
       const int state = counts_ ? counts_->birth >> count & 1 : next_state_at(cell.x, cell.y);
       if (state != 0) next.emplace_back(cell, state);
     }
-    // Sown afresh, every cell counts as changing: this engine proves no periods for another to use.
+    // The next board is built from scratch, so all of its cells count as changes. That keeps it
+    // safe for the tiles engine, because this engine does not track which cells have settled.
     std::ranges::sort(next);
     Editor editor(Board(rule, board_.generation() + generations_), {});
     for (const auto& [cell, state] : next) editor.set(cell.x, cell.y, state);
@@ -78,7 +80,7 @@ class CellsRound final : public Round {
 
     const CellsRound& round;
     Point position;
-    int next_state = 0;  ///< 0 reaps it.
+    int next_state = 0;  ///< 0 if the cell dies.
     boost::container::static_vector<Point, 8> sow;
   };
 
@@ -94,7 +96,8 @@ class CellsRound final : public Round {
     });
   }
 
-  /// A vote for a cell past 64-bit addresses has nowhere to go, so those are counted here.
+  /// Throws a `range` refusal if a neighbour of `cell` would be born past 64-bit addresses. Such a
+  /// neighbour has no `Point`, so it cannot be voted for.
   void refuse_births_past_the_end(Point cell) const {
     const auto at_end = [](int64_t a) { return a == kMinAddress || a == kMaxAddress; };
     if (!at_end(cell.x) && !at_end(cell.y)) return;
@@ -114,7 +117,7 @@ class CellsRound final : public Round {
   std::vector<Point> cells_;
   boost::unordered_flat_map<Point, int, PointHash> states_;
   Count generations_;
-  /// If the rule has these, the number of votes alone decides a birth.
+  /// Set if the rule depends only on counts, so that the number of votes alone decides a birth.
   std::optional<NeighbourCounts> counts_ = board_.rule().automaton().counts();
 };
 

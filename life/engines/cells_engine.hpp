@@ -4,7 +4,7 @@
 
 namespace lifed {
 
-/// Every live cell is a patch.
+/// Makes the `cells` engine, in which every live cell is a patch with an actor of its own.
 EnginePtr make_cells_engine();
 
 }  // namespace lifed

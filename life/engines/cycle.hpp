@@ -10,10 +10,12 @@ inline bool same_cells(const Board& a, const Board& b) {
   return a.population() == b.population() && Comparison(a, b).take(1).empty();
 }
 
-/// Brent's search for a cycle, among some generations of one history.
+/// Detects that a board has begun to repeat, by Brent's algorithm. It is shown boards from one
+/// history in order, and they need not be consecutive generations.
 class CycleFinder {
  public:
-  /// A multiple of the period, once a board has the very cells of an earlier one.
+  /// Takes the next board. Returns a multiple of the period, once some board has had exactly the
+  /// cells of an earlier one.
   const std::optional<Count>& see(const Board& board) {
     if (period_) return period_;
     if (mark_ && mark_->generation() < board.generation() && same_cells(*mark_, board)) {
@@ -23,7 +25,7 @@ class CycleFinder {
         population_recurs_ || (seen_ > 0 && board.population() == marked_population_);
     if (std::has_single_bit(++seen_) || period_) {
       marked_population_ = board.population();
-      // To hold a large board is worth its memory only if there is some sign of a cycle.
+      // Keeping a large board is worth the memory only if a repeated population hints at a cycle.
       const bool hold = !period_ && (board.bytes() < kSmallBytes || population_recurs_);
       mark_ = hold ? std::optional(board) : std::nullopt;
     }
@@ -34,6 +36,7 @@ class CycleFinder {
   static constexpr size_t kSmallBytes = size_t{4} << 20;
 
   uint64_t seen_ = 0;
+  /// The board that later ones are compared with. It is replaced whenever `seen_` doubles.
   std::optional<Board> mark_;
   uint64_t marked_population_ = 0;
   bool population_recurs_ = false;

@@ -18,8 +18,8 @@ class InstantRound final : public Round {
   World next_;
 };
 
-/// Works at a step until it has to wait. The result is ready when it can go on, or is not valid if
-/// the step has finished.
+/// Runs a step until it finishes or has to wait. Returns a future that is ready when the step can
+/// go on, or an invalid future if the step has finished.
 std::future<void> work_until_blocked(Step& step) {
   while (!step.resume()) {
     const auto ready = std::make_shared<std::promise<void>>();
@@ -30,7 +30,8 @@ std::future<void> work_until_blocked(Step& step) {
   return {};
 }
 
-/// Steps that wait for a device or for other machines all start first, and so wait together.
+/// Runs all the steps to their ends. Every step is started before any is waited for, so that waits
+/// for a device or for other machines overlap.
 void finish(std::span<const std::shared_ptr<Step>> steps) {
   std::vector<std::future<void>> waits;
   waits.reserve(steps.size());

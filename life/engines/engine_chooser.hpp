@@ -5,10 +5,13 @@
 
 namespace lifed {
 
-/// The account that decides between tiles and HashLife. All amounts are seconds.
+/// Decides between the tiles engine and HashLife, from their measured speeds. All times are in
+/// seconds.
 ///
-/// HashLife starts slowly and may then be unboundedly faster, so it runs on credit: it may lose a
-/// small share of the time that tiles have taken, and of the time that they would still need.
+/// HashLife starts slowly, and may then be faster by any factor, so it runs on *credit*. Its *loss*
+/// is the time that it has taken beyond what tiles would have needed for the same generations. It
+/// may lose a small share of the time that tiles have taken so far, plus a share of the time that
+/// they would still need.
 class EngineChooser {
  public:
   struct Size {
@@ -16,6 +19,7 @@ class EngineChooser {
     double bytes;
   };
 
+  /// Records a round on tiles.
   void add_tiles(double seconds, double generations, double cells_before, Size after) {
     if (generations_ == 0) milestone_.cells = cells_before;
     tiles_time_ += seconds;
@@ -27,30 +31,33 @@ class EngineChooser {
               cells_ < kSparseCellsForAByte * after.bytes;
       milestone_ = {generations_, cells_};
     }
-    // The last few milliseconds count most.
+    // Older rounds fade out, so that the last few milliseconds count most.
     const double kept = 1 / (1 + seconds / kWarmUp);
     recent_time_ = recent_time_ * kept + seconds;
     recent_generations_ = recent_generations_ * kept + generations;
   }
 
-  /// `on_tiles` is what the same generations would have taken there.
+  /// Records a round on HashLife. `on_tiles` is the time that tiles would have taken for the same
+  /// generations.
   void add_hashlife(double seconds, double on_tiles) {
     hashlife_time_ += seconds;
-    // Old gains do not pay for much, so that it gives way soon after the pattern turns to chaos.
+    // Past gains are capped, so that HashLife gives way soon after the pattern turns chaotic.
     loss_ = std::max(loss_ + seconds - on_tiles, -hashlife_time_ / 4);
   }
 
+  /// Whether tiles have run long enough for their timings to be trusted.
   bool measured() const { return tiles_time_ >= kWarmUp; }
+  /// The recent time for one generation on tiles.
   double tiles_generation() const { return recent_time_ / std::max(recent_generations_, 1.0); }
 
-  /// What tiles would need for more generations, if the population goes on growing or shrinking as
-  /// it has.
+  /// Estimates the time that tiles would need for `generations` more, if one takes `generation`
+  /// seconds at present and the population keeps its trend.
   double forecast(double generation, double generations) const {
     const double trend = growth_ / cells_ * generations / (2 * std::max(generations_, 1.0));
     return generation * generations * std::max(0.25, 1 + trend);
   }
 
-  /// What HashLife may still lose, if tiles would need `remaining` to finish.
+  /// The time that HashLife may still lose, given that tiles would need `remaining` to finish.
   double credit(double remaining) const {
     const double share = cells_ < kLargePopulation || calm_
                              ? std::max(remaining / 4, std::min(remaining / 2, kUnnoticed))
@@ -59,20 +66,23 @@ class EngineChooser {
     return stake + tiles_time_ / 16 - loss_;
   }
 
-  /// Each trial is longer than those before, and long enough to tell: well over the time to convert
-  /// the board and back, and to get through the first few hundred generations.
+  /// Whether there is enough credit to try HashLife. A trial must be long enough to be conclusive:
+  /// it has to cover twice the `conversion` of the board to a tree and back, and HashLife's slow
+  /// start. The credit required also rises with the losses of earlier trials.
   bool worth_a_trial(double remaining, double conversion) const {
     const double telling = 2 * conversion + kTellingGenerations * tiles_generation();
     return measured() && credit(remaining) > std::max({telling, loss_ / 2, kWarmUp / 2});
   }
 
  private:
-  // A large pattern is most likely chaos, unless it is *calm*, like a machine or like ash: sparse,
-  // and with much the same population as when it had gone half as far.
+  // A large pattern is most likely chaotic, and gets little credit, unless it is *calm*, as a
+  // machine or ash is. A calm pattern is sparse, and has about the population that it had half as
+  // many generations in.
   static constexpr double kLargePopulation = 20'000;
   static constexpr double kCalmChange = 0.08;
   static constexpr double kSparseCellsForAByte = 0.5;
   static constexpr double kTellingGenerations = 1000;
+  /// A delay too short for a user to notice, which a short tick may risk more freely.
   static constexpr double kUnnoticed = 8e-3;
   static constexpr double kWarmUp = 1e-3;
 

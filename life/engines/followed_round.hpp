@@ -4,7 +4,7 @@
 
 namespace lifed {
 
-/// The same round, but its result goes through `then`.
+/// Wraps a round, so that the world that it produces is passed through `then`.
 inline std::unique_ptr<Round> followed_by(std::unique_ptr<Round> round,
                                           std::function<World(World)> then) {
   struct Followed final : Round {

@@ -11,7 +11,9 @@
 
 namespace lifed {
 
-/// What an engine's rounds share. A step from an abandoned round may still be in its last slice.
+/// The HashLife table and its tuning, which last from one round to the next. They need a mutex
+/// because a step from an abandoned round may still be running its last slice, and because
+/// `TableMemory` may free the table from any thread.
 struct HashLifeEngine::SharedTable final : TableMemory::Owner {
   explicit SharedTable(std::shared_ptr<TableMemory> shared) : memory(std::move(shared)) {
     memory->add(*this);
@@ -26,12 +28,15 @@ struct HashLifeEngine::SharedTable final : TableMemory::Owner {
   }
 
   std::shared_ptr<TableMemory> memory;
+  /// Guards all the members below, and every call on `*table` except `HashLife::help`. A `HashStep`
+  /// holds it for a whole slice.
   std::mutex mutex;
   std::shared_ptr<HashLife> table;
-  uint64_t user = 0;  ///< The step whose pattern is loaded.
+  uint64_t user = 0;  ///< The number of the `HashStep` whose pattern is loaded, or 0.
+  /// Counts the numbers that have been given to `HashStep`s.
   uint64_t steps = 0;
-  /// Steps are at most 2^`power` generations. Longer ones are more efficient, but commit less
-  /// often.
+  /// A HashLife step is normally at most 2^`power` generations. Longer steps are more efficient,
+  /// but commit less often.
   int power = 0;
   double last_step_time = 0;
 };
@@ -44,15 +49,16 @@ constexpr int kFirstPower = 5;
 constexpr int kMostFirstPower = 10;
 constexpr int kHighestPower = limits::kTreeLevels - 8;
 constexpr double kSliceTime = 1e-3;
-/// Saving walks the whole pattern, so a round lasts at least this, and well over the time to save.
+/// A round ends by saving the pattern, which walks all of it. To make that worthwhile, a round goes
+/// on for this many seconds, plus `kRoundTimeForEachByte` for each byte of the tree.
 constexpr double kRoundTime = 20e-3;
 constexpr double kRoundTimeForEachByte = 100e-9;
 constexpr double kLongStepTime = 0.5;
 
-/// How a round's first patch calls on its second.
+/// Passes requests for help from a round's first patch to its second.
 class HelpRequest {
  public:
-  /// Work is waiting in `table`. Null means that the round is over.
+  /// Tells the helper that `table` has an unfinished step. Null tells it that the round is over.
   void announce(std::shared_ptr<HashLife> table) {
     std::unique_lock lock(mutex_);
     over_ = !table;
@@ -81,12 +87,14 @@ class HelpRequest {
   }
 
  private:
+  /// Guards `table_`, `over_` and `ready_`. It is not held while helping, or while calling back.
   std::mutex mutex_;
   std::shared_ptr<HashLife> table_;
   bool over_ = false;
   std::function<void()> ready_;
 };
 
+/// The second patch's step, which helps on request until the round is over.
 class HelpingStep final : public Step {
  public:
   explicit HelpingStep(HelpRequest& help) : help_(help) {}
@@ -98,6 +106,8 @@ class HelpingStep final : public Step {
   HelpRequest& help_;
 };
 
+/// The first patch's step. It loads the world into the table, takes HashLife steps until the
+/// round's generations or time are used up, and saves the result.
 class HashStep final : public Step {
  public:
   HashStep(std::shared_ptr<SharedTable> shared_table, World from, Count wanted,
@@ -146,10 +156,11 @@ class HashStep final : public Step {
     gone_ = 0;
   }
 
-  /// Returns false when the round is over.
+  /// Runs one slice of a HashLife step. Returns false when the round is over.
   bool work() {
     leaping_ = leaping_ && round_.seconds() < round_time_;
-    // The odd generations go first, while steps are short anyway.
+    // The remaining count is worked off from its lowest set bit up, so the small steps that it
+    // needs come first, while steps are short anyway.
     const int power =
         std::min(leaping_ ? kHighestPower : shared_->power, static_cast<int>(lsb(wanted_ - gone_)));
     const Count after = gone_ + (Count(1) << power);
@@ -158,7 +169,7 @@ class HashStep final : public Step {
       case HashLife::Progress::unfinished: help_.announce(shared_->table); return true;
       case HashLife::Progress::collected:
         if (std::exchange(leaping_, false)) return true;
-        // A step that fills the table from empty will never fit.
+        // A step that overflows even a freshly emptied table will never fit, so it is halved.
         if (std::exchange(collected_, true)) {
           if (power == 0) refuse_for_memory(shared_->memory->total);
           shared_->power = power - 1;
@@ -172,6 +183,8 @@ class HashStep final : public Step {
     }
   }
 
+  /// Tunes the length of later steps: doubles it while steps are cheap, and halves it after a very
+  /// slow one.
   void finish_step(int power) {
     const double time = std::exchange(step_, {}).seconds();
     const bool cheap = time < kLongStepTime || time < 1.3 * shared_->last_step_time;
@@ -192,8 +205,9 @@ class HashStep final : public Step {
   Stopwatch round_;
   Stopwatch step_;
   double round_time_ = 0;
-  /// A new pattern first tries the longest steps, since each step goes over all of the tree. If
-  /// they take too long, shorter ones find most of their work done.
+  /// Set while a newly loaded pattern tries the longest steps that it can, which pays because every
+  /// step walks the whole tree. If such a step takes too long, the shorter steps that replace it
+  /// reuse most of its results.
   bool leaping_ = false;
   bool collected_ = false;
   bool shortened_ = false;

@@ -5,11 +5,12 @@
 
 namespace lifed {
 
-/// The whole unbounded plane is one patch, 0,0, which HashLife steps. Patch 0,1 helps it.
+/// The engine that steps with HashLife. The whole unbounded plane is one patch, at (0, 0). A second
+/// patch, at (0, 1), lends another thread to the same work.
 class HashLifeEngine final : public Engine {
  public:
-  /// Whether a round should give up, given the seconds that it has taken and the generations that
-  /// it will have gone when its current step is done.
+  /// Returns true if a round should give up. It is given the seconds that the round has taken, and
+  /// the generations that the round will have advanced once its current HashLife step is done.
   using Deadline = std::function<bool(double seconds, const Count& generations)>;
 
   HashLifeEngine(std::shared_ptr<TableMemory> memory, int threads);
@@ -21,18 +22,20 @@ class HashLifeEngine final : public Engine {
   }
   ReapAndSowLists patches_to_reap_and_sow(const World& before, const World& after) const override;
 
-  /// A round that gives up before its first step leaves the world as it was.
+  /// Plans a round that gives up when `deadline` says so. If it has finished no HashLife step by
+  /// then, it leaves the world as it was.
   std::unique_ptr<Round> plan(const World& world, const Count& wanted, Deadline deadline) const;
 
   static bool can_step(const Rule& rule) { return rule.grid == Grid() && rule.range() == 1; }
 
-  /// Frees the tables if the world is empty.
+  /// Frees the HashLife table if the world is empty.
   void tidy(const World& world) const;
 
   struct SharedTable;
 
  private:
-  /// Never more than the tiles engine has for the same world, so that `auto` can use its actors.
+  /// The number of patches for a world. It is never more than the tiles engine has for the same
+  /// world, so that `auto` can run either engine on the same cell actors.
   size_t patch_count(const World& world) const;
 
   std::shared_ptr<SharedTable> shared_table_;

@@ -4,8 +4,9 @@
 
 namespace lifed {
 
-/// Completes a round of one generation on a grid with seams. The round stepped `before` as a plane
-/// with dead edges; the result also steps, cell by cell, those that see life across a seam.
+/// Adapts a round of one generation to a grid with seams, such as a Klein bottle. `on_a_plane`
+/// steps `before` as if its edges were dead. The returned round then recomputes, one by one, the
+/// edge cells that may have a live neighbour across a seam.
 std::unique_ptr<Round> with_seams(Board before, std::unique_ptr<Round> on_a_plane);
 
 }  // namespace lifed

@@ -1,5 +1,5 @@
-// A patch is a band of the regions that are awake, in reading order. The borders between bands are
-// drawn afresh each round, so that each has the same work. Patch 0,i is the i-th band.
+// The regions that are awake are listed in reading order, and the list is cut into *bands* of about
+// equal work. The cuts are made afresh each round. Band i is the patch at (0, i).
 
 #include "life/engines/tiles_engine.hpp"
 
@@ -20,14 +20,14 @@ uint64_t work_of(const Region& region, const Rule& rule) {
 
 /// What a visit costs apart from stepping.
 constexpr uint64_t kVisitWork = 150;
-/// The least that repays a message to another thread.
+/// The least work that is worth a message to another thread.
 constexpr uint64_t kPatchWork = 4'000;
-/// The most between two chances for other actors to run.
+/// The work after which a step yields, so that other actors can run.
 constexpr uint64_t kSliceWork = 200'000;
 /// A heavy round has spare patches, so that a thread that finishes early finds more to do.
 constexpr size_t kPatchesPerThread = 4;
 
-/// The regions to visit in a round, and for how long.
+/// The regions to visit in a round, and the number of generations to step them.
 struct VisitPlan {
   struct Visit {
     Point region;
@@ -41,8 +41,9 @@ struct VisitPlan {
   bool suits_one_patch(uint64_t most_work) const { return work <= most_work || visits.size() == 1; }
 };
 
-/// A region is awake if it is restless, or if a neighbour has changes within a rim of it. That sows
-/// the absent regions that life may grow into, in time for the longest round.
+/// Adds visits for a restless region, and for each neighbour that has one of its changes within a
+/// rim's width. That includes neighbours that do not exist yet, since life may grow into them
+/// during the round.
 void add_awake(std::vector<VisitPlan::Visit>& visits, const Board& board, Point at,
                const Region& region) {
   const Grid& grid = board.grid();
@@ -82,20 +83,22 @@ VisitPlan plan_visits(const Board& board, const Count& wanted, const Box& taken 
       visits.empty() ? std::numeric_limits<int>::max() : Window::longest_visit(board.rule());
   for (const auto& planned : visits) {
     plan.work += planned.work;
-    // Single steps find the last generation that still has 64-bit addresses.
+    // Near the end of the plane, go one generation at a time, so as to stop at the last one that
+    // still fits 64-bit addresses.
     if (overflows(grid, planned.region)) longest = 1;
   }
   plan.generations = wanted < longest ? wanted.convert_to<int>() : longest;
   return plan;
 }
 
-/// What a visit found: a region to sow, or null if it is to be reaped.
+/// The outcome of a visit: the new region at `position`, or null if the region is to be removed.
 struct Visited {
   Point position;
   RegionPtr region;
 };
 
-/// Adds the outcome of a visit to `answer`, unless the board is right as it is. Returns the work.
+/// Steps one region, and adds the outcome to `answer` unless the board needs no change. Returns the
+/// work done.
 uint64_t visit(const Board& board, Point position, int generations, std::vector<Visited>& answer) {
   const Window window(board, position, generations);
   std::optional<Region> moved = move_ships(window);
@@ -122,7 +125,8 @@ void put_all(Board& board, std::span<const Visited> answer) {
   }
 }
 
-/// The work is shared among bands, which read each other's rims from the board that they all have.
+/// A round whose visits are divided among bands. All bands read the same immutable board, so they
+/// need not exchange rims.
 class BandedRound final : public Round {
  public:
   BandedRound(Board board, VisitPlan plan, size_t bands)
@@ -183,8 +187,9 @@ class BandedRound final : public Round {
   std::vector<size_t> borders_;
 };
 
-/// There is too little work to share. One patch has every rim, so it need not come back for them:
-/// it goes on for a slice of time, or until there is more to do.
+/// A round with too little work to share. Its one patch depends on no other, so it need not stop
+/// after one visit to each region. It goes on until it has done a slice of work, or until the work
+/// has grown enough to share.
 class SoloRound final : public Round {
  public:
   SoloRound(Board board, VisitPlan plan, Count wanted, uint64_t most_work)
@@ -219,7 +224,8 @@ class SoloRound final : public Round {
         }
         board.advance(plan.generations);
         left -= plan.generations;
-        // A single step may have left the plane, which is for `reduce` to refuse.
+        // A visit of one generation may have crossed the end of the plane. `reduce` checks for
+        // that, since the refusal must not be thrown from here.
         if (left == 0 || work >= kSliceWork || plan.generations == 1) return true;
         put_all(board, answer);
         answer.clear();
@@ -230,7 +236,7 @@ class SoloRound final : public Round {
 
     const SoloRound& round;
     Board board;
-    std::vector<Visited> answer;  ///< Of the last visits; not yet on `board`.
+    std::vector<Visited> answer;  ///< The outcomes of the last visits, not yet put on `board`.
   };
 
   Board board_;
@@ -239,7 +245,7 @@ class SoloRound final : public Round {
   uint64_t most_work_;
 };
 
-/// How many bands the work repays.
+/// Returns the number of bands that the planned work is worth.
 size_t bands_for(const VisitPlan& plan, size_t threads) {
   const size_t busy = std::clamp<size_t>(plan.work / kPatchWork, 1, threads);
   return busy * std::clamp<size_t>(plan.work / (threads * 4 * kPatchWork), 1, kPatchesPerThread);
@@ -263,7 +269,7 @@ class TilesEngine final : public Engine {
   }
 
  private:
-  /// Nothing is awake, so any number of generations pass at once.
+  /// Plans a round for a board with nothing awake, on which any number of generations pass at once.
   static std::unique_ptr<Round> rest(Board board, const Count& generations) {
     board.advance(generations);
     return make_instant_round(std::move(board));

@@ -4,11 +4,12 @@
 
 namespace lifed {
 
-/// Patches are bands of regions, stepped by the SIMD kernel; enough of them to fill `threads`.
+/// Makes the `tiles` engine, which steps regions with the SIMD kernel. Its patches are bands of
+/// regions, and it makes enough of them to keep `threads` threads busy.
 EnginePtr make_tiles_engine(int threads);
 
-/// Plans a round of the tiles engine that leaves alone the region positions in `taken`, which
-/// something else steps. Returns it with its length: at least 1 generation, and at most `wanted`.
+/// Plans a round of the tiles engine that skips the region positions in `taken`, which the caller
+/// steps elsewhere, as on a GPU. Returns the round and its generations, from 1 to `wanted`.
 std::pair<std::unique_ptr<Round>, int> plan_around(const Board& board, const Box& taken, int wanted,
                                                    int threads);
 

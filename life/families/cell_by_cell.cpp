@@ -17,7 +17,8 @@ class States {
     live_ = live_ | Box::at(x, y, 1, 1);
   }
 
-  /// The next generation within `area`, which must be the rule's range away from the edges.
+  /// Returns the next generation of the cells in `area`. The area must stay at least the rule's
+  /// range away from the edges.
   States next(const Automaton& rule, const Box& area) const {
     States next(side_);
     if (live_.empty()) return next;
@@ -44,7 +45,7 @@ class States {
  private:
   int side_;
   std::vector<uint8_t> states_;
-  Box live_;  ///< Around all cells that are not dead.
+  Box live_;  ///< The bounding box of the cells that are not dead.
 };
 
 States gather(const Window& window) {
@@ -107,7 +108,8 @@ void step_leaves(const Automaton& rule, const FourLeaves& square, int generation
 }  // namespace
 
 Region CellByCellAutomaton::step_window(const Window& window) const {
-  // Changes show between generations two apart, so an odd visit looks one generation further.
+  // Changes are found by comparing generations two apart, so a visit of an odd length computes one
+  // generation more.
   const int last = window.generations + window.generations % 2;
   const Box on_grid{{window.left, window.right - 1}, {window.top, window.bottom - 1}};
   const Box inside =

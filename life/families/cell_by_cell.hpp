@@ -4,9 +4,9 @@
 
 namespace lifed {
 
-/// An automaton whose kernels call `next_state` for each cell. A new family can derive from this,
-/// and give only its spelling, its states and `next_state`. It then runs on every engine, exactly
-/// but slowly, and has something to test its own kernels against.
+/// An automaton whose kernels call `next_state` for each cell. A new rule family can derive from
+/// this class, and supply only `spelling`, `states` and `next_state`. The family then runs exactly,
+/// though slowly, and has a reference to test faster kernels against.
 class CellByCellAutomaton : public Automaton {
  public:
   Region step_window(const Window& window) const override;

@@ -13,7 +13,7 @@ namespace {
 
 [[noreturn]] void refuse(const char* why) { throw std::invalid_argument(why); }
 
-/// Names the families that Golly has and lifed lacks.
+/// Refuses, by name, the rule families that Golly has and lifed lacks. Returns null for other text.
 AutomatonPtr refuse_unsupported(std::string_view text) {
   const auto starts_with_numbered = [text](const char* letter) {
     return boost::istarts_with(text, letter) && text.size() > 1 && text[1] >= '0' && text[1] <= '9';
@@ -25,7 +25,8 @@ AutomatonPtr refuse_unsupported(std::string_view text) {
   return nullptr;
 }
 
-/// A new family goes first, because the last one takes anything that starts like `B3` or `23/`.
+/// Add a new family at the front, because the last parser claims any text that starts like `B3` or
+/// `23/`.
 constexpr auto kFamilies = std::to_array<RuleFamily>({
     life_like::read_map,
     refuse_unsupported,
@@ -72,7 +73,7 @@ MarkedRule parse_marked_rule(std::string_view text, std::span<const RuleFamily> 
     if (text.size() > kLongerThanAnyRule) refuse(life_like::kExample);
     const size_t colon = packed.find(':');
     std::string_view name = std::string_view(packed).substr(0, colon);
-    // A MAP's base 64 may end in any letters.
+    // A MAP's base 64 could end in "super" by chance, so it is not checked for a suffix.
     const bool marked = !boost::istarts_with(name, "map") && take_marks(name);
     Rule rule(read_automaton(name, families));
     if (marked && rule.states() > 2) refuse("History and Super are for two-state rules");

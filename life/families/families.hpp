@@ -6,15 +6,15 @@
 
 namespace lifed {
 
-/// Reads the spellings of one rule family. `text` has no blanks and no grid, and its case is as the
-/// user typed it. Returns null if the text is not meant as one of the family's. Throws
-/// `std::invalid_argument` with the reason if it is, but is wrong.
+/// A parser for the spellings of one rule family. `text` has no blanks and no grid, and its case is
+/// as the user typed it. The parser returns null if the text is not meant for this family. It
+/// throws `std::invalid_argument`, with the reason, if the text is meant for it but is wrong.
 using RuleFamily = AutomatonPtr (*)(std::string_view text);
 
-/// Every family that lifed runs, in the order in which they are asked.
+/// Every family that lifed runs, in the order in which their parsers are tried.
 std::span<const RuleFamily> rule_families();
 
-/// As `parse_marked_rule`, with a given list of families.
+/// Like `parse_marked_rule(text)`, but tries the given families instead of the built-in ones.
 MarkedRule parse_marked_rule(std::string_view text, std::span<const RuleFamily> families);
 
 }  // namespace lifed

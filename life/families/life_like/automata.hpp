@@ -5,7 +5,8 @@
 
 namespace lifed::life_like {
 
-/// What the family's two automata share: the spelling, and the ageing of cells under Generations.
+/// The base of the Life-like family's two automata. It spells the rule, and ages cells under
+/// Generations.
 class TwoStateOrGenerations : public Automaton {
  public:
   explicit TwoStateOrGenerations(int states) : states_(states) {}
@@ -16,7 +17,7 @@ class TwoStateOrGenerations : public Automaton {
 
  private:
   virtual Transitions::Spelling parts_of_spelling() const = 0;
-  /// Whether the centre of a block of cells in state 1 is born or survives.
+  /// Whether the centre of `block` is born or survives. The block's bits are the cells in state 1.
   virtual bool lives(Block block) const = 0;
 
   int states_;

@@ -17,7 +17,8 @@ constexpr Block kSW = bit_at(-1, 1);
 constexpr Block kW = bit_at(-1, 0);
 constexpr Block kNW = bit_at(-1, -1);
 
-/// One shape for each letter of the counts 1 to 4. Those of 5 to 7 are their complements.
+/// One example shape for each letter of the counts 1 to 4. The shapes of the counts 5 to 7 are the
+/// complements of those of 3 to 1.
 // clang-format off
 constexpr auto kExamples = std::to_array<std::pair<char, Block>>({
     {'c', kNE}, {'e', kN},
@@ -57,7 +58,8 @@ Block turned(Block block, int symmetry) {
   return out;
 }
 
-/// Empty if the count has no such letter.
+/// Returns all orientations of the shape that a count and a letter name, or none if the count has
+/// no such letter.
 Shapes with_letter(int count, char letter) {
   Shapes shapes;
   for (const auto& [name, example] : kExamples) {

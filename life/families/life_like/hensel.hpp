@@ -10,14 +10,14 @@
 
 namespace lifed {
 
-/// A set of blocks without their centres.
+/// A set of arrangements of neighbours, indexed by `Block` with the centre bit clear.
 using Shapes = Table;
 
-/// Removes the counts and letters at the start of `text`, which is in lower case. Throws
-/// `std::invalid_argument` with the reason if a letter does not belong to its count.
+/// Parses and removes the counts and letters at the start of `text`, which must be in lower case.
+/// Throws `std::invalid_argument` with the reason if a letter does not belong to its count.
 Shapes take_shapes(std::string_view& text, Block neighbours);
 
-/// The canonical spelling.
+/// Returns the canonical counts and letters for a set of shapes.
 std::string spell_shapes(const Shapes& shapes, Block neighbours);
 
 }  // namespace lifed

@@ -2,9 +2,9 @@
 
 #include "life/rules/automaton.hpp"
 
-// Two-state rules of range 1, and their Generations forms. Under Generations only state 1 counts as
-// a neighbour. A live cell that does not survive goes through the states 2, 3, ... and then 0, and
-// until then no cell is born in its place.
+// The Life-like family: two-state rules of range 1, and their Generations variants. Under
+// Generations only state 1 counts as a neighbour. A live cell that does not survive goes through
+// the states 2, 3, ... and then 0, and until then no cell is born in its place.
 
 namespace lifed::life_like {
 
@@ -13,10 +13,11 @@ inline constexpr const char* kExample = "a rule is written like B3/S23, B2-a/S12
 /// B3/S23.
 AutomatonPtr conway();
 
-/// The family of `MAP` strings.
+/// Parses a `MAP` string. It is a `RuleFamily`, and has that contract.
 AutomatonPtr read_map(std::string_view text);
 
-/// The family of `B3/S23`, `B2-a/S12`, `B2/S34H`, `345/2/4`, and names such as `HighLife`.
+/// Parses `B3/S23`, `B2-a/S12`, `B2/S34H`, `345/2/4`, and names such as `HighLife`. It is a
+/// `RuleFamily`, and has that contract.
 AutomatonPtr read_counts(std::string_view text);
 
 }  // namespace lifed::life_like

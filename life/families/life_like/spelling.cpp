@@ -1,3 +1,5 @@
+// Parses the spellings of Life-like and Generations rules.
+
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -76,7 +78,8 @@ AutomatonPtr from_shapes(const Shapes& birth, const Shapes& survival, Block neig
   return std::make_shared<CountAutomaton>(counts, states);
 }
 
-/// `b3/s23`, `23/3`, `b2-as12`, `345/2/4`, `b2/s345/c4`, `g4b2s345`, `b2/s34h/c4`, ...
+/// Parses a spelling such as `b3/s23`, `23/3`, `b2-as12`, `345/2/4`, `b2/s345/c4`, `g4b2s345` or
+/// `b2/s34h/c4`.
 AutomatonPtr read_lower_case(std::string_view text) {
   // The neighbourhood's letter comes last, or just before the number of states.
   const size_t letter = std::min(text.find_first_of("hv"), text.size());

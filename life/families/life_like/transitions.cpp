@@ -1,5 +1,6 @@
-// Finds short clauses for a table. A `Table` is itself a word, of all 512 blocks, so the gates that
-// describe cells to the kernel also say here which blocks have each feature.
+// Finds short clauses for a table. A `Table` can serve as a 512-bit word with one bit for each
+// possible block. Running the kernel's own logic on such words gives, for each feature, the set of
+// blocks that have it.
 
 #include "life/families/life_like/transitions.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 #define LIFED_LOGIC inline
 #define LIFED_LAMBDA
 #include "life/kernel/rule_logic-inl.hpp"
-// After the gates that it uses.
+// This must come after rule_logic-inl.hpp, whose gates it uses.
 #include "life/families/life_like/clause_logic-inl.hpp"
 
 using Term = Transitions::Term;
@@ -29,8 +30,9 @@ Features features_of_blocks(const Transitions& rule) {
   return features;
 }
 
-/// A term that has none of `unwanted`, and takes from `wanted` the many that it has. It narrows by
-/// the feature that rules out the most for the fewest lost.
+/// Returns a term that matches no block of `unwanted` and many blocks of `wanted`, and removes the
+/// matched blocks from `wanted`. It greedily adds the feature that rules out the most unwanted
+/// blocks while keeping the most wanted ones.
 Term take_term(const Features& features, Table& wanted, Table unwanted) {
   Term term;
   Table kept = wanted;
@@ -41,7 +43,7 @@ Term take_term(const Features& features, Table& wanted, Table unwanted) {
       const Table blocks = i % 2 == 0 ? features[i / 2] : ~features[i / 2];
       const auto gained = static_cast<double>((kept & blocks).count());
       const auto ruled_out = static_cast<double>((unwanted & ~blocks).count());
-      // Single neighbours cost more to have at hand.
+      // The features for single neighbours cost the kernel more, so they count for half.
       const double worth = gained * ruled_out * (i / 2 >= kNorthWest ? 0.5 : 1);
       if (worth > best) best = worth, choice = i;
     }

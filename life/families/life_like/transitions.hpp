@@ -10,24 +10,26 @@
 
 namespace lifed {
 
-/// For each `Block`, whether its centre lives.
+/// For each `Block`, whether its centre is alive in the next generation.
 using Table = std::bitset<512>;
 
-/// Facts about a `Block`, each true or false. All but the single neighbours stay the same when it
-/// is turned or mirrored, and together they tell nearly all of Hensel's letters apart.
+/// Yes-or-no facts about a `Block`. Except for the single neighbours at the end, each stays the
+/// same when the block is turned or mirrored. Together they tell nearly all of Hensel's letters
+/// apart.
 enum Feature {
   kAlive,
-  // The bits of the number of neighbours, in which eight is the same as none.
+  // The three low bits of the number of live neighbours, so eight looks the same as none.
   kOnes,
   kTwos,
   kFours,
-  // Of the four neighbours at the sides, and the four at the corners.
+  // Facts about the four neighbours at the sides, and about the four at the corners.
   kOddSides,
   kTwoOrThreeSides,
   kOppositeSides,
   kTwoOrThreeCorners,
   kOppositeCorners,
-  // A neighbour is *lone* if it differs from both that touch it, and *flat* if it equals both.
+  // In the ring of eight, a neighbour is *lone* if it differs from both of the cells next to it,
+  // and *flat* if it equals both.
   kLoneCorner,
   kNoFlatCorner,
   kNoFlatSide,
@@ -40,15 +42,16 @@ enum Feature {
 /// A bit for each `Feature`.
 using FeatureSet = uint32_t;
 
-/// A rule that is any table, and the same as clauses that bit-sliced code can follow.
+/// A rule given as an arbitrary `Table`, together with equivalent clauses over features. The
+/// bit-sliced kernels evaluate the clauses, since they cannot look up a table for each cell.
 struct Transitions {
-  /// The blocks that have all of some features and none of some others.
+  /// Matches the blocks that have every feature in `with`, and no feature in `without`.
   struct Term {
     FeatureSet with = 0;
     FeatureSet without = 0;
   };
 
-  /// A cell lives if it has a clause's number of neighbours, in any of its shapes.
+  /// A cell lives if, for some clause, its block matches `count` and any one of `shapes`.
   struct Clause {
     Term count;
     std::vector<Term> shapes;
@@ -62,8 +65,8 @@ struct Transitions {
     std::string suffix;
   };
 
-  /// `neighbours` is one of the three above. `table` must not depend on cells outside `neighbours`
-  /// and the centre.
+  /// `neighbours` is `kMoore`, `kHexagonal` or `kVonNeumann`. `table` must not depend on cells
+  /// outside `neighbours` and the centre.
   Transitions(const Table& table, Block neighbours, Spelling spelling);
 
   /// Whether the clauses mention a feature from `first` to `last`.
