@@ -15,18 +15,21 @@ using Points = boost::unordered_flat_set<Point, PointHash>;
 /// Cells further apart than this have no neighbour in common.
 constexpr int kReach = 2;
 
-/// A *window* is the longest period that is looked for.
+/// In this file a *window* is a number of generations for which a board is watched, and so the
+/// longest period that can be found. The *trail* is every cell that is alive during that time.
 constexpr int kShortWindow = 4;
+/// A multiple of every period up to `kShortWindow`.
 constexpr int kAllShortPeriods = 12;
 struct LongWindow {
   int generations;
-  size_t most_changing;  ///< Cells that differ two generations later.
+  /// The window is tried only if fewer cells than this differ two generations later.
+  size_t most_changing;
 };
 constexpr std::array<LongWindow, 2> kLongWindows{{{64, 250'000}, {1024, 1000}}};
 
-/// Moves to `linked` the cells of `trail` that are exactly `distance` from `at`, with addresses
-/// that do not wrap. Unless `distance` is 1, each brings its whole island of touching cells at
-/// once, so that no island is torn when a group goes all the way around a torus.
+/// Moves from `trail` to `linked` the cells that are exactly `distance` from `at`. Addresses in
+/// `linked` are not wrapped. Unless `distance` is 1, each cell brings its whole island of touching
+/// cells at once, so that no island is torn when a group goes all the way around a torus.
 void link_ring(Point at, int distance, const Grid& grid, Points& trail,
                std::vector<Point>& linked) {
   for (int dy = -distance; dy <= distance; ++dy) {
@@ -82,7 +85,7 @@ std::optional<Object> object_of(const Shape& shape, const Rule& rule, uint64_t l
   return object;
 }
 
-/// A box that holds an object at all times, if it moves at the object's mean velocity.
+/// A box that always contains an object, provided that the box moves at the object's mean velocity.
 struct Trajectory {
   explicit Trajectory(const Object& object) : motion(object.motion) {
     for (const Shape& phase : object.phases) box = box | box_of(phase);
@@ -123,7 +126,8 @@ bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
   std::vector<Trajectory> others;
   for (const Object& object : objects)
     (object.motion.moves() ? ships : others).emplace_back(object);
-  // Most ships have left all of those behind.
+  // Most ships are already clear of all the stationary objects, so one box around all of those is
+  // tested first.
   Trajectory ash(Object{});
   for (const Trajectory& other : others) ash.box = ash.box | other.box;
   for (const Trajectory& ship : ships) {
@@ -136,7 +140,8 @@ bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
   return true;
 }
 
-/// Cells whose trails over `window` generations keep out of reach act alone for that long.
+/// Looks for objects with periods up to `window`. Groups of cells whose trails stay out of each
+/// other's reach evolve independently for that long, so each group is tested alone.
 std::optional<std::vector<Object>> find_within(const Board& board, int window,
                                                const Budget& budget) {
   Points trail;
@@ -165,7 +170,8 @@ std::optional<std::vector<Object>> find_within(const Board& board, int window,
   return objects;
 }
 
-/// Rules out, in a few generations, what would take long to rule out by `find_within`.
+/// Returns the windows that are worth passing to `find_within`, which is slow. A few generations
+/// are enough to rule the others out.
 std::vector<int> windows_to_try(const Board& board, int64_t longest, const Budget& budget) {
   std::vector<int> windows;
   const Board soon = later(board, 2, budget);

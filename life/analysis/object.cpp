@@ -34,7 +34,8 @@ std::vector<Symmetry> symmetries_of(const Rule& rule) {
   return symmetries;
 }
 
-/// A shape's image in strips of five rows, with a layer for each plane. Empty if it is too large.
+/// Encodes a shape, under `symmetry`, in the extended Wechsler format of apgcodes: strips of five
+/// rows, with a layer for each plane. Returns an empty string if the shape is too large.
 std::string encode(Shape shape, const Symmetry& symmetry, int planes) {
   for (LiveCell& cell : shape) cell.at = symmetry(cell.at);
   const Box box = box_of(shape);
@@ -114,7 +115,7 @@ std::optional<Motion> find_motion(const Board& board, uint64_t limit, const Budg
     if (now.x.size() != box.x.size() || now.y.size() != box.y.size()) continue;
     const Point move{static_cast<int64_t>(now.x.first - box.x.first),
                      static_cast<int64_t>(now.y.first - box.y.first)};
-    // What moves towards an edge will not go on doing so.
+    // A pattern that moves towards a dead edge or a seam cannot go on moving in the same way.
     const auto has_edge = [](const Axis& axis) { return axis.bounded() && !axis.wraps(); };
     if ((move.x != 0 && has_edge(grid.x)) || (move.y != 0 && has_edge(grid.y))) continue;
     if (!shape) shape = shape_of(board);

@@ -17,19 +17,21 @@ struct LiveCell {
   friend auto operator<=>(const LiveCell&, const LiveCell&) = default;
 };
 
-/// Cells in reading order.
+/// A pattern as a list of its live cells, in reading order.
 using Shape = std::vector<LiveCell>;
 
 Shape shape_of(const Board& board);
 Board board_of(const Shape& shape, const Rule& rule);
 Box box_of(const Shape& shape);
 Shape moved(Shape shape, Point by);
-/// Moved so that its first cell is at (0, 0).
+/// Returns the shape moved so that its first cell is at (0, 0).
 Shape at_origin(const Shape& shape);
 
-/// Steps on this thread. Throws what the budget does.
+/// Returns the board some generations later, stepping it on the calling thread. Throws a refusal if
+/// the budget runs out.
 Board later(const Board& board, const Count& generations, const Budget& budget);
 
+/// How a pattern repeats: after `period` generations, displaced by `move`.
 struct Motion {
   uint64_t period = 1;
   Point move;
@@ -37,12 +39,12 @@ struct Motion {
   bool moves() const { return move != Point{}; }
 };
 
-/// The first time within `limit` generations that a board, which is not empty, has its own shape
-/// again.
+/// Finds the first generation, up to `limit`, at which a board has its own shape again, in place or
+/// moved. Returns nothing if there is none, or if the board is empty.
 std::optional<Motion> find_motion(const Board& board, uint64_t limit, const Budget& budget);
 
-/// Catagolue's name for it: `xs4_33`, `xp2_7`, `xq4_153`. A large one has only its kind, as in
-/// `ov_p30`.
+/// Returns Catagolue's name for an object, such as `xs4_33`, `xp2_7` or `xq4_153`. An object that
+/// is too large to encode gets only its kind, as in `ov_p30`.
 std::string apgcode(const Board& board, const Motion& motion, const Budget& budget);
 
 }  // namespace lifed

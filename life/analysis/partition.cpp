@@ -33,7 +33,8 @@ bool is_within_one(const Subsets& subsets) {
   return std::popcount(subsets.front()) == std::ssize(subsets);
 }
 
-/// Unites all the parts of each junction that `must_join`, until there is no such junction left.
+/// Unites all the parts of each junction for which `must_join` is true, and repeats until nothing
+/// changes.
 void join_while(Sets& sets, const std::vector<Junction>& junctions, const auto& must_join,
                 const Budget& budget) {
   for (bool changed = true; std::exchange(changed, false);) {
@@ -66,7 +67,8 @@ bool may_cause_birth(const Junction& junction, const Subsets& groups, const Subs
   return false;
 }
 
-/// Groups among which there are choices to make. No choice affects another tangle.
+/// A *tangle* is a set of groups that may have to be joined, in more than one possible way. A
+/// choice in one tangle never affects another, so each is searched alone.
 struct Tangle {
   std::vector<Group> groups;
   std::vector<Junction> junctions;  ///< Their `parts` are indices into `groups`.

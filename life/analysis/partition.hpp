@@ -7,7 +7,8 @@
 
 #include "life/base/budget.hpp"
 
-// The search for the finest way to split an object. Parts are only numbers here.
+// The search for the finest way to split an object into independent groups of parts. separation.hpp
+// defines parts. Here they are only numbers.
 
 namespace lifed {
 
@@ -28,10 +29,11 @@ using Group = std::vector<size_t>;
 /// Gives a group a name that does not depend on how the parts are numbered.
 using GroupNamer = std::function<std::string(const Group&)>;
 
-/// The bound on the search. Parts that plainly need each other are joined with no search, in any
-/// number. Where a part could be held in check by one neighbour or another, each is tried, and
-/// there are at most three. A tangle of such choices that takes more than this many joins is left
-/// as one group, so that fewer than 3^11 partitions of it are examined.
+/// The bound on the search. Parts that plainly need each other are joined without any search,
+/// however many there are. Where a birth could be prevented by joining one neighbouring group or
+/// another, each choice is tried, and there are at most three. A set of interdependent choices that
+/// needs more than this many joins is left as one group, so that fewer than 3^11 of its partitions
+/// are examined.
 inline constexpr int kMostSearchedJoins = 10;
 
 /// Divides parts into as many groups as possible, such that no group alone causes a birth at any

@@ -1,6 +1,6 @@
-// All the neighbours of a cell that is alive, or is about to be, belong to that cell's own part. So
-// the absence of other parts can change only one thing: a dead cell between parts may be born.
-// These cells are the junctions, and a partition is judged by them without stepping anything.
+// All the live neighbours of a cell that is alive, or is about to be, belong to that cell's own
+// part. So removing other parts can change only one thing: a dead cell between parts may be born.
+// Such cells are the *junctions*, and a partition can be judged by them without stepping anything.
 
 #include "life/analysis/separation.hpp"
 
@@ -28,8 +28,9 @@ void for_each_in_block(Point centre, Block block, const auto& visit) {
 
 /// Tells which part each cell of each phase belongs to.
 ///
-/// The phases of an oscillator are laid together in one layer. Those of a ship would smear along
-/// its path and cover the ship behind it, so each has its own layer, which touches only the next.
+/// The phases of an oscillator are laid over each other in one layer. A ship's phases would smear
+/// along its path and cover the ship behind it, so each of them has its own layer, which connects
+/// only to the next phase's layer.
 class Parts {
  public:
   Parts(const Object& object, Block neighbours, const Budget& budget)

@@ -13,18 +13,19 @@
 namespace lifed {
 namespace {
 
-/// A ship can take this long to get clear of the ash, so the proof may come this much after the
-/// fact.
+/// How many generations past the limit to keep looking. A board can be proved settled only once its
+/// ships are clear of the ash, which may be this long after it did settle.
 constexpr uint64_t kTimeForProof = 4096;
 
 /// The objects that a board turns into, and the boards on the way there.
 struct Fate {
   std::vector<Object> objects;
-  std::vector<std::pair<int64_t, Board>> checkpoints;  ///< By generations from the first.
+  /// Boards with their times, in generations from the first board.
+  std::vector<std::pair<int64_t, Board>> checkpoints;
 
   int64_t end() const { return checkpoints.back().first; }
 
-  /// Whether a board is just those objects, run backwards to its time.
+  /// Whether `board` consists of exactly the final objects, run backwards to `time`.
   bool explains(const Board& board, int64_t time) const {
     if (population_at(time) != board.population()) return false;
     Shape all;
@@ -50,7 +51,7 @@ struct Fate {
     }
   }
 
-  /// For each period, the cells of all objects that have it, in each phase.
+  /// For each period, the total population of the objects with that period, in each phase.
   std::map<int64_t, std::vector<size_t>> populations{};
 };
 
@@ -63,7 +64,7 @@ std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& 
     const auto [time, now] = fate.checkpoints.back();
     // Lists of cells take some hundred times the memory of their bits.
     budget.spend((held += now.bytes()) + 256 * now.population());
-    // Long periods are rare and dear to rule out, so they are looked for only after a long wait.
+    // Long periods are rare and costly to rule out, so they are looked for only after a long wait.
     if (auto objects = find_objects(now, budget, time == last ? kMaxAddress : time / 64)) {
       fate.set_objects(std::move(*objects));
       return fate;
@@ -74,13 +75,14 @@ std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& 
   }
 }
 
-/// One more than the last time that the objects do not explain.
+/// Returns the time at which the board settled: the first from which the final objects explain it.
 uint64_t lifespan_of(const Fate& fate, const Budget& budget) {
   const auto unexplained =
       std::find_if(fate.checkpoints.rbegin(), fate.checkpoints.rend(),
                    [&](const auto& point) { return !fate.explains(point.second, point.first); });
   if (unexplained == fate.checkpoints.rend()) return 0;
-  // Populations are quick to compare, and find nearly the last. Cells are compared from there.
+  // Populations are quick to compare, and find nearly the last unexplained generation. Cells are
+  // compared only from there on.
   auto [time, board] = *unexplained;
   for (const int stride : {kRim, 1}) {
     Board next = board;
@@ -111,7 +113,8 @@ std::optional<uint64_t> time_to_cycle(const Board& board, uint64_t limit, const 
   return time;
 }
 
-/// A ship that is passing something cannot be told apart from it, so later phases are tried too.
+/// Like `find_objects`, but also tries later generations, because a ship cannot be told apart from
+/// an object that it is passing.
 std::optional<std::vector<Object>> objects_in_some_phase(Board board, const Budget& budget) {
   constexpr int kLaterPhases = 16;
   constexpr int kGenerationsBetween = 12;

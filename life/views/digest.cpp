@@ -12,7 +12,8 @@ __extension__ using Sum = unsigned __int128;
 
 /// The largest prime below 2^64.
 constexpr uint64_t kPrime = 0 - uint64_t{59};
-// Primitive roots, so no two cells of a row or column less than the prime apart weigh the same.
+// The bases a and b. Both are primitive roots, so two cells in one row or column have different
+// weights unless they are a multiple of kPrime - 1 apart.
 constexpr uint64_t kAcross = 0x9e3779b97f4a7c18;
 constexpr uint64_t kDown = 0xbf58476d1ce4e5b9;
 
@@ -33,10 +34,10 @@ uint64_t power(uint64_t base, Wide exponent) {
   return result;
 }
 
-/// The weights within a window.
+/// Tables of the weights a^x and b^y for the columns and rows of a window.
 struct Weights {
   std::array<uint64_t, kWindowSide> rows{};
-  /// For each byte of a `Row` and each value of it, the sum over its live cells.
+  /// For each byte of a `Row` and each value of that byte, the total weight of its live cells.
   std::array<std::array<uint64_t, 256>, sizeof(Row)> bytes{};
 
   Weights() {
@@ -84,7 +85,7 @@ uint64_t digest(const Board& board) {
 namespace {
 
 uint64_t digest(const Quadtree& tree) {
-  // The weights of a move by 2^k cells.
+  // Entry k of `across` or `down` is the factor by which a move of 2^k cells multiplies a digest.
   const int top = tree.squares().level();
   std::vector<uint64_t> across{kAcross};
   std::vector<uint64_t> down{kDown};

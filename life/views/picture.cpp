@@ -53,7 +53,8 @@ class Shares {
   }
 
  private:
-  /// The share for each square of a level, or for each leaf if that level is below the leaves'.
+  /// Returns the fraction of live cells in each square of `level`, or in each leaf if `level` is
+  /// below the leaves.
   static std::vector<double> shares_of_squares(const Quadtree::Squares& tree, int level) {
     std::vector<double> shares(tree.leaves.size() / tree.planes);
     for (Quadtree::Id id = 1; id < shares.size(); ++id) {

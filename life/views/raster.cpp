@@ -6,7 +6,7 @@
 namespace lifed {
 namespace {
 
-/// Each bit of the result is set if any of 2^`shift` bits in turn is.
+/// Shrinks a row of pixels: bit i of the result is the OR of the i-th group of 2^`shift` bits.
 uint64_t squeezed(uint64_t bits, int shift) {
   if (shift >= 6) return bits != 0 ? 1 : 0;
   for (; shift > 0; --shift) {
@@ -20,7 +20,7 @@ uint64_t squeezed(uint64_t bits, int shift) {
   return bits;
 }
 
-/// Draws on a sketch, in pixels counted from its top-left.
+/// Draws boards and quadtrees on a raster. Its pixel positions count from the raster's top-left.
 class RasterWriter {
  public:
   explicit RasterWriter(Raster& out)
@@ -29,7 +29,7 @@ class RasterWriter {
   }
 
   void draw(const Board& board, const Box& area) {
-    // Past this, every address is in the same four pixels.
+    // At any larger shift, all 64-bit addresses still fall in the same four pixels.
     const int shift = std::min(out_.shift, 100);
     const auto left = out_.pixels.left.convert_to<Wide>();
     const auto top = out_.pixels.top.convert_to<Wide>();
@@ -65,7 +65,8 @@ class RasterWriter {
   }
 
  private:
-  /// Visits each row of pixels with the rows of cells in it laid over each other.
+  /// Calls `visit(y, row)` for each row of pixels that has life, where `row` is the OR of the rows
+  /// of cells under it.
   static void merge_rows(const Bitmap& cells, Wide top, int shift, const auto& visit) {
     const RowSet& live = cells.live_rows();
     const Wide first = (top + live.first()) >> shift;
@@ -89,7 +90,7 @@ class RasterWriter {
     }
   }
 
-  /// Sets pixels from (x, y) rightwards, as far as they are on the sketch.
+  /// Sets the pixels in `bits` from (x, y) rightwards, clipped to the raster.
   void put(int plane, int64_t x, int64_t y, uint64_t bits) {
     if (bits == 0 || y < 0 || y >= height_ || x <= -64 || x >= width_) return;
     if (x < 0) bits >>= -std::exchange(x, 0);

@@ -5,11 +5,11 @@
 
 namespace lifed {
 
-/// Walks the part of a tree that lies under some pixels of 2^`shift` cells a side.
+/// Walks the part of a quadtree that lies under a rectangle of pixels, each 2^`shift` cells a side.
 ///
-/// `Visit` is called with `(level, id, x, y)` for each square with life in it that is a leaf, or
-/// that fits in one pixel. (x, y) is the square's top-left pixel, counted from that of `pixels`.
-/// A leaf may reach beyond `pixels`.
+/// `Visit` is called with `(level, id, x, y)` for each non-empty square that is a leaf or that fits
+/// in one pixel. (x, y) is the square's top-left pixel, counted from the top-left of `pixels`. A
+/// leaf may reach beyond `pixels`.
 template <class Visit>
 class VisibleSquares {
  public:
