@@ -7,9 +7,11 @@
 namespace lifed::cluster {
 namespace {
 
-/// After the daemon starts, or a worker is lost, others may be about to join.
+/// How long to wait for room after the daemon starts or its workers change, since more workers may
+/// be about to join.
 constexpr std::chrono::seconds kGrace{4};
 
+/// Raises the size of each region row in `rows` to what it will take once the soup is sown.
 void add_weight(std::map<int64_t, size_t>& rows, const Soup& soup, const Rule& rule) {
   const Grid& grid = rule.grid;
   for (const Grid::Piece& piece : grid.cover(soup.area)) {
@@ -22,12 +24,13 @@ void add_weight(std::map<int64_t, size_t>& rows, const Soup& soup, const Rule& r
   }
 }
 
+/// The memory that a soup will take. Any other edit counts as 0.
 double bytes_of(const Effect& effect, const Rule& rule) {
   const auto* soup = std::get_if<Soup>(&effect);
   return soup != nullptr ? bytes_when_full(soup->area.x.size(), soup->area.y.size(), rule) : 0;
 }
 
-/// Whether it can be done to each shard apart.
+/// Whether an edit can be applied to each shard independently.
 bool is_local(const Effect& effect, const Rule& rule) {
   if (const auto* wipe = std::get_if<Wipe>(&effect)) return wipe->area.has_value();
   if (const auto* other = std::get_if<Rule>(&effect)) return comparable(*other, rule);
@@ -196,7 +199,8 @@ World Cluster::assemble(const store::Pieces& pieces, const Budget& budget) const
 
 World Cluster::assemble_there(const store::Pieces& pieces, const Budget& budget) const {
   const Axis& down = pieces.blank.grid().y;
-  // Pieces are in reading order, and are all much the same size.
+  // Pieces are in reading order and of nearly equal size, so their first rows show how the bytes
+  // are distributed.
   std::vector<int64_t> starts;
   std::map<int64_t, size_t> rows;
   for (int64_t i = 0; i < pieces.count; ++i) {

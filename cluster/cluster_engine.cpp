@@ -6,13 +6,14 @@
 namespace lifed::cluster {
 namespace {
 
-/// A shard may grow to this many times its share before the board is cut anew.
+/// A shard may grow to this many times its share before the board is divided again.
 constexpr double kImbalance = 1.3;
 constexpr int kRoundsBetweenBalancing = 64;
 
 Point patch_of(size_t shard) { return {1, static_cast<int64_t>(shard)}; }
 
-/// Each worker steps its shard, given the rims of those above and below.
+/// A round in which each worker steps its shard, given the rims of the shards above and below. If a
+/// worker is lost, the round leaves the world as it was, and the next round recovers it.
 class ShardsRound final : public Round {
  public:
   ShardsRound(World world, Shards shards, const Count& wanted)
@@ -51,6 +52,7 @@ class ShardsRound final : public Round {
   }
 
  private:
+  /// A step that sends one `Order::step` to a worker, and waits for the answer.
   struct Remote final : Step {
     Remote(ShardHandlePtr from, Writer details)
         : from(std::move(from)), details(std::move(details)) {}
@@ -71,7 +73,7 @@ class ShardsRound final : public Round {
   std::vector<Point> patches_;
 };
 
-/// Moves cells between machines, with no generation passing.
+/// A round that moves cells between machines on a background thread. No generation passes.
 class MovingRound final : public Round {
  public:
   MovingRound(Point patch, const Cluster& cluster, std::function<World()> move,
@@ -167,11 +169,13 @@ class ClusterEngine final : public Engine {
            cluster_->is_worth_spreading(world, static_cast<double>(world.bytes()));
   }
 
+  /// Whether the shards are not on exactly the current workers, one on each.
   bool is_misplaced(const ShardedCells& sharded) const {
     return !std::ranges::equal(sharded.shards_left(), cluster_->workers(), {}, &Shard::worker) ||
            sharded.lost();
   }
 
+  /// Whether a shard has outgrown its share, or the whole world belongs in the daemon again.
   bool is_unbalanced(const World& world) const {
     const auto bytes = static_cast<double>(world.bytes_anywhere());
     const Offers offers = cluster_->offers_for(world);
@@ -184,7 +188,8 @@ class ClusterEngine final : public Engine {
     return cluster_->belongs_in_daemon(world);
   }
 
-  /// A move that fails leaves the cells where they are, until the workers next change.
+  /// Returns a function that rearranges `world`. If the move fails, the cells stay where they are
+  /// until the set of workers next changes.
   std::function<World()> rearranger(const World& world) const {
     return [cluster = cluster_.get(), world, tried = tried_, version = cluster_->version()] {
       World moved = world;
@@ -199,10 +204,11 @@ class ClusterEngine final : public Engine {
         [tried = tried_, version = cluster_->version()] { tried->arranging = version; });
   }
 
-  /// The versions of the cluster for which there is no use in trying again.
+  /// The values of `Cluster::version` at which a move was last tried. The same move is not tried
+  /// again until the version changes.
   struct Tried {
-    std::atomic<uint64_t> arranging = 0;
-    std::atomic<uint64_t> spreading = 0;
+    std::atomic<uint64_t> arranging = 0;  ///< When the last move of any kind was planned.
+    std::atomic<uint64_t> spreading = 0;  ///< When the last refused move was planned.
   };
 
   EnginePtr local_;

@@ -39,7 +39,7 @@ Layout lay_out(const Offers& offers, const std::map<int64_t, size_t>& row_bytes)
   size_t taker = 0;
   for (const auto& [row, bytes] : row_bytes) {
     const auto size = static_cast<double>(bytes);
-    // One whose whole share is under half of this row is passed over.
+    // Skip a worker whose whole share is less than half of this row.
     for (bool full = placed + size / 2 > due; full && taker + 1 < offers.size();) {
       due += shares[++taker] * total;
       full = shares[taker] * total < size / 2;

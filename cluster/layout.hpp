@@ -2,7 +2,8 @@
 
 #include "cluster/worker.hpp"
 
-// Who gets which rows. Each worker has one band, so it has just two neighbours.
+// Decides which worker gets which rows of a board. Each worker gets one run of consecutive region
+// rows, so its shard has at most two neighbours.
 
 namespace lifed::cluster {
 
@@ -13,20 +14,23 @@ struct Offer {
 };
 using Offers = std::vector<Offer>;
 
+/// A worker, and the region rows that it is to hold.
 struct Place {
   WorkerPtr worker;
   Span rows;
 };
-/// From the top down. Together they cover every row.
+/// The places of a board's shards, from the top down. Together they cover every row.
 using Layout = std::vector<Place>;
 
 /// Whether these workers could hold a board of that size between them.
 bool have_room(const Offers& offers, double bytes);
 
-/// Each one's part of a board: by their threads, unless their memory forbids.
+/// The fraction of a board of `bytes` that each worker should hold. Shares follow the workers'
+/// threads, unless one would fill over 70% of its worker's room; then they follow the room.
 std::vector<double> shares_of(const Offers& offers, double bytes);
 
-/// Cuts a board, given the bytes in each of its rows. Some workers get nothing if there are few.
+/// Divides a board among the workers, given the bytes in each of its region rows. If there are few
+/// rows, some workers get none.
 Layout lay_out(const Offers& offers, const std::map<int64_t, size_t>& row_bytes);
 
 }  // namespace lifed::cluster

@@ -6,7 +6,7 @@
 namespace lifed::cluster {
 namespace {
 
-/// Only the regions in those rows.
+/// Returns a copy of `board` that holds only the given region rows.
 Board narrowed(const Board& board, const Span& rows) {
   Board kept = board;
   kept.set_rows(rows);

@@ -8,10 +8,11 @@
 
 namespace lifed::cluster {
 
-/// A worker's shards, and what it does with them. Any thread may use it.
+/// The worker's side of the protocol: holds shards by number, and carries out the daemon's orders
+/// on them. Any thread may use it.
 class ShardStore {
  public:
-  /// What the worker's actors do.
+  /// Callbacks into the worker's own actors, for the orders that need them.
   struct Actors {
     std::function<Board(const Board& board, const Count& generations)> step;
     std::function<std::string()> list;
@@ -20,12 +21,12 @@ class ShardStore {
 
   ShardStore(size_t memory, Actors actors) : memory_(memory), actors_(std::move(actors)) {}
 
-  /// The most that one shard may take. It is held twice while it steps, and once more for a
-  /// checkpoint.
+  /// The most memory that one shard may take. A shard is held twice while it steps, and a third
+  /// time for a checkpoint.
   size_t room() const { return memory_ / 3; }
   bool empty() const;
 
-  /// Returns the answer, which may be a refusal.
+  /// Carries out an encoded order, and returns the encoded answer, which may be a refusal.
   std::string carry_out(std::string order);
 
  private:
@@ -37,7 +38,7 @@ class ShardStore {
 
   size_t memory_;
   Actors actors_;
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  ///< Guards `shards_` and `bytes_`.
   std::map<uint64_t, Board> shards_;
   size_t bytes_ = 0;
 };

@@ -5,10 +5,10 @@
 namespace lifed::cluster {
 namespace {
 
-/// Regions travel in parts of about this size, or a row at a time if that is more.
+/// Regions travel in parts of about this size. A part is never less than one region row.
 constexpr size_t kPartBytes = 2 * limits::kMebibyte;
 
-/// Visits runs of the rows that have something in them.
+/// Groups the occupied region rows within `rows` into runs of about `kPartBytes`, and visits each.
 void for_each_run(const std::map<int64_t, size_t>& row_bytes, const Span& rows,
                   const std::function<void(const Span&)>& visit) {
   Span run;
@@ -31,6 +31,7 @@ std::string fetch(const Shard& shard, const Box& area) {
   return WorkerRequest(shard.worker(), Order::fetch, shard.handle, details).answer().text();
 }
 
+/// Builds the shard for one place: keeps the rows that its worker already has, and sends the rest.
 ShardHandlePtr fill_place(const Place& place, const Board& blank, const World& world,
                           const Budget& budget) {
   const auto sharded = world.as<ShardedCells>();
@@ -120,7 +121,8 @@ void ShardedCells::for_each_part(const Box& area, const Budget& budget,
     }
   } catch (const WorkerLost&) {
     const Box rest = cells_of_rows(grid, rows) & area;
-    // If it has come home, it is one board, with the rows that have been visited too.
+    // The recovered world may be one board in the daemon, which also has the rows that were already
+    // visited. Copying out only `rest` avoids visiting them twice.
     recovered().for_each_part(rest, budget, [&](const Board& board) {
       Board part = blank_;
       add_regions(part, pack_regions(board, rest));

@@ -5,23 +5,44 @@
 
 namespace lifed::cluster {
 
+/// The daemon's record of a shard: the consecutive region rows of a board that one worker holds.
+///
+/// A cell's influence travels one row a generation, so a shard can be stepped 32 generations given
+/// only the nearest 32 cell rows of each neighbour, its *rims*:
+///
+///                   +---------------------------+
+///      shard i - 1  |                           |
+///                   |######### bottom ##########| --+
+///                   +---------------------------+   |  sent with the order
+///      shard i      |########### top ###########|   |  to step shard i
+///                   |                           | <-+
+///                   |######### bottom ##########|   |
+///                   +---------------------------+   |
+///      shard i + 1  |########### top ###########| --+
+///                   |                           |
+///                   +---------------------------+
+///
+/// Workers never talk to each other. Each answers a step with its new `top` and `bottom` in a
+/// `Summary`, and the daemon passes them on in the next round. If the grid wraps vertically, the
+/// first and last shards are neighbours.
 struct Shard {
   ShardHandlePtr handle;
-  Span rows;
+  Span rows;  ///< In region rows, not cells.
   std::shared_ptr<const Summary> summary;
 
   const WorkerPtr& worker() const { return handle->worker; }
 };
-/// From the top down.
+/// A world's shards, from the top down.
 using Shards = std::vector<Shard>;
 
-/// Cells that are on workers. Like any world it is a value: they keep its shards for as long as it
-/// lasts, and if one of them is lost it is worked out again.
+/// The cells of a world that is spread over workers. Like any world it is an immutable value: the
+/// workers keep its shards for as long as it exists. If a worker is lost, the world is recomputed.
 class ShardedCells final : public CellStorage {
  public:
-  /// Gives the same world anew, from the store.
+  /// Rebuilds the same world by replaying it from the store.
   using Recompute = std::function<World()>;
 
+  /// `blank` is an empty board that carries the rule and the generation.
   ShardedCells(Board blank, Shards shards, Recompute recompute = {});
 
   Count population() const override { return population_; }
@@ -35,13 +56,16 @@ class ShardedCells final : public CellStorage {
                      const PartVisitor& visit) const override;
 
   size_t shard_count() const { return shard_count_; }
-  /// Throws `WorkerLost` unless they are all there.
+  /// All the shards. Throws `WorkerLost` if any is lost.
   Shards shards() const;
+  /// The shards, even those of lost workers. Empty once a recovery has begun.
   Shards shards_left() const;
+  /// Whether a shard's worker is lost, or a recovery has dropped the shards.
   bool lost() const;
 
   std::optional<World> with_recovery(const Recompute& recompute) const override;
-  /// Blocks. Throws `WorkerLost` if it has no means of recovery, and a refusal if there is no room.
+  /// Recomputes the world, once for all callers, and blocks until that is done. Throws `WorkerLost`
+  /// if no `Recompute` was given, and a refusal if the cells fit nowhere.
   World recovered() const;
 
  private:
@@ -49,8 +73,8 @@ class ShardedCells final : public CellStorage {
   size_t shard_count_;
   uint64_t population_ = 0;
   Box box_;
-  size_t own_bytes_ = 0;
-  size_t shard_bytes_ = 0;
+  size_t own_bytes_ = 0;    ///< What the rims take in the daemon.
+  size_t shard_bytes_ = 0;  ///< What the shards take on the workers.
   Recompute recompute_;
 
   /// Null once a recovery has begun, which drops the surviving shards to make room.
@@ -59,18 +83,21 @@ class ShardedCells final : public CellStorage {
   mutable std::optional<World> recovered_;
 };
 
-/// Just a blank board, if the shards are empty.
+/// Makes a world from shards. Returns `blank` itself if they have no live cells.
 World world_of(const Board& blank, Shards shards);
 
 /// Makes a shard out of the answer to an order that ends with a summary.
 Shard shard_from(ShardHandlePtr handle, const Span& rows, Reader& answer);
+/// Asks a shard's worker for its summary, and blocks until it comes.
 Shard describe(const ShardHandlePtr& handle, const Span& rows);
+/// Creates an empty shard on a worker, with the rule and generation of `blank`. It blocks.
 ShardHandlePtr make_blank(const Place& place, const Board& blank);
 
-/// The bytes in each region row of a board, or of a world that is spread.
+/// The bytes in each region row of a world, which must be a board or sharded.
 std::map<int64_t, size_t> weigh(const World& world);
 
-/// Moves either kind of world to a layout, a part at a time. What is already in place stays there.
+/// Builds the shards that `layout` asks for, from a board or a sharded world. Cells travel a part
+/// at a time, and rows that are already on the right worker do not travel.
 Shards reshape(const World& world, const Layout& layout, const Budget& budget);
 
 }  // namespace lifed::cluster

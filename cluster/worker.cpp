@@ -55,7 +55,7 @@ WorkerRequest::WorkerRequest(const WorkerPtr& worker, Order order, const ShardHa
       made_(order < Order::describe ? std::make_shared<ShardHandle>(worker) : nullptr) {
   const auto promise = std::make_shared<std::promise<std::optional<std::string>>>();
   answer_ = promise->get_future();
-  // Neither shard may be released while the worker is at them.
+  // The callback holds both handles, so that neither shard is released while the worker uses it.
   worker->ask(
       encode(order, from ? from->number : 0, made_ ? made_->number : 0, details),
       [promise, held = std::array{from, made_}, ready = std::move(ready)](auto answer) mutable {
@@ -73,7 +73,7 @@ Reader WorkerRequest::answer() {
   Reader in = Reader::of_bytes(std::move(*bytes));
   if (!in.number<bool>()) return in;
   const auto code = static_cast<Code>(in.number());
-  // It is shutting down.
+  // A worker answers `restarted` when it is shutting down.
   if (code == Code::restarted) throw WorkerLost();
   throw Refusal(code, code == Code::limit ? fmt::format("on worker {}, {}", worker_name_, in.text())
                                           : in.text());

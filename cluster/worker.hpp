@@ -9,34 +9,38 @@
 
 namespace lifed::cluster {
 
-/// Thrown by whatever needed a worker that has gone.
+/// Thrown by any operation that needs a worker that has been lost.
 struct WorkerLost : Refusal {
   WorkerLost() : Refusal(Code::restarted, "a worker was lost") {}
 };
 
-/// Another machine, as the daemon sees it, from one joining until it is lost. One that comes back
-/// is a new one, with no shards. Any thread may use it.
+/// The daemon's connection to one worker machine, from its joining until it is lost. A machine that
+/// joins again is a new `Worker`, with no shards. Any thread may use it.
 class Worker {
  public:
+  /// Passes an order to the network. The answer comes back to `on_answer` with the same number.
   using Send = std::function<void(uint64_t number, std::string order)>;
-  /// Gets nothing if the worker is lost.
+  /// Receives the answer to an order, or `nullopt` if the worker is lost first.
   using Answered = std::function<void(std::optional<std::string>)>;
 
   Worker(std::string name, int threads, size_t room, Send send)
       : name(std::move(name)), threads(threads), room(room), send_(std::move(send)) {}
 
-  /// Without `answered`, the order's number is 0 and no answer comes.
+  /// Sends an order. If `answered` is empty, the order gets the number 0 and no answer comes.
   void ask(std::string order, Answered answered);
   void on_answer(uint64_t number, std::string answer);
+  /// Marks the worker as lost, and fails every order that awaits an answer.
   void lose();
   bool lost() const { return lost_; }
 
   const std::string name;
   const int threads;
-  const size_t room;
-  std::atomic<bool> leaving = false;
+  const size_t room;                  ///< The most bytes that its shards may take.
+  std::atomic<bool> leaving = false;  ///< Set once it is to be given no more shards.
 
  private:
+  /// Guards `send_`, `waiting_` and `orders_`. `lost_` is set under it too, so that no order starts
+  /// to wait after the worker is lost.
   std::mutex mutex_;
   Send send_;
   std::map<uint64_t, Answered> waiting_;
@@ -45,7 +49,7 @@ class Worker {
 };
 using WorkerPtr = std::shared_ptr<Worker>;
 
-/// A shard on a worker's shelf, which stays there for as long as this does.
+/// Owns one shard in a worker's `ShardStore`. The destructor tells the worker to release the shard.
 struct ShardHandle {
   explicit ShardHandle(WorkerPtr worker);
   ~ShardHandle();
@@ -57,17 +61,18 @@ struct ShardHandle {
 };
 using ShardHandlePtr = std::shared_ptr<const ShardHandle>;
 
-/// An order that has been sent.
+/// An order that has been sent to a worker, and its future answer.
 class WorkerRequest {
  public:
-  /// `from` may be null. `ready` is called, on any thread, once `answer` would not block.
+  /// Sends the order. `from` is the shard to start from, and may be null. `ready` is called, on any
+  /// thread, once `answer` would not block.
   WorkerRequest(const WorkerPtr& worker, Order order, const ShardHandlePtr& from,
                 const Writer& details, std::function<void()> ready = {});
 
   bool done() const;
-  /// Blocks. Throws the worker's refusal, or `WorkerLost`.
+  /// Waits for the answer, which can be taken once. Throws the worker's refusal, or `WorkerLost`.
   Reader answer();
-  /// Blocks in the same way, and returns the shard that the order made.
+  /// Waits as `answer` does, and returns the shard that the order made.
   ShardHandlePtr finish();
   const ShardHandlePtr& made() const { return made_; }
 

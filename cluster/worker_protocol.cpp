@@ -31,7 +31,7 @@ void write_region(Writer& out, Point position, const Bitmap& cells, const RowSet
   }
 }
 
-/// The cells of one of a shard's outer rows that other shards can see.
+/// Packs the cells of a shard's first or last region row that the neighbouring shard can see.
 std::string pack_rim(const Board& shard, Wide row) {
   const Span& rows = shard.rows();
   const Box area = cells_of_rows(shard.grid(), {row, row});
@@ -91,7 +91,7 @@ std::string pack_regions(const Board& board, const Box& area) {
   Writer out;
   for (const Point position : board.regions_in(area)) {
     const Region& region = *board.region(position);
-    // Only one phase travels, so one that sleeps with two has to wake.
+    // Only the current phase is sent, so a region that sleeps with two phases must arrive awake.
     const Changes woken = Changes::everywhere(board.grid().y.region_size(position.y));
     write_region(out, position, board.cells(position), RowSet::all(),
                  region.other_phase ? woken : region.changes);
