@@ -16,7 +16,7 @@ if(LIFED_CUDA AND LIFED_NVCC_HOST)
   set(CMAKE_CUDA_COMPILER ${LIFED_NVCC})
   set(CMAKE_CUDA_HOST_COMPILER ${LIFED_NVCC_HOST})
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    # The driver compiles the last one's PTX for later GPUs.
+    # The last architecture also gets PTX, which the driver compiles for later GPUs.
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
   endif()
   enable_language(CUDA)

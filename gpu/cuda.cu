@@ -1,3 +1,5 @@
+// The `Driver` that runs the kernels on a real GPU, through the CUDA runtime.
+
 #include <cuda_runtime.h>
 
 #include <atomic>
@@ -21,14 +23,16 @@ std::string describe(cudaError_t status, const std::string& call) {
   return call + " failed: " + cudaGetErrorString(status);
 }
 
-/// A sticky error is one that comes back after it has been cleared. Asking the device covers every
-/// such error, where a list of codes would miss those that a later CUDA adds.
+/// Throws the `Error` for a failed call, or a `StickyError` if the failure comes back after it has
+/// been cleared. Asking the device finds every sticky error, where a list of codes would miss those
+/// that a later CUDA adds.
 [[noreturn]] void fail(cudaError_t status, const std::string& call) {
   static_cast<void>(cudaGetLastError());
   if (cudaDeviceSynchronize() != cudaSuccess) throw StickyError(describe(status, call));
   throw Error(describe(status, call));
 }
 
+/// The `Warp` of gpu/pass.hpp on real hardware, where each thread is one lane.
 struct Warp {
   using Word = uint32_t;
 
@@ -54,7 +58,7 @@ __device__ int64_t thread_number() { return int64_t{blockIdx.x} * blockDim.x + t
 
 template <class Kernel>
 __global__ void __launch_bounds__(kPassThreads) step(const __grid_constant__ Pass pass) {
-  // Read from one lane, the number tells the compiler that the whole warp goes the same way.
+  // Broadcasting the warp's number from one lane tells the compiler that the warp does not diverge.
   const int64_t warp = __shfl_sync(~0U, thread_number() / kLanes, 0);
   if (warp < pass.warps()) Kernel::template run<Warp>(pass, warp);
 }
@@ -93,7 +97,7 @@ class Cuda final : public Driver {
     check(cudaGetDeviceProperties(&properties_, 0), "cudaGetDeviceProperties");
   }
 
-  /// If the reset fails, so will the trials of the next driver.
+  /// A failed reset is ignored here, because the next driver's opening trials will then fail.
   ~Cuda() override { static_cast<void>(cudaDeviceReset()); }
 
   std::string name() const override { return properties_.name; }
@@ -110,7 +114,7 @@ class Cuda final : public Driver {
     void* memory = nullptr;
     const cudaError_t status = cudaMalloc(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
-      static_cast<void>(cudaGetLastError());  // Or the next launch would report it.
+      static_cast<void>(cudaGetLastError());  // Otherwise the next launch would report it.
       throw OutOfMemory();
     }
     check(status, "cudaMalloc");

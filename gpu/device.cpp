@@ -9,8 +9,8 @@ namespace {
 
 int depth_of(const Rule& rule) { return rule.is_conway() ? kConwayDepth : kTableDepth; }
 
-/// Cuts a field into strips that are as tall as still gives every warp of the device one, since
-/// each strip repeats 2 * depth rows of its neighbours.
+/// Cuts a field into the tallest strips that still give every warp of the device a strip. Tall
+/// strips waste least, since each strip also steps 2 * depth rows of its neighbours.
 Pass plan_pass(const Shape& shape, const Rule& rule, int warps) {
   Pass pass{shape, rule, nullptr, nullptr, false, 0};
   const int strips_down = std::max(1, warps / pass.strips_across());
@@ -29,8 +29,8 @@ double useful_share(const Shape& shape, int warps) {
   return static_cast<double>(shape.width) * shape.height / stepped;
 }
 
-/// Allocating takes longer than a pass, so memory is kept for the next use of the same size, for as
-/// long as any is in use.
+/// Recycles device memory, since allocating takes longer than a pass. A freed buffer is kept for
+/// the next request of the same size, until no buffer is in use.
 class Device::Pool : public std::enable_shared_from_this<Pool> {
  public:
   explicit Pool(Driver& driver) : driver_(&driver) {}
@@ -41,6 +41,7 @@ class Device::Pool : public std::enable_shared_from_this<Pool> {
             [pool = shared_from_this(), bytes](T* memory) { pool->give_back(memory, bytes); }};
   }
 
+  /// Detaches the pool from its driver, whose destruction frees all device memory.
   void close() {
     const std::scoped_lock lock(mutex_);
     driver_ = nullptr;
@@ -80,7 +81,7 @@ class Device::Pool : public std::enable_shared_from_this<Pool> {
     spares_.clear();
   }
 
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards `driver_`, `spares_` and `in_use_`.
   Driver* driver_;
   std::multimap<size_t, void*> spares_;
   size_t in_use_ = 0;

@@ -7,26 +7,27 @@
 
 namespace lifed::gpu {
 
-/// Cells in device memory. Copies share it, and any thread may drop one, even after the device.
+/// A rectangle of cells in device memory. Copies share the memory. Any thread may destroy a copy,
+/// even after the `Device` has been destroyed.
 struct Field {
   Shape shape;
   std::shared_ptr<Block> blocks;
 };
 
-/// A rectangle of a field, on the host, in plain order. Its rows start and end with the field's
-/// blocks.
+/// A rectangle of a field's cells in host memory, at one bit a cell with the leftmost cell lowest.
+/// Its rows are padded at both ends to the boundaries of the field's blocks.
 class Sheet {
  public:
   explicit Sheet(const Rect& rect) : rect_(rect), words_(pitch() * rect.height()) {}
 
   const Rect& rect() const { return rect_; }
-  /// The field's column for bit 0 of a row.
+  /// The column of the field that bit 0 of each row stands for.
   int origin() const { return rect_.first_block() * kBlockCells; }
-  /// The words in a row.
+  /// The number of words in a row.
   size_t pitch() const { return size_t{kBlockCells / 64} * rect_.blocks(); }
   size_t bytes() const { return words_.size() * sizeof(uint64_t); }
 
-  /// `y` is the field's.
+  /// The words of row `y`, counted from the top of the field and not of the sheet.
   uint64_t* row(int y) { return &words_[pitch() * (y - rect_.top)]; }
   const uint64_t* row(int y) const { return &words_[pitch() * (y - rect_.top)]; }
 
@@ -37,10 +38,11 @@ class Sheet {
 
 /// The share of a device's stepping, from 0 to 1, that goes to a field's own cells under B3/S23.
 /// The rest goes to rows that two strips both step, to lanes beyond the field's edge, and to idle
-/// warps. `warps` is as `Driver::warps`.
+/// warps. `warps` comes from `Driver::warps`.
 double useful_share(const Shape& shape, int warps);
 
-/// Steps fields. One thread uses it. Every function throws what the driver does.
+/// Allocates, copies and steps fields through a `Driver`. It is for one thread. Every function
+/// passes on the driver's exceptions.
 class Device {
  public:
   explicit Device(std::unique_ptr<Driver> driver);
@@ -50,14 +52,16 @@ class Device {
 
   Driver& driver() { return *driver_; }
 
-  /// Its cells are undefined until they are written.
+  /// Allocates a field, whose cells are undefined until they are written.
   Field make_field(const Shape& shape);
   void write(const Field& field, const Sheet& sheet);
-  /// Bits outside the rectangle are clear.
+  /// Copies a rectangle of a field to the host. The sheet's bits outside the rectangle are clear.
   Sheet read(const Field& field, const Rect& rect);
+  /// Counts the live cells in a rectangle, and finds their bounding box.
   Tally survey(const Field& field, const Rect& rect);
 
-  /// A new field; the cells of the old one are untouched. Takes the memory of two more.
+  /// Returns a new field that is `generations` later, and leaves the cells of `field` as they are.
+  /// It needs memory for two fields beside `field`.
   Field step(const Field& field, const Rule& rule, int generations);
 
  private:

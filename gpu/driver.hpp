@@ -28,8 +28,8 @@ class OutOfMemory : public std::runtime_error {
   OutOfMemory() : runtime_error("the GPU is out of memory") {}
 };
 
-/// What lifed needs of CUDA. Work runs in the order of the calls. Destroying it frees all its
-/// memory.
+/// The part of CUDA that lifed needs, as an interface that tests can emulate. Work runs in the
+/// order of the calls. Destroying a driver frees all the memory that it allocated.
 class Driver {
  public:
   virtual ~Driver() = default;
@@ -39,17 +39,18 @@ class Driver {
   /// How many warps of the stepping kernel run at once.
   virtual int warps() const = 0;
 
-  /// The memory is zeroed.
+  /// Allocates zeroed device memory, or throws `OutOfMemory`.
   virtual void* allocate(size_t bytes) = 0;
-  /// Any thread may call this one. A failure shows in the next call of another.
+  /// Frees device memory. Unlike the other functions, it may be called from any thread. A failure
+  /// is thrown by a later call to another function.
   virtual void release(void* memory) noexcept = 0;
   virtual void upload(void* device, const void* host, size_t bytes) = 0;
-  /// Waits for all earlier work.
+  /// Copies to the host, after waiting for all earlier work.
   virtual void download(void* host, const void* device, size_t bytes) = 0;
   virtual void launch(const Launch& kernel) = 0;
 };
 
-/// The first CUDA device. Throws an `Error` that says why there is none.
+/// Opens the first CUDA device. If there is none, throws an `Error` that says why.
 std::unique_ptr<Driver> open_cuda();
 
 }  // namespace lifed::gpu

@@ -8,7 +8,7 @@
 
 namespace lifed::gpu {
 
-/// Bit n is for n neighbours.
+/// A two-state rule. Bit n of each mask is set if n live neighbours cause birth or survival.
 struct Rule {
   unsigned birth = 1U << 3;
   unsigned survival = 1U << 2 | 1U << 3;
@@ -16,12 +16,13 @@ struct Rule {
   bool is_conway() const { return birth == Rule().birth && survival == Rule().survival; }
 };
 
-/// The generations in one visit to memory: as many as fit in a thread's registers.
+/// A rule's *depth* is how many generations one pass steps between loading cells and storing them:
+/// as many as fit in a thread's registers. B3/S23 needs fewer registers than other rules.
 inline constexpr int kConwayDepth = 8;
 inline constexpr int kTableDepth = 4;
 
-/// Steps a field by one generation, or by the rule's depth. Each warp takes a strip of rows that is
-/// 30 blocks wide; its outer two lanes only supply neighbours.
+/// Steps a field by one generation, or by the rule's depth. Each warp takes a strip that is 30
+/// blocks wide and `strip_height` rows tall. Its outer two lanes only supply neighbours.
 struct Pass {
   static constexpr int kStripBlocks = kLanes - 2;
 
@@ -29,7 +30,7 @@ struct Pass {
   Rule rule;
   const Block* from;
   Block* to;
-  bool deep;
+  bool deep;  ///< Whether to step the rule's depth, and not one generation.
   int strip_height;
 
   LIFED_DEVICE int strips_across() const {
@@ -40,7 +41,8 @@ struct Pass {
   }
 };
 
-/// Copies the cells at each end of each row to just beyond the other end.
+/// Makes a field wrap horizontally, by copying the cells at each end of each row to just beyond the
+/// other end.
 struct Ghosts {
   Shape shape;
   Block* field;
@@ -48,7 +50,8 @@ struct Ghosts {
   LIFED_DEVICE int64_t threads() const { return shape.height; }
 };
 
-/// Copies a rectangle between a field and rows of plain blocks that line up with the field's.
+/// Copies a rectangle in either direction between a field and a buffer that is laid out as a
+/// `Sheet`.
 struct Copy {
   Shape shape;
   Block* field;
@@ -59,6 +62,7 @@ struct Copy {
   LIFED_DEVICE int64_t threads() const { return int64_t{rect.blocks()} * rect.height(); }
 };
 
+/// A count of live cells, and the box around them.
 struct Tally {
   unsigned long long population = 0;  // The type that CUDA's atomicAdd takes.
   Rect box{INT32_MAX, INT32_MAX, 0, 0};

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-// How cells lie in device memory. The kernels and this file are compiled for the device and for the
-// host.
+// The layout of cells in device memory. This file and the kernels are compiled both for the device
+// and for the host.
 
 #ifdef __CUDACC__
 #define LIFED_DEVICE __host__ __device__ __forceinline__
@@ -17,15 +17,25 @@ inline constexpr int kLanes = 32;
 inline constexpr int kBlockWords = 4;
 inline constexpr int kBlockCells = 32 * kBlockWords;
 
-/// 128 cells of a row: what one lane holds, and loads at once. Column c is bit c / 4 of word c % 4,
-/// so that only two of the eight neighbouring words need a shift and another lane.
+/// 128 cells of a row, which one lane holds and loads at once. Columns are interleaved: column c is
+/// bit c / 4 of word c % 4.
+///
+///               bit 0  bit 1  ...  bit 31
+///      word 0       0      4  ...     124
+///      word 1       1      5  ...     125
+///      word 2       2      6  ...     126
+///      word 3       3      7  ...     127
+///
+/// A cell's left and right neighbours are thus the same bit of the adjacent words. Only the left
+/// neighbours of word 0 and the right neighbours of word 3 need a shift and a bit from another
+/// lane.
 template <class Word>
 struct alignas(16) Quad {
   Word words[kBlockWords];  // std::array is not for device code.
 };
 using Block = Quad<uint32_t>;
 
-/// Up to but not including `right` and `bottom`.
+/// A rectangle of cells in a field's coordinates. `right` and `bottom` are exclusive.
 struct Rect {
   int left = 0;
   int top = 0;
@@ -39,8 +49,20 @@ struct Rect {
   }
 };
 
-/// A rectangle of cells whose sides either wrap or are dead. Each row has a spare block at each
-/// end, for the ghosts of the cells that wrap.
+/// The size of a field, and whether its edges wrap or are dead. A field is one array of blocks, row
+/// after row:
+///
+///             <------------------- pitch() ------------------->
+///             +-------+---------+---------+-----+-----+-------+
+///      row 0  | spare | block 0 | block 1 | ... | n-1 | spare |
+///      row 1  | spare | block 0 | block 1 | ... | n-1 | spare |
+///             +-------+---------+---------+-----+-----+-------+
+///                     <------ `width` cells ------->
+///
+/// The spare blocks make room for *ghosts*: copies of the cells at the row's other end, which let a
+/// pass step a wrapping row as if it were straight. The right ghosts start at column `width`, which
+/// may be inside the last block. Vertical wrapping needs no ghosts, because a pass wraps row
+/// numbers as it loads.
 struct Shape {
   int width = 0;
   int height = 0;
@@ -50,11 +72,11 @@ struct Shape {
   LIFED_DEVICE Rect all() const { return {0, 0, width, height}; }
   LIFED_DEVICE int64_t pitch() const { return all().blocks() + 2; }
   LIFED_DEVICE int64_t size() const { return pitch() * height; }
-  /// `block` is from -1 to the number of blocks in a row.
+  /// Where a block is in the array. `block` runs from -1 to n, so that it can name the spares.
   LIFED_DEVICE int64_t index(int block, int y) const { return y * pitch() + block + 1; }
 };
 
-/// The cells of a block that are in the columns from `left` up to but not including `right`.
+/// A mask of the cells of block number `block` that are in the columns [`left`, `right`).
 LIFED_DEVICE Block columns(int block, int left, int right) {
   Block mask{};
   for (int i = 0; i < kBlockWords; ++i) {
@@ -67,7 +89,7 @@ LIFED_DEVICE Block columns(int block, int left, int right) {
   return mask;
 }
 
-/// From plain order, where column c is bit c % 32 of word c / 32.
+/// Converts a block from plain order, where column c is bit c % 32 of word c / 32.
 LIFED_DEVICE Block interleave(const Block& plain) {
   Block block{};
   for (int i = 0; i < kBlockWords; ++i) {
@@ -81,6 +103,7 @@ LIFED_DEVICE Block interleave(const Block& plain) {
   return block;
 }
 
+/// The inverse of `interleave`.
 LIFED_DEVICE Block to_plain(const Block& block) {
   Block plain{};
   for (int i = 0; i < kBlockWords; ++i) {

@@ -2,8 +2,8 @@
 
 #include "gpu/launch.hpp"
 
-// The stepping kernel, over a `Warp` that is either 32 CUDA threads or 32 lanes emulated on the
-// host:
+// The stepping kernel. It is a template over a `Warp`, which is either 32 CUDA threads or 32 lanes
+// emulated on the host, and which provides:
 //
 //     Word                          a uint32_t in each lane, with &, |, ^ and ~
 //     all(bits)                     the same bits in every lane
@@ -23,7 +23,8 @@ namespace lifed::gpu {
 #define LIFED_LOGIC LIFED_DEVICE
 #include "life/kernel/rule_logic-inl.hpp"
 
-/// One generation of a pipeline. Rows stream through it two at a time, and come out one row behind.
+/// One stage of the pipeline, which computes one generation. Rows stream through it two at a time,
+/// and its output is one row behind its input.
 template <class Warp>
 class Stage {
  public:
@@ -54,12 +55,14 @@ class Stage {
              sum_row(words[2], words[3], Warp::from_right(words[0]))}};
   }
 
-  Quad<RowSum<Word>> above_{};  ///< Of row y - 1.
-  Quad<RowSum<Word>> upper_{};  ///< Of row y.
-  Quad<Word> cells_{};          ///< Row y.
+  Quad<RowSum<Word>> above_{};  ///< The horizontal sums of row y - 1.
+  Quad<RowSum<Word>> upper_{};  ///< The horizontal sums of row y.
+  Quad<Word> cells_{};          ///< The cells of row y.
 };
 
-/// One warp's walk down its strip. It starts `kDepth` rows above, where its stages know nothing.
+/// One warp's walk down its strip, feeding the rows through `kDepth` stages. The stages start
+/// empty, so the walk begins `kDepth` rows above the strip, and discards its output until it is
+/// valid.
 template <class Warp, int kDepth, bool kDeadEdge>
 class Walk {
  public:
@@ -80,7 +83,7 @@ class Walk {
   template <class Logic>
   LIFED_DEVICE void run(const Logic& logic) {
     Stage<Warp> stages[kDepth];
-    // Loaded a turn early, so that memory's latency passes while the stages work.
+    // Rows are loaded one iteration early, so that the stages' work hides the memory latency.
     Quad<Word> next_first = load();
     Quad<Word> next_second = load();
     for (int y = top_ - kDepth; y - kDepth < bottom_; y += 2) {
@@ -100,7 +103,7 @@ class Walk {
   }
 
  private:
-  /// Rows always wrap here; `confine` clears those beyond a dead edge.
+  /// Loads the next row. Row numbers always wrap here; `confine` clears rows beyond a dead edge.
   LIFED_DEVICE Quad<Word> load() {
     const Shape& shape = pass_.shape;
     const Block* row = pass_.from + shape.index(0, source_row_);
@@ -110,7 +113,8 @@ class Walk {
         [&](int lane) { return row[first_block_ + lane < last ? first_block_ + lane : last]; });
   }
 
-  /// A pass leaves stray cells beyond the right edge. Whatever reads a field ignores them.
+  /// Stores a row, if it is in this strip. The last block may get stray cells beyond the field's
+  /// right edge, so whatever reads a field must ignore those.
   LIFED_DEVICE void store(const Quad<Word>& cells, int y) const {
     if (y < top_ || y >= bottom_) return;
     Block* row = pass_.to + pass_.shape.index(0, y);
@@ -120,6 +124,7 @@ class Walk {
     });
   }
 
+  /// Clears the cells of row `y` that lie beyond a dead edge.
   LIFED_DEVICE void confine(Quad<Word>& cells, int y) const {
     if (!kDeadEdge) return;
     const bool inside = pass_.shape.wraps_down || (y >= 0 && y < pass_.shape.height);
@@ -136,13 +141,15 @@ class Walk {
   Quad<Word> on_grid_;
 };
 
+// Before sm_80 the torus build would spill registers, so it keeps the dead-edge masking there.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 inline constexpr bool kTorusBuildSpills = true;
 #else
 inline constexpr bool kTorusBuildSpills = false;
 #endif
 
-/// One build of the kernel.
+/// One build of the kernel: for B3/S23 or any rule, for the rule's depth or one generation, and
+/// with or without dead edges.
 template <bool kConway, bool kDeep, bool kDeadEdge>
 struct PassKernel {
   template <class Warp>
@@ -158,8 +165,8 @@ struct PassKernel {
   }
 };
 
-/// Calls `use` with the build that suits a pass. Single generations are limited by memory, so they
-/// all share the most general one.
+/// Calls `use` with the build that suits a pass. A pass of one generation is limited by memory
+/// bandwidth, so all such passes share the most general build.
 template <class Use>
 void with_kernel(const Pass& pass, Use use) {
   const bool torus = pass.shape.wraps_across && pass.shape.wraps_down;

@@ -2,7 +2,7 @@
 
 #include "gpu/launch.hpp"
 
-// The kernels other than stepping. Each function is the work of one thread.
+// The kernels other than stepping. Each `run_thread` is the work of one GPU thread.
 
 namespace lifed::gpu {
 
@@ -13,7 +13,7 @@ LIFED_DEVICE void run_thread(const Ghosts& job, int64_t thread) {
   const auto copy = [&](int to, int from) {
     word(to) = (word(from) & bit(from)) != 0 ? word(to) | bit(to) : word(to) & ~bit(to);
   };
-  // Outwards, so that a row narrower than its ghosts repeats.
+  // Copy from the edges outwards, so that a row that is narrower than its ghosts repeats.
   for (int i = 0; i < kConwayDepth; ++i) {
     copy(job.shape.width + i, i);
     copy(-1 - i, job.shape.width - 1 - i);
@@ -79,7 +79,7 @@ LIFED_DEVICE void merge(Tally& total, const Tally& part) {
 #endif
 }
 
-/// A warp takes a row at a time, so that its lanes read side by side.
+/// Each warp takes one row at a time, so that its lanes read adjacent blocks.
 LIFED_DEVICE void run_thread(const Survey& job, int64_t thread) {
   const Rect& rect = job.rect;
   const int first = rect.first_block();

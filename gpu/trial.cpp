@@ -126,8 +126,8 @@ double measure_rate(Device& device, const Shape& shape, int generations) {
     device.survey(device.step(field, {}, steps), field.shape.all());
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
-  seconds(2 * kConwayDepth);  // Allocates.
-  // The faster of two, since an idle GPU takes a moment to raise its clock.
+  seconds(2 * kConwayDepth);  // An untimed run fills the memory pool.
+  // Take the faster of two runs, since an idle GPU takes a moment to raise its clock.
   const double least = std::min(seconds(generations), seconds(generations));
   return static_cast<double>(shape.width) * shape.height * generations / least;
 }

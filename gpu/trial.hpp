@@ -5,10 +5,11 @@
 
 #include "gpu/device.hpp"
 
-// Checks and times a device. The daemon, the tests and gpu/check all use these.
+// Functions that check and time a device. The daemon, the tests and gpu/check all use them.
 
 namespace lifed::gpu {
 
+/// A test case: a random soup from `seed`, stepped on a field of this shape.
 struct Trial {
   Shape shape;
   Rule rule;
@@ -16,16 +17,16 @@ struct Trial {
   uint64_t seed = 0;
 };
 
-/// A few that use every build of the kernel, to pass before a device is trusted.
+/// A few trials that together use every build of the kernel. A device must pass them before use.
 std::vector<Trial> opening_trials();
 
-/// Odd sizes, edges, rules and step counts.
+/// Makes a trial with an awkward size, and random edges, rule and number of generations.
 Trial random_trial(uint64_t seed);
 
 /// Steps a soup on the device, and cell by cell on the CPU. Throws an `Error` if they differ.
 void run_trial(Device& device, const Trial& trial);
 
-/// Cell updates a second on a field of that shape, counting the population at the end.
+/// Measures cell updates a second on a field of that shape. The time includes one final survey.
 double measure_rate(Device& device, const Shape& shape, int generations);
 
 /// A torus that keeps all `warps` of a device busy with tall strips. It is cut down if stepping it

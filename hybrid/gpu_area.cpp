@@ -8,9 +8,11 @@
 namespace lifed {
 namespace {
 
-/// A commit's field, the next one, a scratch one, and one that a reader may still hold.
+/// Four fields may exist at once: the last commit's, the next one, a scratch one, and one that a
+/// reader still holds.
 constexpr int kFieldsAtOnce = 4;
 
+/// An area's extent along one axis, without and with its margins.
 struct Reach {
   Span own;
   Span field;
@@ -57,7 +59,7 @@ GpuArea::GpuArea(const Grid& grid, const Box& regions) : grid_(grid), regions_(r
 
 double GpuArea::rim_cells() const {
   double cells = 0;
-  // The host handles a region's whole row, however little of it is wanted.
+  // The host handles a region's whole row, however few of its cells are wanted.
   for (const gpu::Rect& rim : rims_)
     cells += 2.0 * std::max(rim.right - rim.left, kRegionSide) * rim.height();
   return cells;

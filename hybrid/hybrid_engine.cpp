@@ -16,7 +16,8 @@ constexpr Point kDevicePatch{0, -1};
 /// Snapshots take about a thirtieth of the time, and come at most once a second.
 constexpr double kTimeForEachTransfer = 30;
 constexpr double kLeastTimeBetweenSnapshots = 1;
-/// Opening the device takes a good part of a second.
+/// The GPU is opened only for this many seconds of CPU work, since opening it takes a good part of
+/// a second.
 constexpr double kWorthOpening = 2;
 
 World world_of(std::shared_ptr<GpuCells> cells_on_gpu) {
@@ -24,7 +25,8 @@ World world_of(std::shared_ptr<GpuCells> cells_on_gpu) {
   return {host.rule(), host.generation(), std::move(cells_on_gpu)};
 }
 
-/// A step that the device's owner runs. It ends with no result if the device fails or is full.
+/// A step that runs as a job of the actor that owns the device. It ends with no result if the
+/// device fails or is full.
 template <class Result>
 class DeviceStep final : public Step {
  public:
@@ -36,6 +38,7 @@ class DeviceStep final : public Step {
   bool resume() override { return state_->over; }
 
   void await(std::function<void()> ready) override {
+    // The deleter runs when the job is destroyed, whether or not the job was run.
     const std::shared_ptr<void> when_dropped(nullptr,
                                              [state = state_, ready = std::move(ready)](void*) {
                                                state->over = true;
@@ -61,18 +64,19 @@ class DeviceStep final : public Step {
   std::shared_ptr<State> state_ = std::make_shared<State>();
 };
 
-/// What is left when the device could not do its step.
+/// The world to go on from after the device has failed a step: the snapshot if nothing had been
+/// stepped yet, and otherwise a `LostGpuCells` that replays from the snapshot.
 World fallen_back(const World& world) {
   const GpuCellsPtr cells_on_gpu = world.as<GpuCells>();
   if (!cells_on_gpu->field) return cells_on_gpu->snapshot;
-  // Only the numbers are kept, so that the field's memory is free for the replay.
+  // Drop the field and keep only its survey, so that its memory is free for the replay.
   auto lost = std::make_shared<GpuCells>(*cells_on_gpu);
   lost->field.reset();
   return {world.rule(), world.generation(),
           std::make_shared<LostGpuCells>(world_of(lost), cells_on_gpu->snapshot)};
 }
 
-/// The device steps its territory, while the CPU's bands step what is around it.
+/// A round in which the device steps the GPU area, while bands on the CPU step the other regions.
 class DeviceRound final : public Round {
  public:
   DeviceRound(const World& world, const Count& wanted, int threads)
@@ -135,7 +139,7 @@ class DeviceRound final : public Round {
   std::vector<Point> patches_{kDevicePatch};
 };
 
-/// Brings the territory home, with no generation passing.
+/// A round that downloads the GPU area, and so gives a plain board. No generation passes.
 class SnapshotRound final : public Round {
  public:
   explicit SnapshotRound(World world) : world_(std::move(world)) {}
@@ -161,7 +165,8 @@ class SnapshotRound final : public Round {
   World world_;
 };
 
-/// A round of a replay's progress.
+/// Wraps a round of a replay, so that its result stays a `LostGpuCells` until the replay reaches
+/// the generation of `lost`.
 std::unique_ptr<Round> replaying(World lost, std::unique_ptr<Round> round) {
   return followed_by(std::move(round), [lost = std::move(lost)](World progress) -> World {
     if (const auto again = progress.as<LostGpuCells>()) progress = again->progress;
@@ -216,8 +221,9 @@ class HybridEngine final : public Engine {
     return std::make_unique<DeviceRound>(world, wanted, threads_);
   }
 
-  /// Short ticks never repay a transfer one by one, so what they could have saved adds up until it
-  /// does.
+  /// Chooses an area of `board` for the GPU, or returns null if the CPU should step it all. A short
+  /// tick never repays a transfer by itself, so the time that such ticks could have saved adds up
+  /// in `forgone_` until it does.
   std::shared_ptr<GpuCells> place(const Board& board, const Count& wanted) const {
     const bool forced = accelerator_->forced();
     if (board.population() == 0 || (!forced && board.restless().size() < 4)) return nullptr;
@@ -243,6 +249,7 @@ class HybridEngine final : public Engine {
                                       std::move(candidate->gpu_area), board);
   }
 
+  /// Asks for the device to be opened once the board has enough dense work to justify that.
   void want_if_worthwhile(const Board& board, double generations) const {
     // A soup thins out, so only its next few thousand generations are counted on.
     const auto candidate =
@@ -256,6 +263,7 @@ class HybridEngine final : public Engine {
   int threads_;
   EnginePtr tiles_;
   std::shared_ptr<Accelerator> accelerator_;
+  /// The seconds that the GPU could have saved on rounds that stayed on the CPU.
   mutable std::atomic<double> forgone_ = 0;
 };
 

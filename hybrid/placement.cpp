@@ -8,14 +8,15 @@ namespace {
 
 /// The CPU kernel's time for one row and generation, on one thread.
 constexpr double kRowTime = 4e-9;
-/// A region is dense if its last visit stepped this many rows: an eighth of all.
+/// A region is dense if its last visit stepped this many rows, an eighth of the most possible.
 constexpr uint32_t kDenseWork = kRegionSide * kRim / 8;
-/// Messages, launches and the wait for the population.
+/// The fixed cost of a round: messages, kernel launches and the wait for the population.
 constexpr double kRoundTime = 100e-6;
 constexpr double kLongestRoundTime = 20e-3;
-/// A field's sides are ints.
+/// A field's width and height must fit in an `int`.
 constexpr Wide kMostRegionsAcross = (1 << 30) / kRegionSide;
 
+/// The rows that each dense region stepped in its last visit, by the region's position.
 using Work = boost::unordered_flat_map<Point, uint32_t, PointHash>;
 
 struct DenseGroup {
@@ -25,7 +26,7 @@ struct DenseGroup {
 
 Box around(Point region) { return Box::at(region.x, region.y, 1, 1); }
 
-/// Removes and returns some regions that touch each other.
+/// Removes one connected group of regions from `dense`, and returns the group.
 DenseGroup take_group(Work& dense) {
   DenseGroup group;
   std::vector<Point> frontier;
@@ -46,7 +47,7 @@ DenseGroup take_group(Work& dense) {
   return group;
 }
 
-/// Most of a bounded axis becomes all of it, which then needs no rims.
+/// Widens a span that covers over half of a bounded axis to the whole axis, which needs no rims.
 Span rounded_up(const Span& regions, const Axis& axis) {
   if (!axis.bounded()) return regions;
   const Span all{0, axis.region_of(static_cast<int64_t>(axis.span().last))};
