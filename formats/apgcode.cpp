@@ -1,5 +1,6 @@
-// Catagolue's names for objects, such as xq4_153. After the `_`, each character is a column of five
-// cells, top cell lowest; w, x and y stand for empty columns, and z starts the next strip.
+// Reads apgcodes, Catagolue's names for objects, such as xq4_153. After the `_`, each character is
+// a column of five cells, with the top cell in the lowest bit. The letters w, x and y stand for
+// runs of empty columns, and z starts the next strip of five rows.
 
 #include <fmt/format.h>
 

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+// The well-known patterns that can be loaded by name, such as `glider`.
+
 namespace lifed {
 
 /// The RLE of a built-in pattern. Case, blanks, `-` and `_` in the name do not matter.

@@ -14,8 +14,8 @@ constexpr int kMostCellPixels = 16;
 /// Cells that are at least this many pixels wide have a gap between them.
 constexpr int kSeparatedCellPixels = 6;
 
-/// The shades of density run evenly from the ground to the colour of life. The darkest few are not
-/// used, so that a lone glider in a vast picture can still be seen.
+/// The shades of density run evenly from the colour of dead cells to that of live cells. The
+/// darkest few are not used, so that a lone glider in a vast picture can still be seen.
 constexpr int kBrightestShade = 31;
 constexpr int kFaintestShade = 7;
 
@@ -25,6 +25,7 @@ uint8_t shade_of(int density, int greatest) {
   return static_cast<uint8_t>(std::lround(std::lerp(kFaintestShade, kBrightestShade, brightness)));
 }
 
+/// The box around all frames, in pixels of 2^shift cells a side.
 Bounds view_of(std::span<const PackedPicture> frames, int shift) {
   Bounds view;
   for (const PackedPicture& frame : frames) {
@@ -113,7 +114,7 @@ std::vector<uint16_t> Canvas::values_in_view(const PackedPicture& frame) const {
       sums[y * columns_ + x] += states_to_densities && value != 0 ? Picture::kFull : value;
     }
   }
-  // Each value is the mean of 4^zoom of the frame's, rounded up.
+  // Each value is the mean of 4^zoom of the frame's values, rounded up.
   std::vector<uint16_t> values(sums.size());
   std::ranges::transform(sums, values.begin(), [bits = std::min(2 * zoom, 63)](uint64_t sum) {
     return static_cast<uint16_t>(sum == 0 ? 0 : ((sum - 1) >> bits) + 1);

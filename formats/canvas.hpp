@@ -21,11 +21,11 @@ class PackedPicture {
   std::vector<uint8_t> deflated_;
 };
 
-/// One view, scale and palette for some frames of a universe.
+/// Draws frames of a universe as palette images, all with the same view, scale and palette.
 ///
 /// If each cell can have a pixel, cells are coloured by state, and a small pattern is enlarged to
-/// about half of `most`. Otherwise pixels are shaded by density. There is a margin of one cell or
-/// pixel if `most` leaves room for it.
+/// about half of the largest size allowed. Otherwise pixels are shaded by density. There is a
+/// margin of one cell or pixel if there is room for it.
 class Canvas {
  public:
   /// The canvas has at most `most` pixels a side. The rule gives the states their colours.
@@ -39,15 +39,15 @@ class Canvas {
   std::vector<uint8_t> draw(const PackedPicture& frame) const;
 
  private:
-  /// A frame's values over the whole view and its margin, at the canvas's shift.
+  /// Resamples a frame to the canvas's shift, and returns its values over the view and the margin.
   std::vector<uint16_t> values_in_view(const PackedPicture& frame) const;
 
-  int shift_ = 0;
+  int shift_ = 0;  ///< Each value covers a square of 2^shift_ cells a side.
   Bounds view_;
   int margin_ = 0;
   int columns_ = 0;
   int rows_ = 0;
-  int scale_ = 1;
+  int scale_ = 1;  ///< Each value is drawn this many pixels wide.
   std::vector<Colour> palette_;
   std::vector<uint8_t> colour_of_value_;
 };

@@ -1,5 +1,5 @@
-// Plaintext (.cells), Life 1.05 and Life 1.06: a character or a line for each cell. Plaintext with
-// counts in its rows is the dblife format.
+// Reads and writes the formats that have a character or a line for each cell: plaintext (.cells),
+// Life 1.05 and Life 1.06. Plaintext with counts in its rows is the dblife format.
 
 #include <fmt/compile.h>
 
@@ -70,7 +70,8 @@ void sow_row(const Source& source, const FileRule& rule, Editor& editor, std::st
   editor.sow(x, y, bits);
 }
 
-/// The rule of a Life 1.0x file, which may come after some of its cells. Also takes its notes.
+/// Returns the rule of a Life 1.0x file, which may come after some of its cells, and adds the
+/// file's comments to `notes`.
 std::optional<std::string_view> read_remarks(Source source, Notes& notes) {
   std::optional<std::string_view> rule;
   while (!source.at_end()) {
@@ -85,7 +86,8 @@ std::optional<std::string_view> read_remarks(Source source, Notes& notes) {
   return rule;
 }
 
-/// Blanks before a row are indentation. In a picture with no dots, uneven ones may mean dead cells.
+/// Refuses a picture that has no dots and whose rows are indented unevenly. Blanks before a row are
+/// taken as indentation, but in such a picture they may have been meant as dead cells.
 void refuse_blanks_as_cells(const Source& source, const char* start,
                             std::span<const std::string_view> rows) {
   if (std::ranges::any_of(rows, [](auto row) { return row.find('.') != std::string_view::npos; }))
@@ -101,8 +103,8 @@ void refuse_blanks_as_cells(const Source& source, const char* start,
   }
 }
 
-/// Rows may be of any length. But where they are all padded to one width, a short last row with no
-/// line end has been cut.
+/// Refuses a file that seems cut off in its last row. Rows may be of any length, but if all the
+/// others are padded to one width, a shorter last row with no line end has been cut.
 void refuse_cut_row(const Source& source, std::span<const std::string_view> rows) {
   const std::string_view last = rows.back();
   const auto others = rows.first(rows.size() - 1);
@@ -201,7 +203,7 @@ Pattern read_life_106(Source source, const ReadOptions& options) {
   }
   if (cells.empty() && !source.last_line_is_ended())
     source.refuse_as_cut("it stops in the middle of a line, before its first cell");
-  // They may come in any order, and the editor is quick only in reading order.
+  // The file may list cells in any order, but the editor is quick only in reading order.
   if (!std::ranges::is_sorted(cells)) std::ranges::sort(cells);
   Editor editor(Board(rule.rule()), options.budget);
   for (const Point cell : cells) editor.set(cell.x, cell.y, 1);

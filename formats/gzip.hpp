@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+// Compresses and decompresses gzipped pattern files, in memory.
+
 namespace lifed {
 
 inline bool is_gzip(std::string_view data) { return data.starts_with("\x1f\x8b"); }

@@ -1,5 +1,6 @@
-// Each line is a square, numbered from 1, with 0 for the empty one; the last is the root. It is
-// either an 8 x 8 picture, or a level and four quarters, which at level 1 are the states of cells.
+// Reads Golly's macrocell format. Each line defines a square. Squares are numbered from 1, with 0
+// for the empty square, and the last is the root. A line is either an 8 x 8 picture, or a level and
+// the numbers of four quarters. At level 1 the quarters are the states of cells.
 
 #include <fmt/format.h>
 
@@ -28,7 +29,8 @@ class SquareReader {
   }
 
   QuadtreePtr finish(const Count& generation) {
-    // A file with no squares, or with one picture, is valid. So is the start of every larger file.
+    // A file with no squares, or with one picture, is valid, but every larger file starts the same
+    // way. Only the missing line end shows that such a file was cut.
     if (!has_nodes_ && !source_.last_line_is_ended())
       source_.refuse_as_cut("it stops in the middle of a line, before its first node");
     if (squares_.empty()) return builder_.finish({kLeafLevel + 1, 0}, rule_.rule(), generation);
@@ -39,7 +41,8 @@ class SquareReader {
     }
     if (root.level > kLeafLevel)
       return builder_.finish({root.level, root.id}, rule_.rule(), generation);
-    // The middle of a small root goes where four leaves meet.
+    // A root no larger than a leaf is split over four leaves, so that its centre is where they
+    // meet.
     const Planes cells = cells_of(root);
     const int half = 1 << (root.level - 1);
     Quadtree::Node quarters;
@@ -54,7 +57,8 @@ class SquareReader {
   }
 
  private:
-  /// Below the level of a leaf, `id` is a place in `small_`.
+  /// A square that has been read. Below the level of a leaf, `id` is an index into `small_`;
+  /// otherwise it is an id from the builder.
   struct Square {
     int level;
     Quadtree::Id id;

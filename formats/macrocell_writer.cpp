@@ -12,7 +12,8 @@ using Leaf = Quadtree::Leaf;
 using Node = Quadtree::Node;
 constexpr int kLeafLevel = Quadtree::kLeafLevel;
 
-/// Each function writes a square, unless it has been written, and returns its line's number.
+/// Writes the lines of a macrocell file. Each function returns the number of the square's line, or
+/// 0 for an empty square. Squares that are smaller than a leaf are written only once.
 class SquareWriter {
  public:
   SquareWriter(fmt::memory_buffer& text, const Quadtree& tree)
@@ -27,7 +28,8 @@ class SquareWriter {
     return ++lines_;
   }
 
-  /// The part of a leaf whose top-left is at (x, y).
+  /// Writes the square of a leaf that is 2^level cells wide and has its top-left at (x, y). At
+  /// level 0 it writes nothing, and returns the cell's state.
   uint32_t part(std::span<const Leaf> planes, int level, int x, int y) {
     if (level == 0) {
       return state_from(static_cast<int>(planes.size()),
@@ -53,7 +55,7 @@ class SquareWriter {
     if (bits == 0) return 0;
     uint32_t& line = pictures_written_[bits];
     if (line != 0) return line;
-    // Each row is written whole, and then the next goes over its dead end.
+    // All eight cells of a row are written, and what follows overwrites the trailing dead ones.
     std::array<char, 8 * 9 + 1> written;
     char* end = written.data();
     for (; bits != 0; bits >>= 8) {

@@ -1,3 +1,5 @@
+// Reads the format of Mirek's Cellebration (MCell).
+
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -45,7 +47,8 @@ Header read_header(Source source) {
   return header;
 }
 
-/// MCell has no end mark. But its last run is always alive, and its last line always ended.
+/// Refuses a file that seems cut off. MCell has no end mark, but a whole file's last run is always
+/// alive, and its last line always has a line end.
 void refuse_if_cut(const Source& source, const Header& header) {
   if (header.lines.empty()) source.refuse_as_cut("it has no #L line");
   if (source.last_line_is_ended()) return;
@@ -56,7 +59,8 @@ void refuse_if_cut(const Source& source, const Header& header) {
     source.refuse_as_cut("it stops before the next live cell; if it is whole, end its last line");
 }
 
-/// Runs of `.` and `A` to `X`, with a prefix from `a` to `j` for higher states, from (0, 0).
+/// Reads the runs of the `#L` lines onto an unbounded board, from (0, 0). A run is `.`, or `A` to
+/// `X` with a prefix from `a` to `j` for higher states.
 Board read_runs(const Source& source, const Header& header, const FileRule& rule,
                 const Budget& budget) {
   Editor editor(Board(rule.rule().unbounded()), budget);

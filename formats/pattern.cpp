@@ -29,7 +29,7 @@ bool is_picture(std::string_view line) {
   return line.find_first_not_of(".*Oo \t") == std::string_view::npos;
 }
 
-/// A dblife row, such as `23.O15.3O`.
+/// Whether a line is a dblife row, such as `23.O15.3O`.
 bool is_picture_with_counts(std::string_view line) {
   return line.find_first_not_of("0123456789.*O") == std::string_view::npos &&
          line.find_first_of(".*O") != std::string_view::npos;
@@ -47,7 +47,8 @@ bool is_apgcode(std::string_view line) {
   return labelled || line == "PATHOLOGICAL";
 }
 
-/// RLE with no header can start like a picture, but has row ends.
+/// Whether the remaining lines have RLE's `$` or `!`. RLE with no header can start like a picture,
+/// and only those marks tell the two apart.
 bool goes_on_as_rle(Source source) {
   while (!source.at_end()) {
     const std::string_view line = source.next_line();
@@ -72,7 +73,7 @@ struct Hints {
   }
 };
 
-/// Chooses by `line`, which is the first that is not a comment. `rest` is what follows it.
+/// Chooses a reader by `line`, the first line that is not a comment. `rest` is what follows it.
 Reader reader_for_data(std::string_view line, const Source& rest, const Hints& hints) {
   // Files often name one version of the Life format and hold the other.
   if (hints.life_version)
@@ -86,7 +87,8 @@ Reader reader_for_data(std::string_view line, const Source& rest, const Hints& h
   return is_pair(line) ? kLife106 : kRle;
 }
 
-/// Goes by a format's own mark if there is one, and else by the first line that is not a comment.
+/// Chooses a reader by the format's own mark if there is one, and otherwise by the first line that
+/// is not a comment.
 Reader reader_for(Source source) {
   Hints hints;
   while (!source.at_end()) {
@@ -106,6 +108,7 @@ bool is_any_of(std::string_view word, std::initializer_list<std::string_view> na
                              [word](std::string_view name) { return boost::iequals(word, name); });
 }
 
+/// Returns `board`, or throws a `pattern` refusal if any cell has a state above 1.
 Board with_two_states(Board board, std::string_view format) {
   bool dying = false;
   board.for_each_region([&](Point, const Bitmap& cells) { dying = dying || cells.has_ages(); });
@@ -126,14 +129,14 @@ Pattern read_pattern(std::string_view data, const ReadOptions& options) {
     throw Refusal(Code::pattern,
                   "this is a zip archive; unpack it, and load a pattern from inside");
   }
-  // Text that is copied from a web page has these where the page showed blanks.
+  // Text that is copied from a web page has no-break spaces where the page showed blanks.
   if (constexpr std::string_view kNoBreakSpace = "\xc2\xa0"; data.contains(kNoBreakSpace)) {
     unpacked = boost::replace_all_copy(std::string(data), kNoBreakSpace, " ");
     data = unpacked;
   }
   const auto builtin = find_builtin(Source(data).rest());
   if (builtin) {
-    // With a header, it is centred on a bounded grid.
+    // Give the built-in pattern a header with its size, so that it is centred on a bounded grid.
     const Bounds box = read_rle(Source(*builtin), {}).world.bounds();
     const auto width = box.right.convert_to<int>() + 1;
     const auto height = box.bottom.convert_to<int>() + 1;

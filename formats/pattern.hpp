@@ -7,22 +7,27 @@
 #include "life/board/notes.hpp"
 #include "life/board/world.hpp"
 
+// The entry points for reading and writing pattern files, in every format that lifed knows.
+
 namespace lifed {
 
+/// The contents of a pattern file.
 struct Pattern {
   World world;
-  std::string_view format{};
+  std::string_view format{};  ///< The name of the format that was detected.
   Notes notes{};
-  /// The file is in LifeHistory or the like, and only which cells are alive has been kept.
+  /// Set if the file is in LifeHistory or a similar rule, so that its extra states were reduced to
+  /// alive and dead.
   bool marks_dropped = false;
 };
 
+/// The note that tells a user that `Pattern::marks_dropped` is set.
 inline constexpr std::string_view kMarksDropped =
     "loaded as two states, without the file's history and marks";
 
 struct ReadOptions {
   Budget budget{};
-  /// Stands in for the file's own rule.
+  /// If set, this rule is used in place of the file's own.
   std::optional<Rule> rule;
   /// The rule of a file that names none.
   Rule default_rule{};
@@ -32,8 +37,8 @@ struct ReadOptions {
 /// Throws a refusal that gives the line and column of what is wrong.
 Pattern read_pattern(std::string_view data, const ReadOptions& options = {});
 
-/// Throws an `unknown` refusal for a format that there is no writer for, and a `pattern` refusal
-/// for one that cannot hold the cells' states.
+/// Returns the text of a pattern file. Throws an `unknown` refusal if `format` has no writer, and a
+/// `pattern` refusal if the format cannot hold the cells' states.
 std::string write_pattern(const World& world, std::string_view format, const Notes& notes = {},
                           const Budget& budget = {});
 

@@ -5,7 +5,8 @@
 
 namespace lifed {
 
-// One for each format. Each places the cells as Golly does.
+// The reader of each format, and the helpers that the readers share. Each reader places the cells
+// where Golly does.
 
 Pattern read_rle(Source source, const ReadOptions& options);
 Pattern read_macrocell(Source source, const ReadOptions& options);
@@ -15,18 +16,22 @@ Pattern read_life_105(Source source, const ReadOptions& options);
 Pattern read_life_106(Source source, const ReadOptions& options);
 Pattern read_apgcode(Source source, const ReadOptions& options);
 
-/// What a file's states mean.
+/// The rule under which a file is loaded. It translates the file's states, and checks that its
+/// cells are on the grid.
 class FileRule {
  public:
-  /// `text` is the rule as the file has it, if it has one; errors point at `where`.
+  /// `text` is the rule as the file spells it, if it names one. An error in the rule is reported at
+  /// `where`, or at `text` if `where` is null.
   FileRule(const Source& source, std::optional<std::string_view> text, const ReadOptions& options,
            const char* where = nullptr);
 
   const Rule& rule() const { return rule_.rule; }
+  /// Whether the file's rule is LifeHistory or similar, whose states are reduced to two.
   bool marked() const { return rule_.marked; }
-  /// The state to load for one that is written at `where`. Throws if the rule has none such.
+  /// Translates the state `written`, found at `where`. Throws if the rule has no such state.
   int state(int written, const char* where) const;
-  /// Throws unless a cell is on the grid. Even on a torus: cells that wrapped would land on others.
+  /// Throws unless a cell is on the grid. That holds even on a torus, where cells that wrapped
+  /// would land on other cells.
   void require_on_grid(Wide x, Wide y, const char* where) const;
 
  private:
@@ -35,7 +40,8 @@ class FileRule {
   Box grid_;
 };
 
-/// Where the top-left of a pattern goes that has no position of its own.
+/// The top-left cell for a pattern that has no position of its own. It is (0, 0) on an unbounded
+/// plane. On a bounded grid, a pattern that fits is centred.
 Point default_corner(const Grid& grid, Wide width, Wide height);
 
 /// Whether the text after `#R` is meant as a rule, even one that lifed cannot run, and not as
@@ -48,7 +54,8 @@ bool is_position_line(std::string_view line);
 /// Whether a line holds the cursor commands that may open a dblife file, such as `5k10h@!`.
 bool is_cursor_line(std::string_view line);
 
-/// Keeps a `#C`, `#D`, `#N` or `#O` line, or any other as a comment.
+/// Adds a comment line to `notes`. The first `#N` line is the name, the first `#O` line is the
+/// author, and every other line is a comment.
 void take_note(std::string_view line, Notes& notes);
 
 }  // namespace lifed

@@ -22,7 +22,8 @@ std::optional<std::string_view> take_key(std::string_view& text) {
   return key;
 }
 
-/// A rule may hold blanks and commas. It ends at the next key, or at cells on the same line.
+/// Removes a rule from the start of `text`. A rule may hold blanks and commas, so it ends at the
+/// next key, or at cells on the same line.
 std::string_view take_rule(std::string_view& text) {
   const char* begin = text.data();
   const char* end = begin;
@@ -103,7 +104,7 @@ class HeaderReader {
     }
   }
 
-  /// Leaves in `line` whatever follows the header.
+  /// Reads the `key = value` pairs of the header line, and leaves in `line` whatever follows them.
   void read_size_and_rule(std::string_view& line) {
     while (const auto key = take_key(line)) {
       if (boost::iequals(*key, "rule")) {

@@ -16,7 +16,7 @@ struct RleHeader {
   const char* cells = nullptr;  ///< Where the runs begin.
 };
 
-/// Reads the `#` lines and the `x = ...` line.
+/// Reads the `#` lines and the `x = ...` line that open an RLE file.
 RleHeader read_rle_header(Source& source);
 
 }  // namespace lifed

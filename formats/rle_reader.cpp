@@ -13,11 +13,12 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 bool is_blank(char c) { return kBlanks.contains(c); }
 
-/// The cells that a character adds, which depends only on it and the next: a letter adds one, and a
-/// count before a letter adds the rest.
+/// A table of the cells that one character of RLE adds, indexed by that character and the next. A
+/// letter adds one cell, and a one-digit count before a letter adds the rest of the run. So in
+/// `3o`, the `3` adds two live cells and the `o` adds one.
 class ShortRuns {
  public:
-  /// Set in the `count` of a pair that is in the table. It drops out of a sum modulo 64.
+  /// A flag in the `count` of every pair that is in the table. It drops out of a sum modulo 64.
   static constexpr unsigned kKnown = 64;
   struct Cells {
     uint8_t bits;
@@ -55,8 +56,8 @@ const ShortRuns& short_runs() {
   return table;
 }
 
-/// Reads runs such as `3o2b$`. Cells gather as bits in a stretch of the current row, and go to the
-/// editor a stretch at a time.
+/// Reads runs such as `3o2b$`. Cells are gathered as bits in a buffer that covers a *stretch* of
+/// the current row, and go to the editor a stretch at a time.
 class RunReader {
  public:
   RunReader(const Source& source, const RleHeader& header, const FileRule& rule,
@@ -72,7 +73,7 @@ class RunReader {
         stretch_x_(corner_.x),
         y_(corner_.y) {}
 
-  /// What follows the `!` is comment.
+  /// Reads all the runs. Any text after the closing `!` is added to `notes`.
   Board read(Notes& notes) && {
     bool closed = false;
     while (!closed) {
@@ -103,8 +104,8 @@ class RunReader {
         fmt::format(R"({}, and there is no "!"; if it is whole, a "!" will make it load)", sign));
   }
 
-  /// Nearly all of a soup is two letters with counts below ten. This takes eight such characters at
-  /// a time, with no branch on which they are.
+  /// The fast path. Nearly all of a soup is `b` and `o` with counts below ten. This reads eight
+  /// such characters at a time without branching on them, and stops at any other character.
   void read_short_runs() {
     const char* p = next_;
     unsigned filled = filled_;
@@ -128,7 +129,7 @@ class RunReader {
     filled_ = filled;
   }
 
-  /// Returns true at the closing `!`.
+  /// The slow path, which reads one run of any kind. Returns true at the closing `!`.
   bool read_any_run() {
     if (is_line_end(*next_) || is_blank(*next_)) {
       ++next_;
@@ -154,7 +155,8 @@ class RunReader {
     return false;
   }
 
-  /// `A` to `X` are 1 to 24, and a letter from `p` before them adds multiples of 24.
+  /// Reads a live cell's state. `A` to `X` are 1 to 24, and a prefix from `p` to `y` adds a
+  /// multiple of 24.
   int read_state(const char* tag) {
     const auto is_capital = [this](const char* c) { return c != end_ && *c >= 'A' && *c <= 'X'; };
     const char* second =
@@ -179,7 +181,8 @@ class RunReader {
     skip(count);
   }
 
-  /// A count may be split over lines, as mail programs do, but not by a blank within one.
+  /// Reads a run's count, which is 1 if it is left out. Line ends may split a count, because mail
+  /// programs wrap lines, but blanks alone may not.
   Wide read_count() {
     if (!is_digit(*next_)) return 1;
     const char* start = next_;
@@ -259,9 +262,9 @@ class RunReader {
   Editor editor_;
   const char* next_;
   const char* const end_;
-  Wide stretch_x_;
+  Wide stretch_x_;  ///< The x of bit 0 of `bits_`.
   Wide y_;
-  unsigned filled_ = 0;
+  unsigned filled_ = 0;  ///< How many cells of the stretch have been read.
   std::array<uint64_t, kStretch / 64 + 2> bits_{};
   bool seen_life_ = false;
   bool looks_like_rle_ = header_.has_size ||

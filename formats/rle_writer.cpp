@@ -10,14 +10,14 @@
 namespace lifed {
 namespace {
 
-/// Turns strips into runs, on lines of at most 70 characters.
+/// Turns a board's strips, in reading order, into RLE runs on lines of at most 70 characters.
 class RunWriter {
  public:
   RunWriter(std::string header, const Box& box, uint64_t population)
       : text_(std::move(header)),
         left_(static_cast<uint64_t>(box.x.first)),
         y_(static_cast<uint64_t>(box.y.first)) {
-    // Enough for a soup.
+    // Reserve enough for a soup, at about 1.6 characters for each live cell.
     text_.reserve(text_.size() +
                   static_cast<size_t>(std::min<uint64_t>(
                       population + population / 2 + population / 8, limits::kExportBytes)));
@@ -62,7 +62,8 @@ class RunWriter {
     live_ = 0;
   }
 
-  /// Only a word's first run can continue another, and only its last can be continued.
+  /// Adds the runs in a non-zero word of 64 cells, which starts `base` cells from the box's left.
+  /// The word's first run may continue the pending run, and its last run is left pending.
   void add_word(uint64_t word, uint64_t base) {
     uint64_t edges = word ^ (word << 1);
     const auto take_edge = [&edges] {
@@ -118,7 +119,8 @@ class RunWriter {
     return used > kLineLength ? break_line(used) : used;
   }
 
-  /// Writes out the line before its last run, which starts the next.
+  /// Ends a line that has grown too long before its last run, which moves to the next line. Returns
+  /// the length of that next line.
   [[gnu::noinline]] size_t break_line(size_t used) {
     size_t length = used - 1;
     while (std::isdigit(line_[length - 1]) != 0 || line_[length - 1] >= 'p') --length;
@@ -128,14 +130,14 @@ class RunWriter {
   }
 
   std::string text_;
-  /// A full line, and one more run: a count and two letters.
+  /// The current line, with room for one run too many: a count and two letters.
   std::array<char, kLineLength + kMostDigits + 2> line_{};
   size_t used_ = 0;
   const uint64_t left_;
   uint64_t y_;
-  uint64_t x_ = 0;     ///< From the left of the box to the end of the last live run.
+  uint64_t x_ = 0;     ///< The distance from the left of the box to the end of the last live run.
   uint64_t live_ = 0;  ///< The length of that run, which the next strip may continue.
-  int state_ = 0;      ///< Its state, if the rule has more than two.
+  int state_ = 0;      ///< That run's state, or 0 if the rule has only two states.
 };
 
 }  // namespace

@@ -20,7 +20,8 @@ class Source {
   std::string_view rest() const { return rest_; }
   const char* end() const { return text_.data() + text_.size(); }
 
-  /// Whether the last line that is not blank has a line end. A file that was cut seldom does.
+  /// Whether the last line that is not blank has a line end. A file that was cut off seldom has
+  /// one.
   bool last_line_is_ended() const;
 
   /// The next line, without its end or the blanks around it.
@@ -30,7 +31,7 @@ class Source {
   [[noreturn]] void refuse(const char* where, std::string_view why,
                            Code code = Code::pattern) const;
 
-  /// Refuses a file that ends too soon. `sign` says how that can be told.
+  /// Refuses a file that ends too soon. `sign` is the evidence, for the error message.
   [[noreturn]] void refuse_as_cut(std::string_view sign) const;
 
  private:
@@ -45,13 +46,14 @@ std::string_view trim(std::string_view text);
 /// Removes and returns the first word of `text`, which ends at a blank or at any of `stops`.
 std::string_view take_word(std::string_view& text, std::string_view stops = {});
 
-/// Empty unless all of `text` is a decimal integer of 64 bits, with or without a sign.
+/// Parses `text`, all of which must be a 64-bit decimal integer, with or without a sign.
 std::optional<int64_t> parse_integer(std::string_view text);
 
 /// Removes two integers, with blanks or a comma between them, from the start of `text`.
 std::optional<Point> take_point(std::string_view& text);
 
-/// `digits` is part of the source, and may have commas.
+/// Parses a generation, which may have commas, or throws a refusal. `digits` must point into
+/// `source`.
 Count read_generation(const Source& source, std::string_view digits);
 
 }  // namespace lifed

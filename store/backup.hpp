@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-// Copies of a whole store. Each function checks the copy before it replaces anything, and throws
-// with the reason if it cannot finish.
+// Backs up and restores a whole store. Each function checks the copy before it replaces anything,
+// and throws with the reason if it cannot finish.
 
 namespace lifed::store {
 

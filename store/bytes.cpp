@@ -13,7 +13,7 @@ namespace {
 __extension__ using Bits = unsigned __int128;
 
 constexpr int kLevel = 1;
-/// A zstd block of four bytes gives at most 128 KiB.
+/// A zstd block of four bytes expands to at most 128 KiB, so a greater ratio means damage.
 constexpr size_t kMostExpansion = 32'768;
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "life/base/count.hpp"
 #include "life/base/geometry.hpp"
 
-// The values that every stored record is made of. docs/storage.md has their layout.
+// Encodes and decodes the values that stored records are made of. docs/storage.md has their layout.
 
 namespace lifed::store {
 
@@ -16,6 +16,8 @@ namespace lifed::store {
 /// Whether a packed record passes its checksum.
 bool is_intact(std::string_view packed);
 
+/// Builds a record from values. A number is a zigzag LEB128 varint, text is its length and then its
+/// bytes, and a `Count` is decimal text.
 class Writer {
  public:
   Writer& number(Wide value);
@@ -29,18 +31,20 @@ class Writer {
   size_t size() const { return bytes_.size(); }
   const std::string& bytes() const& { return bytes_; }
   std::string bytes() && { return std::move(bytes_); }
-  /// One zstd frame, with a checksum.
+  /// Compresses the record into one zstd frame, with a checksum.
   std::string pack() const;
 
  private:
   std::string bytes_;
 };
 
-/// Every function refuses a damaged record.
+/// Reads back the values of a `Writer`, in order. Every function throws a `storage` refusal if the
+/// record is damaged.
 class Reader {
  public:
+  /// Decompresses a record from `Writer::pack`, and checks its checksum.
   explicit Reader(std::string_view packed);
-  /// For what was not packed.
+  /// Reads bytes that came from `Writer::bytes`, and so are not compressed.
   static Reader of_bytes(std::string bytes) {
     Reader reader;
     reader.bytes_ = std::move(bytes);

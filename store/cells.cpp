@@ -16,12 +16,14 @@ std::string_view bytes_of(const auto& cells) {
   return {reinterpret_cast<const char*>(cells.data()), sizeof(cells)};
 }
 
-/// Starts a new piece, with the same opening, whenever one is full.
+/// Collects items into pieces. When a piece is full it goes to the sink, and the next piece starts
+/// with the same `opening`.
 class PieceWriter {
  public:
   PieceWriter(Writer opening, const Budget& budget, const PieceSink& sink)
       : opening_(std::move(opening)), out_(opening_), budget_(budget), sink_(sink) {}
 
+  /// Whether the current piece has no items yet.
   bool fresh() const { return out_.size() == opening_.size(); }
   Writer& next() {
     if (out_.size() >= kPieceBytes) flush();

@@ -7,7 +7,8 @@
 #include "life/quadtree/quadtree.hpp"
 #include "store/bytes.hpp"
 
-// Cells as packed pieces of about a mebibyte. A tree stays a tree.
+// Encodes a world's cells as compressed *pieces*, each about a mebibyte before compression. A board
+// is written as runs of cells in reading order, and a quadtree as its squares, without flattening.
 
 namespace lifed::store {
 
@@ -15,12 +16,14 @@ inline constexpr size_t kPieceBytes = size_t{1} << 20;
 
 using PieceSink = std::function<void(std::string piece)>;
 
+/// Encodes all of a world's cells, and passes each piece to `sink` in order.
 void write_pieces(const World& world, const Budget& budget, const PieceSink& sink);
 
 /// Puts a world together from its pieces, in the order in which they were written.
 class Assembler {
  public:
-  /// Rows are added to those that `start` has.
+  /// `start` gives the rule and the generation. Pieces of a board are added to the cells of
+  /// `start`.
   Assembler(const Board& start, const Budget& budget);
 
   void add(std::string_view piece);
@@ -38,20 +41,21 @@ class Assembler {
   size_t tree_bytes_ = 0;
 };
 
-/// A checkpoint's cells, not yet read.
+/// Access to the pieces of a checkpoint, which are fetched only when they are asked for.
 struct Pieces {
-  Board blank;  ///< The rule and the generation.
+  Board blank;  ///< An empty board that carries the rule and the generation.
   int64_t count;
   std::function<std::string(int64_t number)> get;
 
-  /// As a board.
+  /// An estimate from below of the memory that the cells take as a board.
   double least_bytes() const { return static_cast<double>((count - 1) * kPieceBytes); }
 };
 
+/// Reads all the pieces, and builds their world in this process's memory.
 World assemble(const Pieces& pieces, const Budget& budget);
 using Assemble = std::function<World(const Pieces&, const Budget&)>;
 
-/// Where a piece starts. Empty if it is of a tree.
+/// The y of a piece's first cell, or nothing if the piece is part of a quadtree.
 std::optional<int64_t> first_row(std::string_view piece);
 
 }  // namespace lifed::store

@@ -21,7 +21,7 @@ void Database::script(const char* sql) {
 }
 
 void Database::roll_back() {
-  // After most failures SQLite has rolled back already, and this is an error that means nothing.
+  // After most failures SQLite has already rolled back, so an error from this call is ignored.
   sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 

@@ -14,6 +14,7 @@ struct sqlite3_stmt;
 
 namespace lifed::store {
 
+/// Marks a parameter as a BLOB. A plain string is bound as TEXT.
 struct Blob {
   std::string_view bytes;
 };
@@ -45,23 +46,25 @@ class Database {
     int bound_ = 0;
   };
 
-  /// An empty `vfs` is SQLite's default.
+  /// Opens a file that exists. `vfs` names SQLite's file layer, and is empty for the default.
   Database(const std::filesystem::path& file, const std::string& vfs);
 
-  /// `sql` is a literal, and is prepared only once.
+  /// Starts a statement. `sql` must be a literal, because prepared statements are cached by its
+  /// address.
   Rows query(const char* sql, const auto&... parameters) {
     Rows rows(*this, prepared(sql));
     (rows.bind(parameters), ...);
     return rows;
   }
   void run(const char* sql, const auto&... parameters) { query(sql, parameters...).next(); }
-  /// The first column of the first row, or 0.
+  /// Runs a query, and returns the first column of its first row, or 0 if there is no row.
   int64_t integer(const char* sql, const auto&... parameters) {
     Rows rows = query(sql, parameters...);
     return rows.next() ? rows.integer(0) : 0;
   }
+  /// Runs one or more statements that have no parameters, without caching them.
   void script(const char* sql);
-  /// Ends any transaction, without its changes. It cannot fail.
+  /// Ends any open transaction, and discards its changes. It never throws.
   void roll_back();
 
  private:

@@ -100,7 +100,8 @@ Folder::~Folder() { close(descriptor_); }
 void Folder::make_private() const {
   const fs::path folder = file_.parent_path();
   try {
-    // A folder that has other things in it keeps its mode. SQLite's files take the database's.
+    // A folder that holds other files keeps its mode. SQLite's companion files take the mode of the
+    // database.
     if (std::ranges::all_of(fs::directory_iterator(folder), is_ours))
       fs::permissions(folder, fs::perms::owner_all);
     close(open_or_throw(file_, O_RDWR | O_CREAT));

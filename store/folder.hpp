@@ -26,11 +26,11 @@ class DraftFile {
   std::filesystem::path path_;
 };
 
-/// A data folder, which no other process can have while this object lasts.
+/// A data folder, locked against other processes for as long as this object exists.
 class Folder {
  public:
-  /// Makes the folder if it is missing. Throws if it cannot be had; if the reason is that a daemon
-  /// has it, the message ends with `remedy`.
+  /// Makes the folder if it is missing, and locks it. Throws if that fails; if the reason is that a
+  /// daemon holds the lock, the message ends with `remedy`.
   Folder(const std::filesystem::path& path, std::string_view remedy);
   ~Folder();
   Folder(const Folder&) = delete;

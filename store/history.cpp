@@ -16,6 +16,7 @@ Moment moment_of(const Database::Rows& row) {
   return {static_cast<uint64_t>(row.integer(0)), count_at(row, 1)};
 }
 
+/// The journal entry in a row, without its packed effect.
 Entry outline_of(const Database::Rows& row) {
   return {moment_of(row), static_cast<uint64_t>(row.integer(2)), row.bytes(3), {}};
 }
@@ -24,8 +25,8 @@ constexpr const char* kNewestFirst =
     "SELECT revision, generation, revisions, kind FROM journal WHERE universe = ? AND revision < ?"
     " ORDER BY revision DESC";
 
-/// The moment that is asked for, if it lies in the revisions from `first` to `last`. All but the
-/// last of those have just the one generation.
+/// The moment that `when` asks for, if it lies between `first` and `last`. The revisions between
+/// them come from one batch of edits, so all but the last have only the generation of `first`.
 std::optional<Moment> within(const When& when, const Moment& first, const Moment& last) {
   const uint64_t revision = when.revision.value_or(last.revision);
   if (revision < first.revision || revision > last.revision) return std::nullopt;
@@ -101,7 +102,7 @@ Moment History::find(const When& when, const Moment& now) {
                   oldest.revision, oldest.generation.str(), now.revision, now.generation.str()));
 }
 
-/// Those that lead from one revision to another.
+/// The journal entries that lead from revision `first` to revision `last`.
 std::vector<Entry> History::entries(uint64_t first, uint64_t last) {
   std::vector<Entry> found;
   auto rows = database_.query(

@@ -71,7 +71,8 @@ std::string read_at(std::ifstream& file, size_t offset, size_t count) {
   return bytes;
 }
 
-/// Checks the fields on either side of the marks too, so that noise is not taken for a mark.
+/// Whether `header` is an SQLite header. It checks the fields on either side of the marks too, so
+/// that noise is not taken for a mark.
 bool is_valid_header(std::string_view header) {
   constexpr uint64_t kLastEncoding = 3;
   return header.starts_with(kMagic) && Cursor(header, kEncodingOffset).number(4) <= kLastEncoding &&
@@ -112,8 +113,9 @@ class PageReader {
     const size_t stated = Cursor(header, kPageSizeOffset).number(2);
     if (has_header && stated >= 512 && std::has_single_bit(stated)) page_bytes_ = stated;
     pages_ = (std::filesystem::file_size(path) + page_bytes_ - 1) / page_bytes_;
-    // A free page still holds the rows that were deleted from it. The file records free pages in
-    // two ways, so either may be the damaged one.
+    // A free page still holds the rows that were deleted from it, and must be skipped. The file
+    // records free pages both in a list and in pointer maps. Either may be damaged, so both are
+    // read.
     is_free_.resize(pages_ + 1);
     if (has_header) read_free_list(Cursor(header, kFreeListOffset).number(4));
     if (!has_header || Cursor(header, kAutoVacuumOffset).number(4) != 0) read_pointer_maps();
@@ -141,7 +143,8 @@ class PageReader {
 
   bool has_page(size_t number) const { return number >= 2 && number <= pages_; }
 
-  /// Each page of the list has the number of the next, a count, and that many free pages' numbers.
+  /// Marks the pages on the free list. Each page of the list holds the number of the next, a count,
+  /// and that many numbers of free pages.
   void read_free_list(size_t number) {
     while (has_page(number) && !is_free_[number]) {
       is_free_[number] = true;
@@ -156,7 +159,8 @@ class PageReader {
     }
   }
 
-  /// A pointer map has five bytes for each of the pages that follow it, up to the next map.
+  /// Marks the pages that the pointer maps call free. A map has five bytes for each of the pages
+  /// that follow it, up to the next map.
   void read_pointer_maps() {
     constexpr std::string_view kFreeEntry{"\2\0\0\0\0", 5};
     const size_t entries = page_bytes_ / kFreeEntry.size();

@@ -6,7 +6,8 @@
 #include "store/cells.hpp"
 #include "universe/commit.hpp"
 
-// What a store holds for a universe: its head, journal entries and checkpoints.
+// Encodes what a store holds for a universe: its head, journal entries and checkpoints. `History`
+// shows how they fit together.
 
 namespace lifed::store {
 
@@ -17,7 +18,7 @@ struct Moment {
   Count generation;
 };
 
-/// How far a universe has got.
+/// A universe's latest stored moment, and its `run` if it is running.
 struct Head {
   Moment moment;
   std::optional<Run> run;
@@ -25,16 +26,17 @@ struct Head {
 std::string pack(const Head& head);
 Head unpack_head(std::string_view packed);
 
-/// A row of the journal.
+/// A row of the journal: one edit, or one batch of edits to single cells.
 struct Entry {
-  Moment before;
-  uint64_t revisions;
+  Moment before;       ///< The moment at which the edit was applied.
+  uint64_t revisions;  ///< How many revisions the entry adds.
   std::string kind;
-  std::string packed;
+  std::string packed;  ///< The compressed record that holds the effect.
 };
-/// The cells of a `Load` are left out: they are the checkpoint of its revision.
+/// Encodes an edit. The cells of a `Load` are left out, because they are stored as the checkpoint
+/// of the revision that it begins.
 Entry make_entry(const Moment& before, const Effect& effect, const Budget& budget);
-/// Refuses an entry that is damaged, or that is a `Load`.
+/// Decodes an entry's edit. Throws a `storage` refusal if the entry is damaged or is a `Load`.
 Effect unpack_effect(const Entry& entry, const Budget& budget);
 
 /// All that a checkpoint holds.
@@ -44,8 +46,9 @@ struct Snapshot {
   uint64_t revision = 0;
   std::shared_ptr<const Notes> notes;
 };
-/// Gives `sink` the pieces, and returns the packed header.
+/// Encodes a checkpoint: passes the pieces of its cells to `sink`, and returns its packed header.
 std::string write_snapshot(const Snapshot& snapshot, const Budget& budget, const PieceSink& sink);
+/// Decodes a checkpoint from its packed header. `piece` fetches a piece by its number.
 Snapshot read_snapshot(std::string_view header, const std::function<std::string(int64_t)>& piece,
                        const Budget& budget, const Assemble& assemble = store::assemble);
 /// Checks that each piece is there and passes its checksum, without building the board. The world

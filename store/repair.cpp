@@ -21,8 +21,9 @@ CREATE TEMP TABLE indexed_names (name TEXT, id INTEGER);
 )";
 
 /// Makes the tables agree with each other again. A universe whose own row is lost gets an empty
-/// head, which stops it from loading but lets `fork` reach its past. It takes its name from the
-/// index of names. If that has none, it is filed as dropped, which it most likely was.
+/// head, which stops it from loading but lets `fork` reach its past. Its name is taken from the
+/// index of names. A universe that is not in that index is filed as dropped, which it most likely
+/// was.
 constexpr const char* kFinishDraft = R"(
 INSERT OR IGNORE INTO universes SELECT id, name, 0, x'' FROM indexed_names
   WHERE id NOT IN (SELECT universe FROM dropped);
@@ -37,8 +38,9 @@ DELETE FROM journal
 COMMIT;
 )";
 
-/// Puts a row into the table that has columns of its types. Returns false if there is no such
-/// table, or the row's record fails its checksum.
+/// Inserts a row into the table whose column types match it. Returns false if there is no such
+/// table, or the row's record fails its checksum. Entries of the index of names are set aside for
+/// `kFinishDraft`.
 bool copy_row(Database& into, const RawRow& row) {
   const auto integer = [&](size_t column) { return row.values[column].integer; };
   const auto text = [&](size_t column) { return std::string_view(row.values[column].bytes); };
@@ -93,7 +95,8 @@ std::optional<fs::path> repair_if_damaged(const Folder& folder, const std::strin
   }();
   const auto marks = read_marks(file);
   if (intact && marks) return std::nullopt;
-  // The write-ahead log may have hidden until now that a newer lifed has changed the tables.
+  // Check the format again: a newer lifed's version may have been only in the write-ahead log when
+  // the caller read the marks.
   if (marks && marks->version > kFormatVersion)
     check_format(file, marks->application, marks->version);
 

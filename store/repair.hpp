@@ -10,7 +10,7 @@ namespace lifed::store {
 /// records that are still whole, and returns the path where the damaged file is kept. A universe
 /// that has lost a record that it needs is then refused when it is loaded.
 ///
-/// No connection to the store may be open. `vfs` is as for `Database`.
+/// No connection to the store may be open. `vfs` is passed to `Database`.
 std::optional<std::filesystem::path> repair_if_damaged(const Folder& folder,
                                                        const std::string& vfs);
 

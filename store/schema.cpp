@@ -29,8 +29,8 @@ CREATE TABLE IF NOT EXISTS dropped (
   bytes INTEGER NOT NULL);
 )";
 
-/// Damage can turn a table's definition into another that SQLite accepts. These statements then
-/// fail.
+/// Statements that name the tables' columns. They fail if damage has turned a table's definition
+/// into another that SQLite accepts.
 constexpr const char* kNameEveryColumn = R"(
 SELECT id, name, revision, head FROM universes LIMIT 0;
 SELECT universe, revision, generation, revisions, kind, entry FROM journal LIMIT 0;

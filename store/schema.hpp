@@ -14,6 +14,7 @@ inline constexpr int64_t kApplicationId = 0x4c696665;
 void create_store(Database& database);
 /// Adds the tables that a store from lifed 0.1.0 lacks. That release ignores them.
 void add_missing_tables(Database& database);
+/// Writes the application id and the format version into the file's header.
 void write_format(Database& database);
 
 /// Throws unless these marks, read from `file`, are those of a store that this program can use.

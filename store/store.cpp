@@ -18,11 +18,12 @@ PRAGMA secure_delete = OFF;
 PRAGMA temp_store = MEMORY;
 )";
 
-/// Kept at the end of the file for the next checkpoints, beyond a quarter of its size.
+/// How many free pages the file may keep for later checkpoints, in addition to a quarter of its
+/// size. Past that, the file is shrunk.
 constexpr int64_t kSparePages = 4096;
 
-/// Whether the checkpoint of that number is still worth its space: the last three are, and then two
-/// for each doubling of age.
+/// Whether the checkpoint with that number is still worth its space. The newest few are, and then
+/// two for each doubling of age.
 bool is_kept(int64_t number, int64_t newest) {
   const auto age = static_cast<uint64_t>(newest - number);
   return number % std::bit_floor(std::max<uint64_t>(age / 2, 1)) == 0;
@@ -33,9 +34,9 @@ void check_format_unless_new(const std::filesystem::path& file, const FileMarks&
     check_format(file, marks.application, marks.version);
 }
 
-/// Readies a folder's file for SQLite to open, and returns what `repair_if_damaged` does.
+/// Readies a folder's file for SQLite to open. Returns the damaged file's path if it was repaired.
 std::optional<std::filesystem::path> prepare(const Folder& folder, const std::string& vfs) {
-  // The marks are read directly, since SQLite would leave files of its own even to look.
+  // The marks are read directly, since SQLite creates companion files even when it only reads.
   if (const auto marks = read_marks(folder.file())) check_format_unless_new(folder.file(), *marks);
   folder.make_private();
   return repair_if_damaged(folder, vfs);
@@ -53,8 +54,8 @@ Store::Store(const Options& options)
   if (version == 0) database_.script("PRAGMA auto_vacuum = INCREMENTAL");
   database_.script(kSettings);
   if (version == 0) transact(true, [this] { create_store(database_); });
-  // These pieces are of a checkpoint that was being written when the last daemon ended. A full disk
-  // must not keep this daemon from starting.
+  // Delete the pieces of any checkpoint that the last daemon left unsealed. A failure is ignored,
+  // because a full disk must not keep this daemon from starting.
   refusal_of([this] {
     transact(true, [this] {
       database_.run("DELETE FROM pieces WHERE checkpoint NOT IN (SELECT id FROM checkpoints)");
@@ -227,12 +228,12 @@ void Store::trim() {
     database_.script("PRAGMA incremental_vacuum");
 }
 
-/// Removes a dropped universe, or else the first checkpoint of a universe that has over two, with
-/// its journal up to the next. Returns false if there is nothing left to remove.
+/// Removes a dropped universe, or else the oldest checkpoint of a universe that has more than two,
+/// with the journal up to its next checkpoint. Returns false if there is nothing left to remove.
 ///
 /// Checkpoints' ids rise with time, and a dropped universe is as old as the checkpoint that was the
-/// store's newest when it was dropped. One that could never fit goes first, so that no other
-/// history is given up for it.
+/// store's newest when it was dropped. A dropped universe that could never fit goes first, so that
+/// no other history is given up for it.
 bool Store::remove_oldest_history() {
   const Id checkpoint = database_.integer(
       "SELECT id FROM checkpoints AS c WHERE universe IN (SELECT id FROM universes)"

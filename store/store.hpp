@@ -9,27 +9,30 @@
 
 namespace lifed::store {
 
+/// Identifies a universe or a checkpoint.
 using Id = int64_t;
 
 struct Options {
   std::filesystem::path folder;
-  /// The disk space for dropped universes, and for all but the two newest checkpoints of others.
+  /// The disk space for history: dropped universes, and all but the two newest checkpoints of each
+  /// other universe.
   size_t history_bytes = limits::kHistoryBytes;
   /// The seconds of stepping and editing after which a checkpoint is due.
   double checkpoint_work = 2;
   std::string vfs{};  ///< SQLite's file layer, which tests replace.
 };
 
-/// A checkpoint whose pieces are all in the store. It counts only once it is sealed.
+/// A checkpoint whose pieces are all in the store. Readers see it only after `Store::seal`.
 struct Checkpoint {
   Id id;
   Moment moment;
-  bool loaded;  ///< Its cells came from outside, so that nothing else could give them again.
+  bool loaded;  ///< It holds the cells of a `load`, which no replay could give again.
   size_t bytes;
   std::string header;
 };
 
-/// Writes universes to a data folder. For one thread at a time; a failure is a `storage` refusal.
+/// Writes universes to the SQLite file in a data folder; `History` reads them back. It is for one
+/// thread at a time. A failed operation throws a `storage` refusal.
 class Store {
  public:
   struct Universe {
@@ -44,48 +47,52 @@ class Store {
     int64_t bytes;
   };
 
-  /// Repairs the store first, if any of its pages is damaged.
+  /// Locks the folder and opens its store, repairing it first if any page is damaged.
   explicit Store(const Options& options);
 
   /// Where the damaged file is kept, if the store had to be repaired.
   const std::optional<std::filesystem::path>& damaged_file() const { return damaged_file_; }
 
   const std::filesystem::path& file() const { return folder_.file(); }
-  /// The smallest first.
+  /// The universes that have not been dropped, smallest first.
   std::vector<Universe> universes();
-  /// Above that of every universe and every checkpoint.
+  /// An id above that of every universe and every checkpoint.
   Id unused_id();
   size_t bytes_in_use();
 
-  /// Does all of `work` or none of it. It then survives this process, and if `sync` a power cut.
+  /// Runs `work` as one transaction. Once this returns, the changes survive a crash of the process
+  /// and, if `sync` is set, a power cut.
   void transact(bool sync, const std::function<void()>& work);
 
-  // Within a transaction. What is for a universe that has been dropped does nothing.
+  // Call the functions below within `transact`. A write for a dropped universe does nothing.
 
   void add(Id universe, const std::string& name, const Head& head);
-  /// Frees the universe's name, and keeps its records as history. Returns false if there is no room
-  /// for them, so that they are gone.
+  /// Frees the universe's name, and keeps its records as history. Returns false if there was no
+  /// room for the records, so that they have been deleted.
   bool drop(Id universe);
   /// Deletes the universe and its records at once.
   void remove(Id universe);
   /// Brings back the universe that was last dropped as `name`, and calls it `new_name`.
   std::optional<Id> undrop(const std::string& name, const std::string& new_name);
-  /// The latest to be dropped come first.
+  /// Lists up to `most` dropped universes, the latest to be dropped first.
   std::vector<Dropped> dropped(size_t most);
-  /// Never goes back to an earlier revision.
+  /// Replaces the universe's head, unless the stored head has a later revision.
   void set_head(Id universe, const Head& head);
   void append(Id universe, const Entry& entry);
   void add_piece(Id checkpoint, int64_t number, std::string_view piece);
+  /// Makes a checkpoint, whose pieces have all been added, part of the universe's history.
   void seal(Id universe, const Checkpoint& checkpoint);
   /// Removes a checkpoint's pieces, unless it has been sealed.
   void discard(Id checkpoint);
-  /// Spaces a universe's checkpoints out, and trims.
+  /// Deletes some of a universe's checkpoints so that older ones lie further apart, and calls
+  /// `trim`.
   void thin(Id universe);
-  /// Deletes the oldest history while there is too much.
+  /// Deletes the oldest history until it fits in `Options::history_bytes`.
   void trim();
-  /// While a universe is spared, `trim` leaves its history whole.
+  /// Sets whether a universe is spared. `trim` deletes none of a spared universe's history, unless
+  /// the universe is dropped.
   void spare(Id universe, bool spared);
-  /// Writes something, to see whether that works.
+  /// Makes a harmless write, to test whether the disk accepts writes.
   void touch();
 
  private:
