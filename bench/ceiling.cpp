@@ -19,8 +19,8 @@ namespace lifed::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Does twelve independent operations in each of `rounds`, and returns the cells that they are
-/// worth.
+/// Runs `rounds` rounds of twelve independent vector operations, and returns how many cell updates
+/// that many operations could compute.
 double spin(int64_t rounds) {
   const hn::ScalableTag<uint64_t> tag;
   const auto mask = hn::Set(tag, static_cast<uint64_t>(rounds));

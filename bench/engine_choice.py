@@ -1,4 +1,4 @@
-"""`engine=auto` beside the better of the two engines that it chooses from."""
+"""Compares `engine=auto` with the better of the two engines that it chooses from."""
 
 import math
 import os
@@ -15,7 +15,7 @@ from whole_runs import DENSE, REGULAR, SPARSE, Workload
 
 
 def time_within(command: Sequence[object], patience: float) -> float:
-    """Infinite if the command fails, or takes longer than `patience`."""
+    """The command's best time in seconds, or infinity if it fails or outlasts `patience`."""
     try:
         return best_seconds(lambda: subprocess.run([str(word) for word in command], check=True,
                                                    capture_output=True, timeout=patience), 0.3)

@@ -17,7 +17,7 @@ CORES = len(os.sched_getaffinity(0))
 
 @dataclass
 class Row:
-    """One figure beside its yardstick."""
+    """One row of the results table: a measurement, what it is compared with, and its target."""
 
     name: str
     ours: str
@@ -48,7 +48,7 @@ def best_seconds(action: Callable[[], object], budget: float = 2.0) -> float:
 
 def in_turn(ours: Callable[[], float], theirs: Callable[[], float], times: int,
             pick: Callable[[Sequence[float]], float]) -> tuple[float, float]:
-    """Takes two measures alternately, so that both meet the same machine."""
+    """Takes two measurements alternately, so that changes in the machine's load affect both."""
     pairs = [(ours(), theirs()) for _ in range(times)]
     return pick([pair[0] for pair in pairs]), pick([pair[1] for pair in pairs])
 
@@ -77,7 +77,7 @@ class Daemon:
         return reply
 
     def ask(self, request: str) -> dict[str, str]:
-        """Returns the fields of a reply, which must be no refusal."""
+        """Returns the fields of the reply, and raises an error if the request is refused."""
         reply = self.send(request)
         if not reply.startswith("OK"):
             raise RuntimeError(f"{request[:60]}: {reply}")
@@ -94,7 +94,7 @@ class Daemon:
 
 @contextmanager
 def running(ready: str, *command: object) -> Iterator[tuple[int, str]]:
-    """Runs a server, and gives its process id and its log up to a line that has `ready`."""
+    """Runs a server, and yields its process id and its log up to a line that contains `ready`."""
     with subprocess.Popen([str(word) for word in command], text=True, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT) as process:
         try:

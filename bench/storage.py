@@ -16,7 +16,7 @@ from service import glider_beside_redis, torus_soup
 
 @contextmanager
 def folder() -> Iterator[str]:
-    """On a real disk, as /tmp need not be."""
+    """A temporary folder in the build tree, since /tmp may not be on a real disk."""
     with tempfile.TemporaryDirectory(dir=BUILD) as path:
         yield path
 
@@ -39,7 +39,10 @@ def request(*words: object) -> bytes:
 
 
 def pipelined(port: int, requests: list[bytes], clients: int, depth: int, mark: bytes) -> float:
-    """Requests a second, for two seconds. Each reply has `mark` once, and an error ends it."""
+    """Sends pipelined requests for two seconds, and returns how many were answered a second.
+
+    Each reply must contain `mark` exactly once. An error reply raises an exception.
+    """
     batches = [b"".join(requests[i:i + depth]) for i in range(0, len(requests), depth)]
     with ExitStack() as stack, selectors.DefaultSelector() as selector:
         awaited = {stack.enter_context(socket.create_connection(("127.0.0.1", port))): depth

@@ -1,4 +1,4 @@
-"""Golly's patterns that lifed was not tuned on, beside the better of bgolly's algorithms."""
+"""Compares lifed with bgolly's better algorithm, on patterns that lifed was not tuned on."""
 
 import math
 import random

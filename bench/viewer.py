@@ -1,4 +1,4 @@
-"""Frames for a viewer, through TCP. The WebSocket carries the same bytes."""
+"""Measures a viewer's frames through TCP. The WebSocket carries the same bytes."""
 
 import time
 from typing import Iterator
@@ -16,9 +16,9 @@ def frame(client: Daemon, shift: int) -> int:
 
 
 def watch(client: Daemon, shift: int, interval: float | None) -> tuple[float, float]:
-    """Frames and generations a second, for two seconds of a soup that never settles.
+    """Runs a soup that never settles for two seconds, and returns frames and generations a second.
 
-    With no interval it does not watch.
+    It fetches a frame every `interval` seconds, or no frames if `interval` is None.
     """
     torus_soup(client, 4096, "B34/S34")
     first = int(client.ask("run")["generation"])

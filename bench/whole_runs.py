@@ -1,4 +1,4 @@
-"""`lifed run` beside bgolly, from start to exit."""
+"""Compares `lifed run` with bgolly, timing each process from start to exit."""
 
 import os
 import tempfile
@@ -11,7 +11,7 @@ from harness import LIFED, PATTERNS, Row, best_seconds, daemon, fields, output_o
 
 @dataclass
 class Workload:
-    """A file of Golly's, or else a square soup with a side and a rule."""
+    """A pattern to time: the name of one of Golly's files, or a square soup's side and rule."""
 
     pattern: str | tuple[int, str]
     generations: int

@@ -13,11 +13,11 @@ GLIDER = "load glider"
 SOUP = "soup 0 0 4096 4096 seed=1"
 TEN_SOUPS = "soup 0 0 12952 12952 seed=1"
 
-# Their work is the same on any board.
+# Commands whose work is the same on any board.
 SMALL_JOBS = ["status", "alive 3 3", "cells 0 0 100 100", "show 0 0 100 100", "view 0 0 1920 1080",
               "regions 0 0 1920 1080", "history", "list", "tree", "info", "sow 5 7", "reap 5 7",
               "toggle 5 7", "wipe 0 0 9 9", "paste glider 9 9"]
-# Their work is in proportion to the board.
+# Commands whose work is in proportion to the board.
 LARGE_JOBS = ["tick", "hash", "export", "export format=mc", "view 0 0 1024 1024 shift=4",
               "rule B3/S23", "fork copy", "identify limit=4", "census"]
 
@@ -40,7 +40,7 @@ def times_on(client: Daemon, engine: str, board: str,
             client.ask("drop copy")
             client.ask("use board")
         else:
-            send(request)  # The first may change the form that the cells are held in.
+            send(request)  # Untimed, since the first call may change how the cells are held.
             times[request] = best_seconds(lambda: send(request), 0.3)
     client.ask("drop board")
     return times

@@ -1,4 +1,4 @@
-"""Two one-thread workers beside one two-thread daemon."""
+"""Compares two one-thread workers with one two-thread daemon."""
 
 import re
 from typing import Iterator
@@ -23,7 +23,7 @@ def bytes_exchanged(client: Daemon) -> int:
 
 
 def spread() -> Iterator[Row]:
-    # A checkpoint would count among the bytes.
+    # Checkpoints are put off, since their traffic would count among the bytes exchanged.
     common = "--device", "cpu", "--checkpoint", 1000
     with folder() as one, folder() as other, \
             daemon("--data", one, "--threads", 2, *common) as alone, \

@@ -1,4 +1,5 @@
-// Any bytes are refused, or are a pattern that survives being written and read again.
+// Fuzzes the pattern readers. Any input must either be refused, or give a pattern that is unchanged
+// by being written and read again.
 
 #include "formats/pattern.hpp"
 

@@ -1,4 +1,5 @@
-// Bytes give the same requests however the network cuts them up.
+// Fuzzes the request parser. The same bytes must give the same requests however the network splits
+// them.
 
 #include "life/base/count.hpp"
 #include "server/protocol/parser.hpp"
@@ -6,7 +7,8 @@
 namespace lifed {
 namespace {
 
-/// Each request as RESP, or its error's code.
+/// Feeds `bytes` to a parser `step` at a time, and returns a transcript that has each request as
+/// RESP, or the code of its error.
 std::string requests_in(std::string_view bytes, size_t step) {
   Parser parser(2000);
   std::string all;

@@ -1,4 +1,4 @@
-// Choosing among the universes, and starting new ones.
+// The controls that choose, create and drop universes.
 
 import { button, element, input, repeat, reporting, show } from "./page.js";
 
@@ -47,7 +47,7 @@ export function startBoards(daemon, universe, framing) {
   let settling = 0;
   input("size").max = String(SIZES.length - 1);
   input("size").oninput = label;
-  // The arrow keys send a change for each notch.
+  // The arrow keys send a change for each notch, so wait until the slider has settled.
   input("size").onchange = () => {
     clearTimeout(settling);
     settling = setTimeout(start, 500);

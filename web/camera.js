@@ -1,9 +1,9 @@
-// Which part of the plane is on the screen. A pattern may be 2^4096 cells across, so positions on the
-// plane are BigInts, and only those on the screen are Numbers.
+// The camera says which part of the plane is on the screen. A pattern may be 2^4096 cells across,
+// so positions on the plane are BigInts, and only positions on the screen are Numbers.
 
 /** @typedef {[left: bigint, top: bigint, right: bigint, bottom: bigint]} Box Inclusive. */
 
-/** The bits of a position that lie within a cell. */
+/** Positions on the plane are fixed-point, with this many bits for the fraction of a cell. */
 const FRACTION = 16;
 const CLOSEST = 7;
 const FARTHEST = -4090;
@@ -95,7 +95,7 @@ export class Camera extends EventTarget {
   }
 
   /**
-   * Where the outer edges of some cells are on the screen.
+   * Returns the screen positions of a box's outer edges, in CSS pixels.
    * @param {Box} box
    * @returns {[left: number, top: number, right: number, bottom: number]}
    */
@@ -116,7 +116,10 @@ export class Camera extends EventTarget {
     ];
   }
 
-  /** @param {number} pixels */
+  /**
+   * Converts a distance in CSS pixels to a fixed-point distance on the plane.
+   * @param {number} pixels
+   */
   #onPlane(pixels) {
     const power = FRACTION - this.zoom;
     const whole = Math.floor(power);

@@ -1,3 +1,5 @@
+// Decodes the daemon's reply to `view`.
+
 /** @typedef {import("./camera.js").Box} Box */
 
 const ADDRESSES = 1n << 64n;
@@ -6,7 +8,8 @@ const ADDRESSES = 1n << 64n;
 export const boxOf = (corners) => /** @type {Box} */ (corners.map(BigInt));
 
 /**
- * The cells of a rule's grid, and whether it ends both ways. With no end it has every address.
+ * Parses the grid in a rule's suffix. An unbounded axis spans every 64-bit address, and `bounded`
+ * is true only if both axes have ends.
  * @param {string} rule
  */
 export function gridOf(rule) {

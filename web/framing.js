@@ -1,4 +1,4 @@
-// Where the camera is put: fitted to the pattern, or where the page's address says.
+// Positions the camera, to fit the pattern or as the page's URL says, and keeps the URL up to date.
 
 import { button, reporting, tell } from "./page.js";
 

@@ -1,14 +1,17 @@
-// Mouse, pen and fingers on the stage: one draws or pans, and two pan and zoom.
+// Handles mouse, pen and touch on the stage. One pointer draws or pans, and two pan and zoom.
 
 import { button, element } from "./page.js";
 import { Stroke } from "./stroke.js";
 
-/** A finger that has moved less than this may yet be half of a pinch. */
+/** A finger that has moved fewer pixels than this does not draw yet, since it may start a pinch. */
 const SLOP = 6;
-/** Below 2^this pixels, a cell is too small to aim at. */
+/** Below this zoom, a cell is too small to aim at. */
 const LEAST_ZOOM_TO_DRAW = 1;
 
-/** @param {DOMPoint[]} points */
+/**
+ * The midpoint of one or two pointers, and the distance between them.
+ * @param {DOMPoint[]} points
+ */
 function spread([a, b = a]) {
   return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, size: Math.hypot(a.x - b.x, a.y - b.y) || 1 };
 }

@@ -1,6 +1,8 @@
+// The keyboard shortcuts.
+
 import { element } from "./page.js";
 
-/** The control that each key works. */
+/** The id of the control that each key clicks. */
 const CONTROLS = new Map(Object.entries({
   " ": "play", n: "step", f: "fit", h: "hand", s: "soup", c: "by-age", r: "regions", m: "menu",
   "+": "zoom-in", "=": "zoom-in", "-": "zoom-out",
@@ -15,7 +17,8 @@ const PAN_PIXELS = 60;
  * @param {import("./playback.js").Playback} playback
  */
 export function startKeys(camera, playback) {
-  // So that Space plays after a click, and still works a control that Tab has reached.
+  // A control that was clicked gives up the focus, so that Space then plays or pauses. A control
+  // that was reached with Tab keeps the focus, so that Space operates it.
   let byPointer = false;
   /** @param {string} controls */
   const release = (controls) => () => {

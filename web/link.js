@@ -1,4 +1,4 @@
-// A WebSocket to the daemon's command table, which comes back by itself.
+// Sends commands to the daemon over a WebSocket, and reconnects when the connection is lost.
 
 /** @typedef {string | number | bigint | Uint8Array<ArrayBuffer>} Word */
 
@@ -12,7 +12,7 @@ export class Refusal extends Error {
   }
 }
 
-/** The connection ended before the reply came, or was not there. */
+/** The connection ended before the reply came, or was not open when the command was sent. */
 export class Interrupted extends Error {
   constructor() {
     super("the daemon cannot be reached");
@@ -22,7 +22,7 @@ export class Interrupted extends Error {
 const RETRY_MILLISECONDS = 500;
 
 /**
- * A record's numbers may be of any size, so they are left as strings.
+ * Parses a reply. A record's numbers may be of any size, so they are kept as strings.
  * @param {string} json
  */
 function parse(json) {
@@ -32,7 +32,7 @@ function parse(json) {
 }
 
 /**
- * As RESP, which takes any bytes.
+ * Encodes a command as RESP, which can carry any bytes.
  * @param {Word[]} words
  */
 function encode(words) {
@@ -47,7 +47,7 @@ function encode(words) {
   return all;
 }
 
-/** One WebSocket, for as long as it lasts. */
+/** One WebSocket connection, which matches replies to commands in order. It never reconnects. */
 export class Line {
   #socket;
   /** @type {{resolve: (reply: any) => void, reject: (error: Error) => void}[]} */
@@ -93,6 +93,7 @@ export class Line {
   }
 }
 
+/** A connection to the daemon that opens a new `Line` whenever the last one closes. */
 export class Link {
   /** @type {Line | undefined} */
   #line;
@@ -118,7 +119,7 @@ export class Link {
     return line.ask(...words);
   }
 
-  /** Drops what is under way, and greets the daemon anew. */
+  /** Closes the connection, which rejects its unanswered commands, and reconnects at once. */
   async restart() {
     this.#restarting = true;
     const line = this.#line;

@@ -1,4 +1,5 @@
-// The token is kept for this tab alone, and is never put in an address.
+// Asks the user for the daemon's token. The token is kept for this tab alone, and never put in a
+// URL.
 
 import { Refusal } from "./link.js";
 import { element, input, sentence, show } from "./page.js";
@@ -9,7 +10,7 @@ const dialog = element("login", HTMLDialogElement);
 dialog.addEventListener("submit", () => sessionStorage.setItem(KEY, input("token").value.trim()));
 
 /**
- * Throws if the daemon wants a token that the user has yet to give.
+ * Authenticates a new connection. If the daemon refuses, it shows the login dialog and throws.
  * @param {import("./link.js").Line} line
  */
 export async function logIn(line) {

@@ -1,3 +1,5 @@
+// The viewer's entry point, which creates the parts of the page and connects them.
+
 import { startBoards } from "./boards.js";
 import { Camera } from "./camera.js";
 import { Framing, universeInAddress } from "./framing.js";
@@ -24,7 +26,7 @@ button("menu").onclick = () => showPanel(button("menu").ariaExpanded !== "true")
 
 const camera = new Camera();
 const universe = new Universe(universeInAddress(), camera);
-/** For what concerns no one universe, and so never waits for one. */
+/** The link for commands that concern no one universe. It never waits for one to load. */
 const daemon = new Link((line) => logIn(line).then(() => line.ask("subscribe", "supervision")), logReport);
 
 try {

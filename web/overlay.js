@@ -1,5 +1,5 @@
-// What lies over the cells: images for them, the grid's edge, and the regions. It is a plain canvas,
-// because WebGL may not use another site's images.
+// Draws what lies over the cells: images for live and dead cells, the grid's edge, and the regions.
+// It uses a 2D canvas, because WebGL may not use another site's images.
 
 import { sharpen, tell } from "./page.js";
 
@@ -81,7 +81,7 @@ export class Overlay {
     if (!this.#images.alive && !this.#images.dead) return;
     const size = 2 ** camera.zoom;
     const [left, top] = camera.place(frame.area);
-    // The grid, in the frame's own cells.
+    // The grid's box, relative to the frame's top-left cell.
     const [x0, y0, x1, y1] = frame.grid.box.map((edge, i) => Number(edge - frame.area[i % 2]));
     const bottom = Math.min(y1, frame.height - 1, (camera.height - top) / size);
     const right = Math.min(x1, frame.width - 1, (camera.width - left) / size);

@@ -1,4 +1,4 @@
-// What every part of the page needs: its elements, and a way to tell the user.
+// Helpers for every part of the page: finding elements, and showing messages to the user.
 
 import { Interrupted } from "./link.js";
 
@@ -41,7 +41,7 @@ export function tell(text, isError = false) {
 }
 
 /**
- * A handler that does `action`, and shows in words why it failed.
+ * Wraps `action` as an event handler that shows any failure to the user.
  * @template {unknown[]} A
  * @param {(...args: A) => unknown} action
  * @returns {(...args: A) => Promise<void>}
@@ -63,7 +63,8 @@ export function sentence(error) {
 }
 
 /**
- * Calls `action` again and again, with a rest after each. A lost connection is shown elsewhere.
+ * Calls `action` for ever, with a pause after each call. Errors are shown to the user, except for a
+ * lost connection, which `Universe` reports.
  * @param {number} milliseconds
  * @param {() => Promise<void>} action
  */
@@ -75,7 +76,7 @@ export async function repeat(milliseconds, action) {
 }
 
 /**
- * `1,234,567`, or `1.234e21` for what is too long to read.
+ * Formats a number as `1,234,567`, or as `1.234e21` if it has over ten digits.
  * @param {bigint} number
  */
 export function formatCount(number) {
@@ -85,7 +86,7 @@ export function formatCount(number) {
 }
 
 /**
- * Gives a canvas as many pixels as it shows, and returns how many there are to a CSS pixel.
+ * Matches a canvas's resolution to its size on the screen, and returns its pixels per CSS pixel.
  * @param {HTMLCanvasElement} canvas
  */
 export function sharpen(canvas) {

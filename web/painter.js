@@ -1,13 +1,14 @@
-// Draws frames with WebGL2. Ages live in a texture, and each frame makes the next from the last.
+// Draws frames with WebGL2. The cells' ages are kept in two textures that take turns: each frame
+// computes the new ages from those of the previous frame.
 
 import { sharpen } from "./page.js";
 import { AGE, COVER, PAINT } from "./shaders.js";
 
 /** @typedef {import("./frame.js").Frame} Frame */
 
-/** Cells this many CSS pixels wide get grid lines. */
+/** Cells that are at least this many CSS pixels wide get grid lines. */
 const LINED = 7;
-/** An offset at which no pixel has an earlier age. */
+/** An offset between frames so large that they do not overlap, which makes all ages start again. */
 const UNSEEN = 1 << 20;
 
 export class Painter {
@@ -62,7 +63,10 @@ export class Painter {
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 
-  /** @param {Frame} frame */
+  /**
+   * Uploads a new frame, and updates the ages from it.
+   * @param {Frame} frame
+   */
   #take(frame) {
     const gl = this.#gl;
     const { width, height, rowBytes, planes, bits } = frame;

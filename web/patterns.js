@@ -1,4 +1,4 @@
-// Patterns in and out, and the rule.
+// The controls that load and download patterns, sow soups, wipe, and set the rule.
 
 import { overlap } from "./camera.js";
 import { boxOf, gridOf } from "./frame.js";
@@ -7,12 +7,12 @@ import { button, element, formatCount, input, reporting, sentence, show, tell } 
 /** @typedef {import("./universe.js").Universe} Universe */
 
 const MOST_FILE_BYTES = 500 * 2 ** 20;
-/** On an unbounded plane. */
+/** The largest side, in cells, of a soup on an unbounded plane. */
 const MOST_SOUP_SIDE = 4096;
 
 /** @param {Universe} universe */
 async function download(universe) {
-  // A tree may be far too large to write cell by cell.
+  // A HashLife pattern may be far too large to write cell by cell, so it goes as macrocell.
   const { frame } = universe;
   const format = frame?.status.engine === "hashlife" && frame.population > 1_000_000 ? "mc" : "rle";
   const text = await universe.ask("export", `format=${format}`);
@@ -24,7 +24,7 @@ async function download(universe) {
 }
 
 /**
- * Fills a bounded grid, or else the middle of the view.
+ * Sows a soup over all of a bounded grid, or else over the middle of the view.
  * @param {Universe} universe
  * @param {import("./camera.js").Camera} camera
  */
@@ -69,7 +69,7 @@ export function startPatterns(universe, camera, framing) {
 
   const builtin = element("builtin", HTMLSelectElement);
   builtin.onchange = () => {
-    // They are all patterns of Conway's rule, and the board keeps its edges.
+    // The built-in patterns are all for Conway's rule. The board keeps its grid.
     load(builtin.value, `rule=${universe.frame?.status.rule.replace(/^[^:]*/, "B3/S23") ?? "B3/S23"}`);
     builtin.value = "";
     builtin.blur();

@@ -1,9 +1,10 @@
-// Play, pause and step. The run is the daemon's, so every page shows the same one.
+// The play, pause and step controls. The run happens in the daemon, so every page shows the same
+// run.
 
 import { Refusal } from "./link.js";
 import { button, input, reporting, show } from "./page.js";
 
-/** The slider goes from 1000 ms down by this much a notch, and its last is flat out. */
+/** The slider starts at 1000 ms and falls by this many a notch. Its last notch is full speed. */
 const NOTCH = 50;
 const SLOWEST = 1000;
 /** A step that takes longer than this can be paused. */
@@ -19,7 +20,7 @@ export class Playback {
   #holds = 0;
   #steps = 0;
   #stepIsLong = false;
-  /** The run that the controls show. */
+  /** The settings of the run that the controls show, to tell when they change. */
   #shown = "";
 
   /** @param {import("./universe.js").Universe} universe */
@@ -34,7 +35,10 @@ export class Playback {
     this.#label();
   }
 
-  /** @param {number} notches */
+  /**
+   * Moves the speed slider. Positive notches are faster.
+   * @param {number} notches
+   */
   hurry(notches) {
     input("interval").valueAsNumber += notches;
     this.#label();
@@ -69,7 +73,7 @@ export class Playback {
   }
 
   async #play() {
-    // Flat out by single steps would only be slower.
+    // At full speed, leave the step size to the daemon, since single steps would be slower.
     const fastest = this.#interval() === 0 && this.#stride() === "1";
     this.#run = { interval: String(this.#interval()), step: fastest ? undefined : this.#stride() };
     this.#label();
@@ -79,7 +83,7 @@ export class Playback {
   async #pause() {
     this.#run = null;
     this.#label();
-    // A pause ends only the step under way, and others may wait behind it.
+    // A pause ends only the tick under way, and more ticks may be queued behind it.
     do await this.#send(null);
     while (this.#stepIsLong);
   }
@@ -103,7 +107,8 @@ export class Playback {
   }
 
   /**
-   * Goes by the link that frames come by, so that any frame after the reply knows of it.
+   * Starts a run, or pauses if `run` is null. It uses the same link as the frames, so that every
+   * frame after the reply reflects the change.
    * @param {Run} run
    */
   async #send(run) {
@@ -127,6 +132,7 @@ export class Playback {
     button("play").ariaLabel = this.#moving() ? "Pause" : "Play";
   }
 
+  /** Makes the controls show the latest frame's run, unless this page is changing the run. */
   #follow() {
     if (this.#unanswered + this.#holds > 0) return;
     const run = (this.#run = this.#universe.frame?.run ?? null);

@@ -1,8 +1,13 @@
-/** One triangle over the whole target. */
+// The GLSL sources that `Painter` uses.
+
+/** A vertex shader that covers the whole target with one triangle. */
 export const COVER = `#version 300 es
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`;
 
-/** From a frame's bit planes and the last ages to each pixel's age (red) and state (green). */
+/**
+ * A fragment shader that computes each cell's age (red) and state (green) from a frame's bit planes
+ * and the previous ages.
+ */
 export const AGE = `#version 300 es
 precision highp float;
 precision highp int;
@@ -26,7 +31,10 @@ void main() {
   cell = vec4(age, float(state), 0, 255) / 255.0;
 }`;
 
-/** Rectangles are left, top, right and bottom, in the canvas's pixels. */
+/**
+ * A fragment shader that colours the canvas from the output of `AGE`. Its rectangles are left, top,
+ * right and bottom, in the canvas's pixels.
+ */
 export const PAINT = `#version 300 es
 precision highp float;
 uniform sampler2D cells;

@@ -1,4 +1,4 @@
-// Keeps the picture up with the universe, the camera and the choices of look.
+// Redraws the picture whenever the universe, the camera or the display options change.
 
 import { overlap } from "./camera.js";
 import { gridOf } from "./frame.js";

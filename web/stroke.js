@@ -18,9 +18,12 @@ function cellsBetween([x, y], to) {
   ]);
 }
 
-/** One press of the pen. It flips its first cell, and makes the others the same as that. */
+/**
+ * One drag of the pointer. It flips its first cell, and gives every other cell that it crosses the
+ * same new state.
+ */
 export class Stroke {
-  /** What a stroke does depends on its first cell, so it waits for those before it. */
+  /** A stroke depends on the state of its first cell, so it waits for earlier strokes to finish. */
   static #earlier = Promise.resolve();
   #last;
   /** @type {Cell[]} */

@@ -1,15 +1,15 @@
-// The supervision tree and its log.
+// Shows the supervision tree and its log, and crashes an actor when it is clicked.
 
 import { element, repeat, reporting } from "./page.js";
 
-/** Children shown for each supervisor. */
+/** The most children that are shown for each supervisor. */
 const SHOWN = 16;
 const LOG_LINES = 200;
 
 /** @param {string} path */
 const parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
-/** Each actor keeps its elements from one listing to the next, and with them any focus. */
+/** The elements of each actor, by path. They are reused between listings, so that focus stays. */
 const actors = /** @type {Map<string, {item: HTMLElement, button: HTMLElement, list: HTMLElement}>} */ (new Map());
 
 /** @param {string} path */

@@ -1,5 +1,5 @@
-// The universe that the page shows. It asks for a frame only when it has drawn the last, so a slow
-// page sees fewer frames and costs the daemon less.
+// Follows the universe that the page shows. The page asks for a frame only when it has drawn the
+// previous one, so a slow page sees fewer frames and costs the daemon less.
 
 import { Frame } from "./frame.js";
 import { Interrupted, Link, Refusal } from "./link.js";
@@ -7,11 +7,11 @@ import { logIn } from "./login.js";
 import { sentence, show, tell } from "./page.js";
 
 const MOST_PIXELS = 8192;
-/** After this long with no change, it looks only now and then. */
+/** After this long with no change, frames are requested only every `IDLE_MILLISECONDS`. */
 const ALERT_MILLISECONDS = 1500;
 const IDLE_MILLISECONDS = 120;
 
-/** Sends `frame` and `switch` events. */
+/** Dispatches `frame` when a frame arrives, and `switch` when another universe is chosen. */
 export class Universe extends EventTarget {
   /** @type {Frame | null} */
   frame = null;
@@ -31,7 +31,9 @@ export class Universe extends EventTarget {
       await logIn(line);
       await line.ask("use", this.name).catch((error) => this.#leaveIfGone(error));
     };
-    /** For what is answered at once, even while an edit or a tick is under way. */
+    /**
+     * The link for commands that are answered at once, even while an edit or a tick is under way.
+     */
     this.reads = new Link(greet);
     this.edits = new Link(greet);
     camera.addEventListener("move", () => this.#stayAlert());
@@ -89,7 +91,8 @@ export class Universe extends EventTarget {
   }
 
   /**
-   * Returns what it asked for, which need not be sent again unless the universe has changed.
+   * Fetches a frame of the camera's view, and returns the view as a string. If the view equals
+   * `shown`, the last such string, the daemon sends pixels only if the universe has changed.
    * @param {string} shown
    */
   async #fetch(shown) {
