@@ -7,7 +7,7 @@ namespace lifed {
 
 namespace {
 
-/// Runs out when the daemon stops, or the universe is paused.
+/// The client's budget, extended so that it also stops the work when the universe is paused.
 Budget pausable(const Call& call, const UniversePtr& universe) {
   Budget budget = call.client.budget();
   budget.on_use = [universe, pauses = universe->pauses(), inner = budget.on_use](size_t used) {
@@ -17,7 +17,8 @@ Budget pausable(const Call& call, const UniversePtr& universe) {
   return budget;
 }
 
-/// Looks ahead on a copy, and then ticks the universe by just as much as it needs.
+/// Finds on a copy how many generations the pattern needs to settle, and then ticks the universe by
+/// that many.
 void settle(Call& call) {
   const uint64_t limit =
       call.args.count_option("limit", limits::kAnalysedGenerations).value_or(kSettleLimit);

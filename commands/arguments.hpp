@@ -21,16 +21,18 @@ class Arguments {
   std::string& operator[](size_t index) { return positional_[index]; }
   const Words& all() const { return positional_; }
 
-  /// The two words from `index` on.
+  /// Parses the positional words at `index` and `index + 1` as X and Y.
   Point point(size_t index) const;
-  /// `X Y W H`, or nothing if there are no positional words.
+  /// Parses the positional words as `X Y W H`. Returns nothing if there are none.
   std::optional<Box> area() const;
-  /// `what` completes "tick takes ...".
+  /// Parses `word` as a whole number. `what` describes the number for the refusal, as in "tick
+  /// takes WHAT, not WORD".
   Count count(std::string_view word, std::string_view what) const;
 
   std::optional<std::string_view> option(std::string_view key) const;
   std::optional<Count> count_option(std::string_view key) const;
   std::optional<uint64_t> count_option(std::string_view key, uint64_t most) const;
+  /// Parses a true-or-false option. A missing option is false.
   bool flag(std::string_view key) const;
 
   [[noreturn]] void refuse(std::string_view what, std::string_view word,
@@ -45,10 +47,10 @@ class Arguments {
   Words options_;
 };
 
-/// The NAME of a word `universe=NAME`. Empty for any other word.
+/// Returns NAME if the word is `universe=NAME`, and nothing for any other word.
 std::optional<std::string> universe_named_by(std::string_view word);
 
-/// A whole number with or without a sign, in any of the ways that a count is written.
+/// Parses a whole number with an optional sign, in any notation that `parse_count` accepts.
 std::optional<Count> parse_signed(std::string_view word);
 
 }  // namespace lifed

@@ -6,32 +6,35 @@
 
 namespace lifed {
 
-/// One command being carried out. Its handler either throws a refusal or sees that `respond` is
-/// used.
+/// One command being carried out: everything that its handler needs. The handler must either throw
+/// a refusal, or make sure that `respond` is called.
 class Call {
  public:
   Arguments args;
   Client& client;
   Responder respond;
-  /// Of the universe that it acts on; empty unless its scope is a universe.
+  /// The universe that the command acts on. Empty unless the command's scope is `Scope::universe`.
   std::string universe_name;
 
-  /// Throws a refusal if there is no such universe, or it could not be loaded.
+  /// Looks up `universe_name`. Throws a refusal if there is no such universe, or if it failed to
+  /// load.
   UniversePtr universe() const;
-  /// Hands a request to it, and replies with its refusal, or else through `answer`.
+  /// Submits a request to the universe. If the request is refused, the refusal is the reply;
+  /// otherwise `answer` makes the reply.
   void submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const;
-  /// The same, for the commands that reply as `status` does.
+  /// Submits a request, and replies as `status` does.
   void submit_for_status(Request request) const;
-  /// Makes a new universe the connection's own, and replies as `status` does.
+  /// Returns a callback for the creation of the universe `name`. On success it switches the client
+  /// to that universe, and replies as `status` does.
   Finished switch_to(std::string name) const;
 };
 
-/// Of finding a world's box.
+/// The effort of finding a world's bounding box, as `status` must.
 Effort effort_to_describe(const World& world);
-/// Of visiting each of its live cells.
+/// The effort of visiting each of a world's live cells.
 Effort effort_to_read(const World& world);
 
-/// Replies `OK`, or with the failure.
+/// Returns a callback that replies `OK`, or with the failure that it is given.
 Finished acknowledge(const Responder& respond);
 
 void respond_with_status(const Responder& respond, std::string universe, CommitPtr commit);

@@ -6,11 +6,11 @@
 
 #include "life/board/world.hpp"
 
-// Cells as the text of a reply.
+// Writes cells as the text of a reply: as a list of coordinates, or as a picture.
 
 namespace lifed {
 
-/// How to write each cell of a list.
+/// The punctuation of each cell in a list: `before`, x, `between`, y, `after`.
 struct CellStyle {
   std::string_view before;
   char between;
@@ -21,11 +21,11 @@ struct CellStyle {
 void append_cells(std::string& out, std::span<const Point> cells, CellStyle style,
                   const Board& board = {});
 
-/// For states 0, 1, and all others.
+/// The text that stands for a cell in state 0, in state 1, and in any other state.
 using Glyphs = std::array<std::string, 3>;
 
-/// A line for each row of `area`, which repeats on a torus. Throws a `limit` refusal if it is
-/// large.
+/// Draws `area` with a line for each row. On a torus the picture repeats. Throws a `limit` refusal
+/// if the area is too large.
 std::string draw(const World& world, const Box& area, const Glyphs& glyphs, const Budget& budget);
 
 }  // namespace lifed

@@ -20,7 +20,8 @@ std::string Client::universe_for(const Words& words, bool writes, Style style) c
     if (auto named = universe_named_by(word)) return std::move(*named);
   }
   if (!universe.is_open()) return universe.name_for_command(writes);
-  // A Redis client opens new connections without a word, so its `use` may have gone to another.
+  // A Redis library opens new connections silently, so the client's `use` may have been sent on
+  // another connection.
   if (is_resp(style) && host().universe_count() > 1) {
     throw Refusal(Code::unknown,
                   "this connection has named no universe, and there are several; add "

@@ -9,12 +9,14 @@ namespace lifed {
 
 class Responder;
 
-/// How long a reply takes to make. In the daemon each kind has its own threads, so that no reply
-/// waits behind a longer one.
+/// How long a reply takes to compute. An instant reply is computed in place. The daemon has
+/// separate threads for brief and for lengthy ones, so that a brief reply never waits behind a
+/// lengthy one.
 enum class Effort { instant, brief, lengthy };
 
-/// Whoever sends commands: a connection to the daemon, or a program that holds a `LocalHost`. This
-/// is all that the core's handlers know of it. They run on the client's own thread.
+/// A sender of commands: a connection to the daemon, or a program that holds a `LocalHost`. The
+/// core commands' handlers know their client only through this class, and run on the client's own
+/// thread.
 class Client : public std::enable_shared_from_this<Client> {
  public:
   virtual ~Client() = default;
@@ -22,27 +24,32 @@ class Client : public std::enable_shared_from_this<Client> {
   // Any thread may call these.
 
   virtual Host& host() const = 0;
-  /// For cells that have to be fetched or flattened in order to be read.
+  /// The budget for cells that have to be fetched or flattened in order to be read.
   virtual Budget budget() const = 0;
+  /// Takes the reply to the request that `to` stands for.
   virtual void deliver(const Responder& to, Reply reply) = 0;
   virtual void in_background(Effort effort, std::function<void()> work) = 0;
   virtual void on_own_thread(std::function<void()> work) = 0;
 
-  // These are for the client's own thread.
+  // Only the client's own thread may use these.
 
-  /// Submits the stroke of a `sow`, `reap` or `toggle`, and replies. The daemon gathers many.
+  /// Submits the stroke of a `sow`, `reap` or `toggle`, and replies. The daemon overrides this to
+  /// submit pipelined strokes as one batch.
   virtual void add_stroke(Stroke stroke, const Call& call);
 
-  /// The name of the universe that a request acts on. Throws a refusal if that is in doubt.
+  /// The name of the universe that a request acts on: its `universe=NAME`, or else the client's
+  /// choice, or else `main`. Throws a refusal if the choice is in doubt.
   std::string universe_for(const Words& words, bool writes, Style style) const;
-  /// To be called as a command begins. Returns the name of its universe, if it has one. A command
-  /// that chooses a universe puts the choice in doubt here, and ends the doubt if it succeeds.
+  /// Must be called before a command's handler. Returns the name of the universe that the command
+  /// acts on, or an empty string if it acts on none. For a command that chooses a universe, this
+  /// puts the client's choice in doubt; the handler ends the doubt if it succeeds.
   std::string begin_command(const Command& command, const Words& words, Style style);
 
   UniverseChoice universe;
 };
 
-/// Where one request's reply goes. Use it exactly once, from any thread.
+/// Sends the reply to one request. It may be copied and used on any thread, but exactly one reply
+/// must be sent.
 class Responder {
  public:
   /// The ticket is the client's own number for the request.
@@ -55,9 +62,11 @@ class Responder {
   void restyle(Style style) { style_ = style; }
 
   void operator()(Reply reply) const { client_->deliver(*this, std::move(reply)); }
-  /// Does `work`, which sees to the reply. If that throws a refusal, the refusal is the reply.
+  /// Runs `work`, which is responsible for replying. If `work` throws a refusal, the refusal is the
+  /// reply.
   void unless_refused(const std::function<void()>& work) const;
-  /// Replies with what `make` returns or throws.
+  /// Replies with the result of `make`, or with the refusal that it throws. Unless the effort is
+  /// instant, `make` runs in the background.
   void compute(Effort effort, std::function<Reply()> make) const;
 
  private:

@@ -8,7 +8,8 @@
 namespace lifed {
 namespace {
 
-// Both work on a universe that could not be loaded, whose past may still be whole.
+// `fork` and `history` avoid `Call::universe`, so that they work on a universe that failed to load.
+// Its history may still be intact.
 
 void fork_universe(Call& call) {
   const When when{call.args.count_option("revision", kMaxAddress),

@@ -1,4 +1,5 @@
-// Reads go past the universe actor. They use the last commit, which is always a whole generation.
+// Commands that read a universe. They bypass its driver and use the last commit, which is always a
+// whole generation.
 
 #include <fmt/format.h>
 
@@ -13,13 +14,14 @@
 namespace lifed {
 namespace {
 
-/// Of reading only what lies in `area`.
+/// The effort of reading only the cells in `area`.
 Effort effort_within(const World& world, const Box& area) {
   const bool small = area.x.size() <= 2048 && area.y.size() <= 2048;
   return std::min(effort_to_read(world), small ? Effort::brief : Effort::lengthy);
 }
 
-/// Replies with `read(board)`, for a board that is right within `area`, or everywhere.
+/// Replies with `read(board)`, where the board has at least the cells of `area`, or all cells if
+/// there is no area.
 void read_board(const Call& call, std::optional<Box> area,
                 std::function<Reply(const Board&)> read) {
   const CommitPtr commit = call.universe()->last();

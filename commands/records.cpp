@@ -8,7 +8,8 @@
 namespace lifed {
 namespace {
 
-/// One object that lies across a torus's edge is named as if it were in one piece.
+/// The apgcode of the pattern. A single object that lies across a torus's edge is named as if it
+/// were in one piece.
 std::string name_of(const Board& board, const Motion& motion, const Budget& budget) {
   const bool wraps = board.grid().x.wraps() || board.grid().y.wraps();
   const auto objects =

@@ -3,26 +3,28 @@
 #include "commands/reply.hpp"
 #include "universe/commit.hpp"
 
-// What replies say of a universe. `lifed run` prints some of them too.
+// Builds the replies that describe a universe. `lifed run` prints some of them too.
 
 namespace lifed {
 
-/// The reply to `sow` and its like.
+/// The reply to `sow`, `reap` and the other edits of cells.
 Record edit_record(const Commit& after, const EditResult& result);
 
-/// Makes an `edit_record` describe another stroke of the same batch.
+/// Updates a record from `edit_record` to describe another stroke of the same batch.
 void set_result(Record& edit, const EditResult& result);
 
 /// The reply to `status`.
 Record status_record(const std::string& universe, const Commit& commit);
 
-/// The refusal of a tick, with the generation that it reached.
+/// The refusal of a tick, extended with the generation that the tick reached.
 Refusal stopped_early(const Outcome& outcome);
 
+/// The default `limit` of `settle`, and of `identify`.
 inline constexpr uint64_t kSettleLimit = 100'000;
 inline constexpr uint64_t kIdentifyLimit = 10'000;
 
-/// How far `settle` has to tick, and what it then says beside the generation and population.
+/// How many generations `settle` has to tick, and the fields of its reply other than the generation
+/// and the population.
 struct Settling {
   uint64_t generations;
   Record record;

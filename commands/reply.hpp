@@ -5,7 +5,7 @@
 #include "life/base/refusal.hpp"
 #include "life/board/world.hpp"
 
-// What a command answers. server/protocol/ writes these on the wire.
+// The values that a command can reply with. server/protocol/encoding.hpp turns them into bytes.
 
 namespace lifed {
 
@@ -27,7 +27,7 @@ struct Bytes {
 struct Field;
 using Record = std::vector<Field>;
 
-/// A record has at most one `List`, as its last field.
+/// One named value of a record. A record has at most one `List`, which must be its last field.
 struct Field {
   std::string_view key;
   std::variant<Count, std::string, Bounds, List, Record, Bytes> value;
@@ -42,13 +42,13 @@ struct Word {
 struct Subscribed {
   struct Channel {
     std::optional<std::string> name;
-    size_t count;  ///< The connection's subscriptions, after this one changed.
+    size_t count;  ///< How many subscriptions the connection has after this change.
   };
   std::string_view command;
   std::vector<Channel> channels;
 };
 
-/// The answer to `exec`: the replies of this many commands follow.
+/// The answer to `exec`. It says how many replies follow, one for each queued command.
 struct Executed {
   size_t replies;
 };

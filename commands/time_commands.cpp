@@ -28,7 +28,8 @@ List list_differences(const Board& before, const Board& after) {
   return list;
 }
 
-/// A tick that has happened cannot be refused, so one that cannot be listed says where it got to.
+/// Lists the cells that a tick changed. The tick has already happened, so a refusal to list them
+/// says which generation it reached.
 List differences(const World& before, const World& after, const Budget& budget) {
   try {
     return list_differences(before.flat(budget), after.flat(budget));

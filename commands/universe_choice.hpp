@@ -9,27 +9,31 @@ namespace lifed {
 /// the client's intent is in doubt, its commands are refused until it chooses again.
 class UniverseChoice {
  public:
-  /// Whether the connection has yet to try to choose.
+  /// Whether the connection has not yet tried to choose a universe.
   bool is_open() const { return !name_ && doubt_.empty(); }
-  /// Empty if the choice is open, or the connection is in no universe.
+  /// The chosen universe. Empty if the choice is open, or is in doubt with no universe to read.
   const std::optional<std::string>& name() const { return name_; }
-  /// The name for a command, which may be one that `writes`. Throws an `unknown` refusal, with the
-  /// remedy, if the choice is in doubt.
+  /// The universe for a command to act on; `writes` says whether the command changes it. If a doubt
+  /// forbids the command, throws an `unknown` refusal that gives the remedy.
   const std::string& name_for_command(bool writes) const;
 
-  /// Chooses by the client's name, which a library sends again on each of its connections.
+  /// Chooses a universe for good, because the client's name is `universe=NAME`. A Redis library
+  /// sends that name again on each of its connections.
   void fix(std::string name);
-  /// Throws a `busy` refusal if the client's name has fixed another universe.
+  /// Throws a `busy` refusal if `fix` has tied the connection to a universe other than `name`.
   void check_allowed(const std::string& name) const;
+  /// Switches to a universe, and ends any doubt. If `fix` named another universe, this puts the
+  /// choice in doubt instead.
   void choose(std::string name);
-  /// Puts the choice in doubt until the next `choose`. `why` completes "because ...". Meanwhile the
-  /// connection may read the universe `readable`, if there is one, but change none.
+  /// Puts the choice in doubt until the next `choose`. Refusals quote `why` after "because".
+  /// Meanwhile the connection may read the universe `readable`, if one is given, but may change
+  /// none.
   void put_in_doubt(std::string why, std::optional<std::string> readable = {});
 
  private:
   std::optional<std::string> name_;
   std::optional<std::string> fixed_;
-  std::string doubt_;
+  std::string doubt_;  ///< Why the choice is in doubt. Empty if it is not.
 };
 
 }  // namespace lifed

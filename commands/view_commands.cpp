@@ -1,4 +1,4 @@
-// What a viewer needs: only as much of a universe as a screen can show.
+// Commands for viewers, which fetch only as much of a universe as a screen can show.
 
 #include <fmt/format.h>
 

@@ -5,7 +5,8 @@
 
 namespace lifed {
 
-/// Runs one universe's driver on the owner's thread, and its steps on any.
+/// The executor of one universe. It runs the driver on the owner's thread, and the steps on any of
+/// the loop's threads.
 class LocalHost::Universe final : Executor, public std::enable_shared_from_this<Universe> {
  public:
   Universe(UniversePtr state, TaskLoop& loop) : loop_(loop), driver_(std::move(state), *this) {}
@@ -76,7 +77,7 @@ class LocalHost::Universe final : Executor, public std::enable_shared_from_this<
   UniverseDriver driver_;
 };
 
-/// The host's one client. All that it is given runs on the owner's thread.
+/// The host's only client. It runs even background work on the owner's thread.
 class LocalHost::Caller final : public Client {
  public:
   explicit Caller(LocalHost& host) : host_(host) {}

@@ -5,11 +5,11 @@
 
 namespace lifed {
 
-/// Universes and their commands inside another program, with no actors, sockets or store. It runs
-/// the same drivers and the same command table as the daemon.
+/// Runs universes and their commands inside another program, with no actors, sockets or store. It
+/// uses the same drivers and the same core commands as the daemon. It starts with no universes.
 ///
-/// One thread owns it. Work goes on only while that thread is in `call` or `run_until`; with more
-/// `threads`, the others help it to step. It starts with no universes.
+/// One thread owns the host, and universes advance only while that thread is in `call` or
+/// `run_until`. If `threads` is more than 1, helper threads share the stepping.
 class LocalHost final : public Host {
  public:
   explicit LocalHost(int threads = 1, size_t memory = std::numeric_limits<size_t>::max());
@@ -18,7 +18,8 @@ class LocalHost final : public Host {
   /// Runs one command, such as `{"tick", "100"}`, and returns its reply or its refusal.
   Reply call(Words words);
 
-  /// Lets ticks and runs go on. See `TaskLoop::run_until`.
+  /// Advances ticks and runs until `done` returns true, or until `deadline`. Returns whether `done`
+  /// became true.
   bool run_until(const std::function<bool()>& done,
                  TaskLoop::Time deadline = TaskLoop::Time::max()) {
     return loop_.run_until(done, deadline);

@@ -7,7 +7,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// To sleep and be woken takes longer than a small pattern's round, so an idle thread first spins.
+/// Sleeping and being woken takes longer than a small pattern's round, so an idle thread spins for
+/// this long first.
 constexpr std::chrono::microseconds kSpinTime{100};
 
 TaskLoop::Task take_first(std::deque<TaskLoop::Task>& tasks) {

@@ -19,21 +19,23 @@ class TaskLoop {
   using Task = std::move_only_function<void()>;
   using Time = std::chrono::steady_clock::time_point;
 
-  /// With one thread, it starts none of its own.
+  /// Starts `threads - 1` helper threads.
   explicit TaskLoop(int threads);
   /// Tasks that have not begun are dropped.
   ~TaskLoop();
   TaskLoop(const TaskLoop&) = delete;
   TaskLoop& operator=(const TaskLoop&) = delete;
 
-  /// For the owner, in order.
+  /// Queues a task for the owner, which runs such tasks in order.
   void post(Task task);
+  /// Queues a task for the owner to run once `time` has come.
   void post_at(Time time, Task task);
-  /// For any thread. If it throws, `run_until` throws that.
+  /// Queues a task for the owner or any helper. If the task throws, `run_until` throws the
+  /// exception.
   void post_parallel(Task task);
 
-  /// Runs tasks until one of the owner's has made `done` true, or until `deadline`. Returns
-  /// `done()`.
+  /// Runs tasks until `done` returns true, or until `deadline`. Returns false if the deadline came
+  /// first. `done` is checked only between the tasks that the owner runs.
   bool run_until(const std::function<bool()>& done, Time deadline = Time::max());
 
  private:
@@ -43,10 +45,11 @@ class TaskLoop {
   void wait_for_post(Lock& lock, Time deadline);
   void help();
 
-  std::mutex mutex_;  ///< Guards the three queues, and `stopping_`.
+  /// Guards `owners_`, `parallel_`, `timed_` and `stopping_`, and writes to `posts_`.
+  std::mutex mutex_;
   std::condition_variable posted_;
-  std::atomic<uint64_t> posts_ = 0;
-  std::deque<Task> owners_;
+  std::atomic<uint64_t> posts_ = 0;  ///< Counts posts, so that a thread can spin without the lock.
+  std::deque<Task> owners_;          ///< The tasks that only the owner may run.
   std::deque<Task> parallel_;
   std::multimap<Time, Task> timed_;
   bool stopping_ = false;

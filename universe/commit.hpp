@@ -9,86 +9,101 @@
 #include "life/base/refusal.hpp"
 #include "life/engines/engine.hpp"
 
-// What a universe is, and what can be asked of it.
+// The values that pass between a universe and its clients: its commits, the requests that it takes,
+// and their outcomes.
 
 namespace lifed {
 
-/// Ticking with no client attached.
+/// A request to keep ticking with no client attached.
 struct Run {
-  std::chrono::milliseconds interval{};  ///< From one step to the next.
-  std::optional<Count> step;             ///< By default 1, or with no interval whatever is fastest.
-  std::optional<Count> until;
+  /// The time from one step to the next. Zero means flat out.
+  std::chrono::milliseconds interval{};
+  /// The generations in each step. The default is 1, or with no interval whatever is fastest.
+  std::optional<Count> step;
+  std::optional<Count> until;  ///< The generation at which the run ends.
 };
 
-/// A moment as a user names it. With only a revision it is that revision's last generation, and
-/// with only a generation the last revision that it had.
+/// A moment in a universe's history, as a user names it. A revision alone means the last generation
+/// of that revision. A generation alone means the last revision at that generation.
 struct When {
   std::optional<uint64_t> revision;
   std::optional<Count> generation;
 };
 
-/// A universe between rounds. It never changes, and every actor can be rebuilt from it.
+/// A snapshot of a universe between rounds. It is immutable once committed, and a restarted actor
+/// rebuilds its state from the last one.
 struct Commit {
   World world;
   EnginePtr engine;
-  uint64_t revision = 0;
+  uint64_t revision = 0;  ///< Rises with each edit, and not with ticks.
   std::optional<Run> run{};
-  std::shared_ptr<const Notes> notes{};  ///< Of the pattern last loaded; may be null.
-  double work = 0;      ///< Rises by the seconds that it would take to replay each commit.
-  uint64_t serial = 0;  ///< Rises with every commit of the process.
-  bool ended = false;   ///< The universe is no more, and `world` is blank.
+  std::shared_ptr<const Notes> notes{};  ///< The notes of the pattern last loaded. May be null.
+  /// A running total of the seconds that it would take to replay the commits. It decides when a
+  /// checkpoint is due.
+  double work = 0;
+  uint64_t serial = 0;  ///< Rises with every commit of any universe of the host.
+  bool ended = false;   ///< The universe has been closed, and `world` is blank.
 
   size_t bytes() const { return engine->bytes(world); }
 };
 using CommitPtr = std::shared_ptr<const Commit>;
 
+/// A request to change a universe's cells, rule or engine.
 struct Edit {
   Effect effect{};
-  /// In place of `effect`: reads it from a pattern, or throws a refusal.
+  /// If set, this is called to get the effect, and `effect` is ignored. It parses a pattern, which
+  /// may take long, and throws a refusal if it cannot.
   std::function<Effect(const World& world, const Budget& budget)> read{};
 };
 
+/// A request to advance by an exact number of generations.
 struct Tick {
   Count generations;
-  bool keep_before = false;  ///< Holding the first world costs its memory for the whole tick.
-  /// If set, the tick goes to this generation, in place of going `generations` further.
+  /// Asks for `Outcome::before`. Keeping that commit costs its memory for the whole tick.
+  bool keep_before = false;
+  /// If set, the tick goes to this generation, and `generations` is ignored.
   std::optional<Count> until{};
 };
 
-/// Stops a run, and any ticks under way or waiting.
+/// A request to stop the run, and any ticks that are under way or waiting.
 struct Pause {};
 
-/// For a universe that is loading: be this.
+/// A request to replace the last commit outright, without journalling it. It is only for a universe
+/// that clients cannot reach, such as one that is loading.
 struct Restore {
   Commit commit;
 };
 
 using Request = std::variant<Edit, Tick, Run, Pause, Restore>;
 
-/// What became of an edit, or of one of its strokes.
+/// The result of an edit, or of one of its strokes. A stroke is one `sow`, `reap` or `toggle`.
 struct EditResult {
-  std::optional<Refusal> refusal{};  ///< Of this stroke alone.
+  /// Set if this stroke was refused. The others may still succeed.
+  std::optional<Refusal> refusal{};
   Change change{};
   uint64_t revision = 0;
 };
 
+/// The result of a request.
 struct Outcome {
   std::optional<Refusal> refusal{};
-  /// Null only after a refusal, and set even then for a tick that stopped early.
+  /// The commit after the request. It can be null only after a refusal. A tick that stopped early
+  /// has both a refusal and this commit.
   CommitPtr after{};
-  CommitPtr before{};  ///< For a tick with `keep_before`.
-  std::vector<EditResult> results{};
+  CommitPtr before{};                 ///< The commit that a tick with `keep_before` started from.
+  std::vector<EditResult> results{};  ///< For an edit: one result, or one for each stroke.
 };
 
-/// Called exactly once, on any thread.
+/// Receives a request's outcome. It is called exactly once, on any thread.
 using Done = std::function<void(Outcome)>;
 
+/// A request, with the callback for its outcome.
 struct Job {
   Request request;
   Done done;
 };
 
-/// A job's outcome, with the callback that is still to be given it.
+/// A job's outcome that has not yet been passed to the job's callback.
 struct PendingReply {
   Done done;
   Outcome outcome;
@@ -96,7 +111,8 @@ struct PendingReply {
   void send() && { done(std::move(outcome)); }
 };
 
-/// Called exactly once, on any thread, when a change has been made, or with why it has not.
+/// Reports the end of an operation, with the refusal if it failed. It is called exactly once, on
+/// any thread.
 using Finished = std::function<void(std::optional<Refusal> failure)>;
 
 }  // namespace lifed

@@ -9,13 +9,15 @@ namespace lifed {
 
 /// What all universes of a host share. The host sets it up before it makes the first universe.
 struct SharedContext {
-  /// Hears of every commit, on the thread that made it, with no lock held. A universe's commits
-  /// come in order, except that one may come late when the universe is closed or its driver is
-  /// replaced. `Commit::serial` tells such a one.
+  /// Is called for every commit of a universe that is not loading, on the thread that made the
+  /// commit, without the universe's lock. A universe's commits arrive in order, except that one may
+  /// be late when the universe is closed or its driver is replaced. A late commit has a lower
+  /// `Commit::serial` than the one before it.
   using CommitListener = std::function<void(const std::string& universe, const CommitPtr&)>;
   enum class Severity { info, warning };
 
-  /// `stored` says whether checkpoints are written, which hold a board once more.
+  /// `stored` says whether the host writes checkpoints, each of which holds one more copy of a
+  /// board.
   SharedContext(int threads, size_t memory, bool stored);
   SharedContext(const SharedContext&) = delete;
   SharedContext& operator=(const SharedContext&) = delete;
@@ -24,19 +26,22 @@ struct SharedContext {
 
   /// The memory that the boards of all universes may take together.
   size_t all_boards() const { return memory / copies; }
-  /// How large one board may be, given that it now takes `own_bytes`.
+  /// The most memory that one board may take, given that it accounts for `own_bytes` of
+  /// `board_bytes`.
   size_t allowance(size_t own_bytes) const;
 
-  const size_t memory;
-  /// How many times a board may be held at once: twice while it steps, and perhaps once more.
+  const size_t memory;  ///< The host's whole memory limit, in bytes.
+  /// How many versions of a board may be in memory at once: two while it steps, and a third while a
+  /// checkpoint is written.
   const size_t copies;
   EngineResources engines;
   CommitListener on_commit{};
   std::function<void(Severity, const std::string&)> log = [](Severity, const std::string&) {};
 
+  /// The memory that all universes' last commits take, plus what long edits have reserved.
   std::atomic<size_t> board_bytes = 0;
-  std::atomic<uint64_t> serial = 0;     ///< Of the latest commit of any universe.
-  std::atomic<double> generations = 0;  ///< Stepped by all universes together.
+  std::atomic<uint64_t> serial = 0;     ///< The serial of the latest commit of any universe.
+  std::atomic<double> generations = 0;  ///< The total that all universes have stepped.
 };
 
 }  // namespace lifed

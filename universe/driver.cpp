@@ -73,7 +73,7 @@ void UniverseDriver::abandon_round() {
   open_ = nullptr;
 }
 
-/// Returns false if a successor has taken over.
+/// Returns false, and commits nothing, if a successor has taken over or the universe has closed.
 bool UniverseDriver::commit(Commit next) {
   if (run_is_over(next)) next.run.reset();
   CommitPtr committed = universe_->commit(claim_, std::move(next));
@@ -82,6 +82,7 @@ bool UniverseDriver::commit(Commit next) {
   return !superseded_;
 }
 
+/// Makes `next` the driver's last commit, and tells the executor.
 void UniverseDriver::follow(CommitPtr next) {
   const CommitPtr before = std::exchange(last_, std::move(next));
   executor_.on_commit(*before, *last_);
@@ -135,11 +136,13 @@ std::optional<Refusal> UniverseDriver::storage_failure() const {
   return universe_->is_stored() ? universe_->journal()->failure() : std::nullopt;
 }
 
+/// Replies to a job with the last commit, once that commit's head is safely stored.
 void UniverseDriver::confirm(Done& done) {
   if (superseded_) return done({universe_->why_interrupted()});
   after_saving_head(universe_, Durability::synced, std::move(done))({.after = last_});
 }
 
+/// Ends the run, and refuses all ticks with `why`.
 void UniverseDriver::halt(const Refusal& why) {
   set_run(std::nullopt);
   stop_ticks(why);
@@ -184,7 +187,7 @@ void UniverseDriver::on_alarm(Executor::Time time) {
   proceed();
 }
 
-// Edits. They are worked out, then stored, and only then committed.
+// Edits. They are prepared, then stored, and only then committed.
 
 void UniverseDriver::begin_edits() {
   const auto next = [this]() -> Edit& { return std::get<Edit>(edits_.front().request); };
@@ -219,6 +222,7 @@ void UniverseDriver::finish_edits(PreparedEdits edits) {
   take_news();
 }
 
+/// Catches up with what the edit pipeline has committed, and sends its replies.
 void UniverseDriver::take_news() {
   UniverseState::News news = universe_->take_news(claim_);
   writing_ = news.writing;
@@ -227,6 +231,7 @@ void UniverseDriver::take_news() {
   for (PendingReply& reply : news.replies) executor_.reply(std::move(reply));
 }
 
+/// Abandons all work, and refuses every job that this driver has taken.
 void UniverseDriver::give_up() {
   *ended_ = true;
   abandon_round();

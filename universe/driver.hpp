@@ -7,39 +7,42 @@
 
 namespace lifed {
 
-/// Puts a universe's jobs in order, and runs its rounds. It is a plain state machine for one thread
-/// at a time: the daemon's universe actor holds one, and so does a `LocalHost`.
+/// Puts one universe's jobs in order, and runs its rounds. It is a plain state machine, used by one
+/// thread at a time. The daemon's universe actor holds one, and a `LocalHost` holds one for each
+/// universe.
 ///
-/// It holds nothing that a successor could not rebuild from the last commit.
+/// A driver holds nothing that its successor could not rebuild from the last commit.
 class UniverseDriver {
  public:
   UniverseDriver(UniversePtr universe, Executor& executor)
       : universe_(std::move(universe)), executor_(executor) {}
-  /// Answers each job that it has taken. None is half done, since a job takes effect only through a
-  /// commit.
+  /// Refuses each job that the driver has taken and not finished. No job is left half done, since a
+  /// job takes effect only through a commit.
   ~UniverseDriver();
   UniverseDriver(const UniverseDriver&) = delete;
   UniverseDriver& operator=(const UniverseDriver&) = delete;
 
-  /// Takes the universe over from any earlier driver. `wake` is called, on any thread, when
-  /// `take_jobs` is due.
+  /// Takes the universe over from any earlier driver. `wake` is called, on any thread, whenever
+  /// `take_jobs` should be called.
   void claim(std::function<void()> wake);
+  /// Takes the jobs that wait in the universe's state, and starts on them.
   void take_jobs();
 
-  // What the executor calls.
+  // The executor calls these.
 
+  /// Takes the finished step of patch `index`. A late or repeated answer is ignored.
   void on_answer(uint64_t epoch, size_t index, std::shared_ptr<Step> step);
   void on_prepared(PreparedEdits edits);
   void on_alarm(Executor::Time time);
-  /// Answers finished ticks, then does the edits that waited for the last round, and then begins
-  /// the next round.
+  /// Replies to finished ticks, does the edits that waited for the last round, and then begins the
+  /// next round. It does nothing while a round or an edit is under way.
   void proceed();
 
   // What an executor needs in order to start a lost step again.
 
-  /// Null before `claim`.
+  /// The last commit that this driver knows of. Null before `claim`.
   const CommitPtr& last() const { return last_; }
-  /// Null between rounds.
+  /// The round in progress. Null between rounds.
   const OpenRoundPtr& open_round() const { return open_; }
   bool is_current(uint64_t epoch) const { return open_ && open_->epoch == epoch; }
   bool has_answer(size_t index) const { return answers_[index] != nullptr; }
@@ -71,22 +74,23 @@ class UniverseDriver {
   UniversePtr universe_;
   Executor& executor_;
   UniverseState::Claim claim_ = 0;
-  bool superseded_ = false;  ///< Its claim has lapsed, or the universe has closed.
+  bool superseded_ = false;  ///< The driver's claim has lapsed, or the universe has closed.
   CommitPtr last_;
 
-  std::deque<Job> inbox_;
+  std::deque<Job> inbox_;  ///< Jobs that have been taken, and not yet accepted.
   TickQueue ticks_;
-  Executor::Time alarm_ = Executor::Time::max();
+  Executor::Time alarm_ = Executor::Time::max();  ///< The earliest alarm that is set.
 
-  std::deque<Job> edits_;
+  std::deque<Job> edits_;      ///< Edits that have been accepted, and not yet begun.
   size_t edits_due_ = 0;       ///< How many of `edits_` go before the next round.
-  std::vector<Done> editing_;  ///< For the batch that is being prepared.
-  bool writing_ = false;
+  std::vector<Done> editing_;  ///< The callbacks of the batch that is being prepared.
+  bool writing_ = false;       ///< An edit is being stored, so nothing else may be committed.
+  /// Set when the driver gives up, to stop an edit that is being prepared in the background.
   std::shared_ptr<std::atomic<bool>> ended_ = std::make_shared<std::atomic<bool>>(false);
 
   uint64_t epoch_ = 0;
   OpenRoundPtr open_;
-  std::vector<std::shared_ptr<Step>> answers_;
+  std::vector<std::shared_ptr<Step>> answers_;  ///< By patch index; null until the patch answers.
   size_t unanswered_ = 0;
   Stopwatch round_time_;
 };

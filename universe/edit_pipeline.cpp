@@ -3,7 +3,8 @@
 namespace lifed {
 namespace {
 
-/// Returns the commit that the edits made, or null.
+/// Commits the edits unless they were refused, and ends the write. Returns the new commit, or null
+/// if there is none.
 CommitPtr finish_write(UniverseState& universe, PreparedEdits edits, std::vector<Done> dones) {
   const bool commits = !edits.refusal && edits.changes_universe;
   CommitPtr committed = commits ? universe.commit_written(edits.next) : nullptr;

@@ -11,7 +11,7 @@ namespace lifed {
 struct OpenRound {
   uint64_t epoch = 0;  ///< Tells this round's answers from late answers to earlier ones.
   std::unique_ptr<Round> round;
-  std::atomic<bool> abandoned = false;  ///< Its steps may stop, and need not answer.
+  std::atomic<bool> abandoned = false;  ///< Once this is set, the steps may stop without answering.
 };
 using OpenRoundPtr = std::shared_ptr<OpenRound>;
 
@@ -21,19 +21,21 @@ class Executor {
  public:
   using Time = TickQueue::Time;
 
-  /// Runs the step of each of the round's patches, and gives each to `UniverseDriver::on_answer`.
+  /// Runs a step for each of the round's patches, and passes each finished step to
+  /// `UniverseDriver::on_answer`.
   virtual void start_steps(const OpenRoundPtr& open) = 0;
-  /// Runs work that takes long, and gives its result to `UniverseDriver::on_prepared`.
+  /// Runs `prepare`, which may take long, and passes its result to `UniverseDriver::on_prepared`.
   virtual void prepare_in_background(std::move_only_function<PreparedEdits()> prepare) = 0;
   /// Calls `UniverseDriver::proceed` when other work has had a turn.
   virtual void proceed_soon() = 0;
-  /// Calls `UniverseDriver::on_alarm` with this time, when it has come.
+  /// Calls `UniverseDriver::on_alarm(time)` once `time` has come.
   virtual void set_alarm(Time time) = 0;
   virtual Time now() const = 0;
 
-  /// Hears of each commit. The actor tree reaps and sows its cell actors here.
+  /// Is called when the driver moves on to a new commit. The universe actor reaps and sows its cell
+  /// actors here.
   virtual void on_commit(const Commit& /*before*/, const Commit& /*after*/) {}
-  /// Sends a reply once all that `on_commit` has begun is done.
+  /// Sends a reply, once any work that `on_commit` began has finished.
   virtual void reply(PendingReply reply) { std::move(reply).send(); }
 
  protected:

@@ -26,7 +26,8 @@ void check_name(const std::string& name) {
 
 }  // namespace
 
-/// A change under way. It is a `Completion` that can also carry a refusal.
+/// A create, fork, drop or undrop that is under way. Like a `Completion`, it calls back when its
+/// last reference is dropped, but it can also report a refusal.
 struct Host::PendingChange {
   ~PendingChange() {
     if (finished) finished(std::move(failure));
@@ -145,7 +146,7 @@ UniversePtr Host::add_new(const std::string& name, Commit first, const UniverseS
   UniversePtr universe =
       add(name, std::move(first), storage_ != nullptr ? storage_->make_journal(source) : nullptr,
           pending);
-  // This is set only now, so that it is not called if `add` throws.
+  // The callback is set after `add`, so that it is not called if `add` throws.
   pending->finished = std::move(finished);
   if (storage_ == nullptr) return universe;
   store(universe, [this, universe, pending](const std::optional<Refusal>& failure) {

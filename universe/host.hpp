@@ -9,8 +9,8 @@ namespace lifed {
 
 inline const std::string kMainUniverse = "main";
 
-/// A program's universes, by name. Any thread may use it. A derived class gives each universe a
-/// driver: the daemon's `Runtime` in an actor, and a `LocalHost` on a plain thread.
+/// Owns a program's universes, by name. Any thread may use it. A derived class gives each universe
+/// a driver: the daemon's `Runtime` runs it in an actor, and a `LocalHost` on a plain thread.
 class Host {
  public:
   virtual ~Host() = default;
@@ -18,15 +18,15 @@ class Host {
   Host& operator=(const Host&) = delete;
 
   const SharedContext& context() const { return *context_; }
-  /// Null if nothing is stored.
+  /// Returns null if the host stores nothing.
   Storage* storage() const { return storage_; }
 
-  /// Throws an `unknown` refusal if there is no such universe. It may be loading, or have failed to
-  /// load.
+  /// Throws an `unknown` refusal if there is no such universe. The universe that it returns may
+  /// still be loading, or may have failed to load.
   UniversePtr find(const std::string& name) const;
-  /// The same, but null if there is none.
+  /// Like `find`, but returns null if there is no such universe.
   UniversePtr try_find(const std::string& name) const;
-  /// In order of name.
+  /// Returns all universes, sorted by name.
   std::vector<UniversePtr> universes() const;
   size_t universe_count() const;
 
@@ -35,28 +35,29 @@ class Host {
 
   UniversePtr create(const std::string& name, const World& world, std::string_view engine,
                      Finished finished = {});
-  /// With an empty `when`, it copies the present.
+  /// Makes a new universe from `source` as it was at `when`. An empty `when` means the present.
   void fork(const std::string& name, const UniversePtr& source, const When& when,
             Finished finished);
   /// The storage keeps a dropped universe for `undrop`, unless it is dropped `forever`.
   void drop(const std::string& name, bool forever, Finished finished);
-  /// Brings back the universe that was last dropped as `name`, and calls it `new_name`. If it then
-  /// cannot be loaded, it stays as a failed universe, and `finished` gets the reason.
+  /// Brings back the universe that was last dropped as `name`, under the name `new_name`. If its
+  /// records are found but cannot be loaded, it stays as a failed universe, and `finished` gets the
+  /// reason.
   void undrop(const std::string& name, const std::string& new_name, Finished finished);
 
  protected:
   explicit Host(std::shared_ptr<SharedContext> context) : context_(std::move(context)) {}
 
-  /// Stops the driver of the universe `stopped`, unless that is empty, and then starts one for
-  /// `started`, unless that is null. `completion` is to be dropped when that is done. Calls come in
-  /// the order of the changes, with the host's lock held.
+  /// Stops the driver of the universe named `stopped`, unless the name is empty. Then starts a
+  /// driver for `started`, unless that is null. The override drops `completion` when both are done.
+  /// Calls come in the order of the changes, with the host's lock held.
   virtual void update_drivers(const std::string& stopped, const UniversePtr& started,
                               Completion completion) = 0;
 
   void set_storage(Storage* storage) { storage_ = storage; }
   const std::shared_ptr<SharedContext>& shared_context() const { return context_; }
-  /// Adds an empty universe for the storage to load. It takes the place of `replaced`, if that is
-  /// given; the result is then null if `replaced` has gone meanwhile.
+  /// Adds an empty universe for the storage to load. If `replaced` is given, the new universe takes
+  /// its place; the result is null if `replaced` is not in the host any more.
   UniversePtr add_to_load(const std::string& name, std::shared_ptr<Journal> journal,
                           const UniversePtr& replaced = nullptr);
 
@@ -73,7 +74,8 @@ class Host {
 
   std::shared_ptr<SharedContext> context_;
   Storage* storage_ = nullptr;
-  mutable std::mutex mutex_;  ///< Guards `universes_`, and keeps `update_drivers` in order.
+  /// Guards `universes_`, and keeps the calls to `update_drivers` in order.
+  mutable std::mutex mutex_;
   std::map<std::string, UniversePtr> universes_;
 };
 

@@ -18,7 +18,8 @@ class LoadGate {
 
   bool is_loading() const { return loading_; }
 
-  /// Calls `ready`, on any thread, once the loading is over.
+  /// Calls `ready`, on any thread, once the loading is over. If it is over already, the call is
+  /// immediate.
   void when_loaded(std::function<void()> ready) {
     std::unique_lock lock(mutex_);
     if (loading_) return waiters_.push_back(std::move(ready));
@@ -26,7 +27,7 @@ class LoadGate {
     ready();
   }
 
-  /// Ends the loading, and returns the callbacks that are now due.
+  /// Ends the loading, and returns the waiting callbacks for the caller to run.
   Waiters open() {
     const std::scoped_lock lock(mutex_);
     loading_ = false;
@@ -34,7 +35,7 @@ class LoadGate {
   }
 
  private:
-  std::mutex mutex_;  ///< Guards `waiters_`, and the change of `loading_`.
+  std::mutex mutex_;  ///< Guards `waiters_`, and writes to `loading_`.
   std::atomic<bool> loading_;
   Waiters waiters_;
 };

@@ -8,7 +8,8 @@ size_t allowance_of(const UniverseState& universe, size_t own_bytes) {
   return universe.may_take_all_memory ? context.all_boards() : context.allowance(own_bytes);
 }
 
-/// The memory that an edit has taken beyond what its universe had.
+/// Counts, in `SharedContext::board_bytes`, the memory that an edit uses beyond what its universe
+/// already had.
 class Reservation {
  public:
   explicit Reservation(UniversePtr universe) : universe_(std::move(universe)) {}

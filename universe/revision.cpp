@@ -5,7 +5,7 @@
 namespace lifed {
 namespace {
 
-/// An edit of more than these takes over a millisecond.
+/// An edit of more cells than this, or of a larger area, takes over a millisecond.
 constexpr size_t kQuickCells = 4096;
 constexpr double kQuickArea = 1 << 20;
 
@@ -16,7 +16,8 @@ bool is_large(const Box& area) {
   return cells(area.x) * cells(area.y) > kQuickArea;
 }
 
-/// Draws the strokes that can be drawn, and refuses each of the others alone.
+/// Applies a list of strokes, refusing only those that cannot be applied. It tries them all at
+/// once, and halves the list after a refusal.
 class StrokeFilter {
  public:
   StrokeFilter(Commit last, const SharedContext& context, const Budget& budget)
@@ -50,6 +51,7 @@ class StrokeFilter {
   const Budget& budget_;
 };
 
+/// Fills in `prepared` for a batch of strokes, and returns the strokes that were not refused.
 Effect prepare_strokes(std::vector<Edit>& batch, const SharedContext& context,
                        PreparedEdits& prepared) {
   Strokes all;
@@ -69,6 +71,7 @@ Effect prepare_strokes(std::vector<Edit>& batch, const SharedContext& context,
   return std::move(filter.drawn);
 }
 
+/// Fills in `prepared` for a single edit, and returns the edit's effect.
 Effect prepare_one(Edit& edit, const SharedContext& context, PreparedEdits& prepared) {
   const Budget& budget = prepared.budget;
   Effect effect = edit.read ? edit.read(prepared.next.world, budget) : std::move(edit.effect);
@@ -106,7 +109,7 @@ bool is_strokes(const Edit& edit) {
 }
 
 bool is_slow(std::span<const Edit> batch, const World& world) {
-  // A few bytes can describe a great many cells, so reading a pattern always counts.
+  // A few bytes can describe a great many cells, so reading a pattern always counts as slow.
   if (!world.is_flat() || batch.front().read) return true;
   const Effect& first = batch.front().effect;
   if (const auto* wipe = std::get_if<Wipe>(&first)) return wipe->area && is_large(*wipe->area);

@@ -37,7 +37,8 @@ void UniverseState::finish_loading(const std::optional<Refusal>& failure) {
   Lock lock(mutex_);
   failed_ = closed_.has_value();
   const LoadGate::Waiters waiters = gate_.open();
-  // Committed again, it is recovered from the universe's own history, and subscribers hear of it.
+  // The last commit is installed again, so that subscribers hear of it, and so that lost cells are
+  // recovered from this universe's own history and not from its source's.
   Commit again = *last_;
   install(std::move(again), std::move(lock));
   for (const auto& ready : waiters) ready();

@@ -7,18 +7,19 @@
 namespace lifed {
 
 /// The part of a universe that outlives any crash: its last commit, and the jobs that wait for its
-/// driver. Any thread may use it. It calls nothing of its users' while it holds its lock.
+/// driver. Any thread may use it. It runs no job's callback, wake function or commit listener while
+/// it holds its lock.
 class UniverseState : public std::enable_shared_from_this<UniverseState> {
  public:
   /// A driver's right to take jobs and to commit. It lapses when a successor claims the universe,
   /// so an actor that outlives its crashed supervisor by a moment can do no harm.
   using Claim = uint64_t;
 
-  /// What has happened to the universe without its driver.
+  /// What a driver needs to catch up with changes that it did not commit itself.
   struct News {
     CommitPtr last;        ///< Null if the claim has lapsed, or the universe is closed.
     bool writing = false;  ///< An edit is being stored, and nothing else may be committed.
-    std::vector<PendingReply> replies{};
+    std::vector<PendingReply> replies{};  ///< Replies to finished edits, for the driver to send.
   };
 
   /// With a journal, the universe is loading until `finish_loading`.
@@ -27,54 +28,63 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
 
   const std::string& name() const { return name_; }
   SharedContext& context() const { return *context_; }
-  /// Null if nothing is stored.
+  /// Returns null if the host stores nothing.
   Journal* journal() const { return journal_.get(); }
   CommitPtr last() const;
 
-  // Loading. Meanwhile only the storage may read the universe, or give it jobs.
+  // Loading. While a universe is loading, only the storage may read it or give it jobs.
 
   bool is_loading() const { return gate_.is_loading(); }
   void when_loaded(std::function<void()> ready) { gate_.when_loaded(std::move(ready)); }
-  /// After a failure, the universe is closed.
+  /// Ends the loading, and runs the `when_loaded` callbacks. A failure closes the universe.
   void finish_loading(const std::optional<Refusal>& failure);
-  /// Why it could not be loaded.
+  /// The reason why the universe could not be loaded, if it could not.
   std::optional<Refusal> failure() const;
-  /// Whether it has been loaded, and its changes go to the journal.
+  /// Whether the universe has been loaded, and its changes go to a journal.
   bool is_stored() const { return journal_ && !is_loading() && !failed_; }
 
   // For clients.
 
-  /// A job that is submitted while the driver is being restarted waits for the new one.
+  /// Queues a job for the driver. If the driver is being restarted, the job waits for the new one.
   void submit(Request request, Done done);
-  /// Counts the pauses that have been submitted, so that work outside the driver can stop too.
+  /// The number of pauses submitted so far. Work outside the driver watches it, in order to stop
+  /// too.
   uint64_t pauses() const { return pauses_; }
-  /// Has the driver look whether there is anything to do.
+  /// Makes the driver check whether it has anything to do.
   void wake() const;
-  /// Refuses all jobs from now on, and frees the cells. Returns what was the last commit.
+  /// Refuses all waiting and future jobs with `why`, and replaces the cells with a blank board.
+  /// Returns the last commit from before the call.
   CommitPtr close(const Refusal& why);
 
   // For the driver.
 
-  /// `wake` is called when there is news, or when a job arrives and none was waiting.
+  /// Gives the caller the claim, and makes any earlier claim lapse. `wake` is called when there is
+  /// news, or when a job arrives and none was waiting.
   Claim claim(std::function<void()> wake);
+  /// Forgets the wake function, unless the claim has lapsed.
   void release(Claim claim);
   std::vector<Job> take_jobs(Claim claim);
   News take_news(Claim claim);
-  /// Returns null, and changes nothing, if the claim has lapsed.
+  /// Makes `next` the last commit, and returns it. Returns null, and changes nothing, if the claim
+  /// has lapsed or the universe is closed.
   CommitPtr commit(Claim claim, Commit next);
-  /// Why a driver's unfinished jobs end: the universe has closed, or else the driver has crashed.
+  /// The refusal for a driver's unfinished jobs: the reason why the universe was closed, or else
+  /// that the driver was restarted.
   Refusal why_interrupted() const;
 
   // For edit_pipeline.cpp, which commits an edit even if its driver has crashed meanwhile.
 
-  /// Returns false if the claim has lapsed. Otherwise no driver commits until `end_write`.
+  /// Marks an edit as being stored, so that drivers hold back their commits until `end_write`.
+  /// Returns false if the claim has lapsed or the universe is closed.
   bool begin_write(Claim claim);
-  /// Returns null, and changes nothing, if the universe is closed.
+  /// Commits a stored edit, with no claim. Returns null, and changes nothing, if the universe is
+  /// closed.
   CommitPtr commit_written(Commit next);
-  /// The replies become news for the driver, or are sent now if the universe is closed.
+  /// Leaves the replies for `take_news`, or sends them at once if the universe is closed.
   void end_write(std::vector<PendingReply> replies);
 
-  /// Set while its replay may take all the memory that boards have, as it could the first time.
+  /// While this is set, the universe's allowance ignores the other universes. A replay may need
+  /// that, since the universe may have had all of the memory when it first ran.
   std::atomic<bool> may_take_all_memory = false;
 
  private:
@@ -90,9 +100,9 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
   std::atomic<bool> failed_ = false;
   std::atomic<uint64_t> pauses_ = 0;
 
-  mutable std::mutex mutex_;  ///< Guards all of the members below.
+  mutable std::mutex mutex_;  ///< Guards all of the members below it.
   CommitPtr last_;
-  std::optional<Refusal> closed_;
+  std::optional<Refusal> closed_;  ///< Why the universe was closed, if it has been.
   Claim claim_ = 0;
   std::function<void()> wake_;
   std::vector<Job> jobs_;

@@ -4,19 +4,20 @@
 
 #include "universe/commit.hpp"
 
-// What universes need from a place that keeps them. The daemon's is in actors/persistence/. A host
-// that keeps nothing has neither of these classes.
+// The interfaces through which universes are stored. The daemon implements them in
+// actors/persistence/. A host that stores nothing has neither a `Storage` nor a `Journal`.
 
 namespace lifed {
 
 class UniverseState;
 using UniversePtr = std::shared_ptr<UniverseState>;
 
-/// How a universe's generation is to be saved.
+/// How a universe's head (its revision, generation and run) is to be saved.
 enum class Durability {
   grouped,  ///< In one transaction with whatever other writes are waiting.
-  synced,   ///< The same, and safe from a power cut.
-  /// On the caller's thread if the store is idle, since to wake another takes longer than to write.
+  synced,   ///< Like `grouped`, and synced so that it survives a power cut.
+  /// Not synced, and written on the caller's thread if the store is idle, since waking another
+  /// thread takes longer than the write.
   prompt,
 };
 
@@ -27,38 +28,41 @@ struct HistoryEntry {
   std::string edit;
 };
 
-/// The stored side of one universe. Any thread may use it.
+/// Stores one universe's edits and head, and reads its history. Any thread may use it.
 class Journal {
  public:
-  /// Commits an edit unless it has failed to be written. Returns the commit, or null.
+  /// Is called when an edit's write has ended, and commits the edit unless the write failed.
+  /// Returns the new commit, or null.
   using CommitWritten = std::function<CommitPtr(std::optional<Refusal> failure)>;
-  /// Writes an edit that leads to `next`, safely from a power cut, and then calls `written`.
+  /// Writes and syncs an edit that leads to `next`, and then calls `written`.
   using Append = std::function<void(const Commit& next, CommitWritten written)>;
 
   virtual ~Journal() = default;
 
-  /// Why writes are failing just now.
+  /// The reason why writes are failing at present, if they are.
   virtual std::optional<Refusal> failure() const = 0;
-  /// Encodes an edit that leads from `last` to `next`, and adds its cost to `next.work`. It may
-  /// take long, and throws a refusal if it cannot.
+  /// Encodes an edit that leads from `last` to `next`, and returns the function that writes it.
+  /// Adds the cost of replaying the edit to `next.work`. It may take long, and may throw a refusal.
   virtual Append prepare(const Commit& last, const Effect& effect, Commit& next,
                          const Budget& budget) = 0;
-  /// Saves how far the universe has got, which is at least as far as `commit`.
+  /// Saves the universe's revision, generation and run, as of `commit` or a later commit.
   virtual void save_head(UniversePtr universe, CommitPtr commit, Durability durability,
                          Finished saved) = 0;
-  /// Lets a commit's cells be recomputed from history, if they are where they could be lost.
+  /// If the commit's cells are somewhere that could lose them, such as on workers, gives its world
+  /// a way to recompute them from history.
   virtual void add_recovery(Commit& commit, bool is_loading) const = 0;
-  /// The oldest moment, and then the latest edits. It blocks.
+  /// Returns the oldest moment that is kept, followed by the latest edits. It blocks.
   virtual std::vector<HistoryEntry> history(size_t most_edits) const = 0;
 };
 
+/// A dropped universe that `undrop` can bring back.
 struct DroppedUniverse {
   std::string name;
   uint64_t revision;
   uint64_t bytes;
 };
 
-/// The stored side of a host's set of universes. Any thread may use it.
+/// Adds, drops and undrops a host's universes in the store. Any thread may use it.
 class Storage {
  public:
   template <class Value>
@@ -66,17 +70,17 @@ class Storage {
 
   virtual ~Storage() = default;
 
-  /// For a new universe. `source` is null unless it is a fork.
+  /// Makes the journal of a new universe. `source` is the universe that it is forked from, or null.
   virtual std::shared_ptr<Journal> make_journal(const UniverseState* source) = 0;
-  /// Stores a new universe as it is.
+  /// Stores a new universe with the cells that it has.
   virtual void add(const UniversePtr& universe, Finished stored) = 0;
-  /// Takes a new universe to a past moment of `source`, and stores it.
+  /// Replays a past moment of `source` into a new universe, and stores the new universe.
   virtual void add_from_past(const UniversePtr& universe, const UniversePtr& source, When when,
                              Finished stored) = 0;
-  /// Answers whether the universe is kept for `undrop`.
+  /// Drops a universe from the store. The answer says whether it is kept for `undrop`.
   virtual void drop(const UniversePtr& universe, bool forever, Answer<bool> dropped) = 0;
-  /// Gives a new universe the records that were last dropped as `name`. If `found` is given no
-  /// failure, the universe is then loaded.
+  /// Gives a new universe the records of the one that was last dropped as `name`. If `found`
+  /// reports no failure, the storage goes on to load the universe.
   virtual void undrop(const UniversePtr& universe, const std::string& name, Finished found) = 0;
   virtual void list_dropped(Answer<std::vector<DroppedUniverse>> listed) = 0;
 };

@@ -3,7 +3,7 @@
 namespace lifed {
 namespace {
 
-/// Enough for the longest rounds of any engine.
+/// The step of a flat-out run with no end. It is large, so that engines can plan long rounds.
 constexpr int kFlatOutStep = 4096;
 
 Count step_of(const Run& run, const Count& generation) {
@@ -38,7 +38,7 @@ Count TickQueue::wanted(const CommitPtr& last, Time now) {
   const Count& generation = last->world.generation();
   if (step_left_ == 0) {
     if (now < due_) return 0;
-    // Steps keep their beat, but a run that has fallen behind does not hurry to catch up.
+    // Steps keep to a regular schedule, but a run that has fallen behind does not try to catch up.
     due_ = (now - due_ < run.interval ? due_ : now) + run.interval;
     step_left_ = step_of(run, generation);
   }

@@ -6,13 +6,13 @@
 
 namespace lifed {
 
-/// Decides how far a universe goes next, for its clients' ticks or for a run. A plain state
-/// machine: it has no actor, and is told the time.
+/// Decides how many generations a universe advances next, for its clients' ticks or for a run. It
+/// is a plain state machine, and is told the time by its caller.
 class TickQueue {
  public:
   using Time = std::chrono::steady_clock::time_point;
 
-  /// A tick that is over, and whom to tell.
+  /// A tick that has left the queue: its callback, and its first commit if it asked for that.
   struct FinishedTick {
     Done done;
     CommitPtr before;
@@ -20,22 +20,24 @@ class TickQueue {
 
   bool has_ticks() const { return !ticks_.empty(); }
   void add(Tick tick, Done done);
-  /// Forgets the rest of the current step, as when a run is replaced.
+  /// Forgets the rest of the run's current step, and makes the next step due at once.
   void restart_run();
 
-  /// The generations to go before the next reply or rest. Zero if there is nothing to do now.
+  /// The generations left in the first tick, or else in the run's current step. It begins the run's
+  /// next step if that is due. Returns zero if there is nothing to do yet.
   Count wanted(const CommitPtr& last, Time now);
   /// When a run's next step is due.
   Time due() const { return due_; }
 
-  /// Counts generations that have been committed.
+  /// Counts committed generations against the first tick, or else against the run's current step.
   void advance(const Count& generations);
-  /// A run is flat out on a sleeping board, and would burn a core only to count.
+  /// Delays the run's next step by a millisecond. Without this, a flat-out run on a sleeping board
+  /// would use a whole core just to count generations.
   void rest(Time now);
 
-  /// Removes the first tick, if it has gone all its generations.
+  /// Removes and returns the first tick, if it has no generations left.
   std::optional<FinishedTick> take_finished(const CommitPtr& last);
-  /// Removes the first tick, however far it got.
+  /// Removes and returns the first tick, finished or not.
   FinishedTick take_first();
 
  private:
@@ -48,11 +50,11 @@ class TickQueue {
   void note_start(const CommitPtr& last);
 
   std::deque<Ticket> ticks_;
-  Count step_left_;
+  Count step_left_;  ///< The generations left in the run's current step.
   Time due_;
 };
 
-/// Whether a commit's run has come to its `until`.
+/// Whether a commit has a run that has reached its `until` generation.
 bool run_is_over(const Commit& commit);
 
 }  // namespace lifed
