@@ -3,11 +3,16 @@
 namespace lifed {
 namespace {
 
-/// To itself. A long step goes in slices, between which other actors run and a crash can land.
+/// From a cell actor to itself: run the next slice of the step. A long step runs in slices, so that
+/// other actors can run, and a crash can take effect, between them.
 using NextSlice = caf::atom_constant<caf::atom("slice")>;
 
-/// It keeps nothing between rounds. The patch's cells come with each `Ask`, as part of an immutable
-/// board, so a restarted cell actor only has to be asked again.
+/// A cell actor steps one patch when it is asked to, and answers with the finished step. Despite
+/// its name it is not one Life cell, except under the `cells` engine, where a patch is one live
+/// cell.
+///
+/// It holds no cells between rounds. Each `Ask` brings the round, whose cells are immutable, so a
+/// restarted cell actor only has to be asked again.
 class Cell {
  public:
   static constexpr size_t kMessagesInTurn = 1;
@@ -51,7 +56,7 @@ class Cell {
   otp::Self& self_;
   Ask ask_{};
   std::unique_ptr<Step> step_;
-  uint64_t steps_begun_ = 0;
+  uint64_t steps_begun_ = 0;  ///< Numbers the steps, so that a stale `NextSlice` is ignored.
   caf::actor universe_;
 };
 

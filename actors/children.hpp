@@ -7,41 +7,44 @@
 #include "cluster/cluster.hpp"
 #include "supervisor/supervisor.hpp"
 
-// How each actor is started.
+// The functions that spawn each kind of actor.
 
 namespace lifed {
 
-/// Writes what is waiting in the archive, and calls `upkeep` a few times a second.
+/// Spawns the store actor, which runs the store writer's queued writes, and calls `upkeep` a few
+/// times a second.
 caf::actor spawn_store(const otp::ChildContext& parent, std::shared_ptr<StoreWriter> store_writer,
                        std::function<void()> upkeep);
 
-/// What outlives each workers actor.
+/// The workers actor's settings, and the state that survives its restarts.
 struct WorkersRecord {
-  NodeOptions options;  ///< With the real port, once it has listened.
+  NodeOptions options;  ///< Once the actor has listened, `port` is the port that it really got.
   std::shared_ptr<cluster::Cluster> cluster;
   otp::Listener on_report;
-  std::function<void()> on_change;
+  std::function<void()> on_change;  ///< Called when a worker joins, begins to leave, or is lost.
   bool listened = false;
   std::string why_not_listening{};
-  uint64_t joinings = 0;
+  uint64_t joinings = 0;  ///< Counts attempts to join, to give each worker a unique name.
 };
 
-/// Takes workers in, carries their answers, and notices when they have gone.
+/// Spawns the workers actor, which admits workers, passes their answers on, and notices when one is
+/// lost.
 caf::actor spawn_workers(const otp::ChildContext& parent, std::shared_ptr<WorkersRecord> record);
 
-/// Owns the GPU, for all universes.
+/// Spawns the gpu actor, which owns the GPU on behalf of all universes.
 caf::actor spawn_gpu(const otp::ChildContext& parent, std::shared_ptr<GpuRecord> record);
 
-/// Orders a universe's jobs, and runs its rounds.
+/// Spawns a universe actor, which puts the universe's jobs in order and runs its rounds.
 caf::actor spawn_universe(const otp::ChildContext& parent, UniversePtr state);
 
-/// Knows which cell actor has which patch.
+/// Spawns a registry, which maps each of a universe's patches to its cell actor.
 caf::actor spawn_registry(const otp::ChildContext& parent);
 
-/// Steps one patch.
+/// Spawns a cell actor, which steps one patch when asked.
 caf::actor spawn_cell(const otp::ChildContext& parent);
 
-/// Sends to a sibling, if it is running. If it is not, its restart will be announced.
+/// Sends a message to a sibling. If the sibling is not running, the message is dropped, and the
+/// sibling's restart makes up for it.
 template <class Message>
 void tell(otp::Self& self, const otp::ChildTable& siblings, const std::string& name,
           Message message) {

@@ -20,7 +20,7 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::Work)
 namespace lifed {
 namespace {
 
-/// After this many, the device is left alone: each costs a replay.
+/// After this many errors the device is not used again, because each error costs a replay.
 constexpr int kMostErrors = 3;
 
 Profile measure(gpu::Device& device) {
@@ -29,7 +29,8 @@ Profile measure(gpu::Device& device) {
           .warps = device.driver().warps()};
 }
 
-/// Owns the device, on a thread of its own. An error crashes it, which closes the device.
+/// The gpu actor. It owns the device, and runs on a thread of its own. A device error crashes the
+/// actor, which closes the device.
 class Gpu {
  public:
   Gpu(otp::Self& self, std::shared_ptr<GpuRecord> record)
@@ -92,7 +93,7 @@ class Gpu {
       device_.reset();
       record_->why_unusable = error.what();
       note_if_sticky(error);
-      // The tree itself reports a failure of the first opening under `--device cuda`.
+      // Under `--device cuda`, the runtime itself reports a failure of the first opening.
       if (!again && options.use == GpuOptions::Use::always) return;
       if (!record_->why_given_up.empty()) return log_giving_up();
       spdlog::info("stepping on the CPU: {}", error.what());

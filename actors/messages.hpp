@@ -7,8 +7,8 @@
 #include "supervisor/actor.hpp"
 #include "universe/executor.hpp"
 
-// What a universe's actors say to each other. Nothing is a CAF request: a message that a crash
-// swallows is made good when the restart is announced.
+// The messages between a universe's actors. None is a CAF request: if a crash loses a message, the
+// work is asked for again when the restart is announced.
 
 namespace lifed {
 
@@ -20,13 +20,13 @@ inline const std::string kUniverseName = "universe";
 inline const std::string kRegistryName = "registry";
 inline const std::string kCellsName = "cells";
 
-/// Universe to cell: step your patch.
+/// Universe to cell actor: step the patch at `index` in this round.
 struct Ask {
   OpenRoundPtr open;
   size_t index;
 };
 
-/// Cell to universe.
+/// Cell actor to universe: the finished step.
 struct Answer {
   uint64_t epoch;
   size_t index;
@@ -40,24 +40,25 @@ struct ReapAndSow {
   Completion completion;
 };
 
-/// Universe to registry: who has this round's patches?
+/// Universe to registry: which cell actors step this round's patches?
 struct Lookup {
   OpenRoundPtr open;
 };
 
-/// Registry to universe: an actor for each, or null for one that is being restarted.
+/// Registry to universe: the cell actor of each patch, or null for one that is being restarted.
 struct Found {
   uint64_t epoch;
   std::vector<caf::actor> cells;
 };
 
-/// Cells supervisor to registry, and on to the universe.
+/// Cells supervisor to registry, and from there to the universe: a patch has a new cell actor.
 struct CellRestarted {
   Point patch;
   caf::actor cell;
 };
 
-/// Supervisor to universe: the registry or the cells supervisor has started, and knows nothing.
+/// Supervisor to universe: the registry or the cells supervisor has started afresh, and needs to be
+/// told of every patch.
 struct SiblingStarted {
   Completion completion;
 };

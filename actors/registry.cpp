@@ -40,6 +40,8 @@ otp::ChildSpec cell_spec(Point patch, std::weak_ptr<const otp::ChildTable> sibli
   };
 }
 
+/// The registry actor. It maps each of a universe's patches to its cell actor, and has the cells
+/// supervisor start and stop those actors.
 class Registry {
  public:
   Registry(otp::Self& self, std::shared_ptr<const otp::ChildTable> siblings)
@@ -99,7 +101,7 @@ class Registry {
     if (const auto entry = cells_.find(patch); entry != cells_.end()) entry->second = cell;
   }
 
-  /// A universe has one round at a time, so only its latest question matters.
+  /// A universe has one round at a time, so only its latest lookup matters.
   void on_lookup(Lookup lookup) {
     asked_about_ = std::move(lookup.open);
     asker_ = caf::actor_cast<caf::actor>(self_.current_sender());
@@ -122,9 +124,10 @@ class Registry {
   otp::Self& self_;
   std::shared_ptr<const otp::ChildTable> siblings_;
   boost::unordered_flat_map<Point, caf::actor, PointHash> cells_;
-  /// How often the universe has listed every patch. Until it has, this registry knows nothing.
+  /// How many times the universe has listed every patch. While it is 0 the registry answers no
+  /// lookups. A `Sown` from an earlier era is ignored.
   uint64_t era_ = 0;
-  int updates_awaited_ = 0;
+  int updates_awaited_ = 0;  ///< Updates that the cells supervisor has not yet answered.
   OpenRoundPtr asked_about_;
   caf::actor asker_;
 };

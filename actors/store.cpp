@@ -3,14 +3,14 @@
 namespace lifed {
 namespace {
 
-/// From the archive: writes are waiting.
+/// From the store writer: writes are waiting.
 using Wake = caf::atom_constant<caf::atom("wake")>;
 using Upkeep = caf::atom_constant<caf::atom("upkeep")>;
 
 constexpr std::chrono::milliseconds kUpkeepInterval{250};
 
-/// Waits for the disk, on a thread of its own. What arrives meanwhile goes in the next commit
-/// together.
+/// The store actor. It runs the store writer's queued writes on a thread of its own, since they
+/// wait for the disk. Writes that arrive meanwhile share the next transaction.
 class StoreActor {
  public:
   StoreActor(otp::Self& self, std::shared_ptr<StoreWriter> store_writer,

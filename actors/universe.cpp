@@ -10,9 +10,9 @@ namespace {
 
 /// From the universe's state: there are jobs or news.
 using Wake = caf::atom_constant<caf::atom("wake")>;
-/// To itself: see what is to be done next.
+/// From the actor to itself: call `UniverseDriver::proceed`.
 using Proceed = caf::atom_constant<caf::atom("proceed")>;
-/// To itself, later: a run's next step may be due.
+/// From the actor to itself, after a delay: a run's next step may be due.
 using Alarm = caf::atom_constant<caf::atom("alarm")>;
 
 /// Replies that go out when the last reference to them is dropped.
@@ -21,7 +21,7 @@ struct HeldReplies {
     for (PendingReply& reply : all) std::move(reply).send();
   }
   std::vector<PendingReply> all;
-  Completion also;
+  Completion also;  ///< Is dropped together with the replies.
 };
 
 class Universe final : Executor {
@@ -129,6 +129,7 @@ class Universe final : Executor {
 
   otp::Self& self_;
   std::shared_ptr<const otp::ChildTable> siblings_;
+  /// The replies that wait for the latest `ReapAndSow`. It expires once that has been carried out.
   std::weak_ptr<HeldReplies> held_replies_;
   UniverseDriver driver_;
 };

@@ -1,4 +1,5 @@
-// The daemon's end of the network.
+// The workers actor, which is the daemon's end of the network. It admits workers, passes their
+// answers on, and notices when one is lost.
 
 #include <spdlog/spdlog.h>
 
@@ -19,7 +20,7 @@ class Workers {
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
 
-  /// They see this actor end too, and join its successor.
+  /// Counts every worker as lost. The workers see this actor end, and join its successor.
   ~Workers() {
     for (const auto& [address, worker] : joined_) cluster_.lose(worker);
     record_->on_change();

@@ -51,7 +51,8 @@ void install_handlers(Self& self) {
         if (message.content().match_elements<Crash>()) throw std::runtime_error("crash requested");
         throw std::logic_error("unexpected message " + message.content().stringify());
       });
-  // Nothing here makes requests, so an error can only be a late word from an actor that has ended.
+  // These actors make no CAF requests, so an error can only be a late message from an actor that
+  // has ended.
   self.set_error_handler([](caf::error&) {});
 }
 

@@ -15,7 +15,8 @@ namespace lifed::otp {
 
 using Self = caf::event_based_actor;
 
-/// From a supervisor to a child that `confirms_start`. The child answers with `Started`.
+/// A supervisor sends this to a child whose spec has `confirms_start`. The child answers with
+/// `Started`.
 struct Start {
   Completion completion;
 };
@@ -32,13 +33,15 @@ std::string describe(const caf::error& reason);
 /// Tells an actor to shut down, from outside any actor or from one that is ending.
 void ask_to_stop(const caf::actor& actor);
 
-/// Replaces CAF's defaults, under which an exception's text goes to standard output and an
-/// unexpected message kills its sender.
+/// Replaces CAF's default handlers, under which an exception's text goes to standard output and an
+/// unexpected message kills its sender. With these, either one crashes the actor itself, with a
+/// reason.
 void install_handlers(Self& self);
 
-/// Runs a plain class as an actor. `State` is built from `(Self&, args...)`, has a `behavior()`,
-/// and is destroyed as the actor ends, on the actor's own thread. Left to the last reference, it
-/// could be destroyed on the thread of CAF's clock, where releasing other actors deadlocks.
+/// Runs a plain class as an actor. `State` is constructed from `(Self&, args...)`, and must have a
+/// `behavior()`. It is destroyed as the actor ends, on the actor's own thread. If that were left to
+/// the actor's last reference, it could happen on the thread of CAF's clock, where releasing other
+/// actors deadlocks.
 template <class State>
 class Host final : public Self {
  public:
@@ -52,7 +55,8 @@ class Host final : public Self {
   }
 
   resume_result resume(caf::execution_unit* thread, size_t messages) override {
-    // An actor whose every message is long work declares how many of them make a turn.
+    // An actor whose messages each take long can limit how many it handles before others get a
+    // turn.
     if constexpr (requires { State::kMessagesInTurn; }) messages = State::kMessagesInTurn;
     return Self::resume(thread, messages);
   }

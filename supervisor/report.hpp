@@ -26,10 +26,11 @@ struct Report {
 
 std::string_view to_string(Report::Event event);
 
-/// `event=crash path=universes/main/universe restarts=0 reason="crash requested"`
+/// Formats a report, as in
+/// `event=crash path=universes/main/universe restarts=0 reason="crash requested"`.
 std::string to_string(const Report& report);
 
-/// Called on a supervisor's thread.
+/// Receives reports. It is called on the thread of the supervisor that makes each one.
 using Listener = std::function<void(const Report&)>;
 
 }  // namespace lifed::otp

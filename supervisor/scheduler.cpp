@@ -61,7 +61,8 @@ class ReadyQueue {
  private:
   static constexpr std::chrono::microseconds kSpinTime{100};
 
-  /// The lock is held for nanoseconds, and sleeping on it costs microseconds.
+  /// Spins briefly before it blocks, because the lock is held for nanoseconds and sleeping on it
+  /// costs microseconds.
   std::unique_lock<std::mutex> acquire() {
     for (int tries = 0; tries < 100; ++tries) {
       if (mutex_.try_lock()) return {mutex_, std::adopt_lock};
@@ -76,14 +77,14 @@ class ReadyQueue {
     return job;
   }
 
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards `jobs_` and `looking_`, and writes to `size_`.
   std::condition_variable ready_;
   std::deque<caf::resumable*> jobs_;
-  std::atomic<size_t> size_ = 0;
-  size_t looking_ = 0;
+  std::atomic<size_t> size_ = 0;  ///< The size of `jobs_`, for reading without the lock.
+  size_t looking_ = 0;  ///< How many threads are spinning in `pop`, and so need no waking.
 };
 
-/// The names here are those that `caf::scheduler::coordinator` calls.
+/// The scheduling policy. Its members have the names that `caf::scheduler::coordinator` requires.
 class Policy : public caf::policy::unprofiled {
  public:
   struct coordinator_data {  // NOLINT(readability-identifier-naming)
@@ -92,7 +93,9 @@ class Policy : public caf::policy::unprofiled {
   };
   struct worker_data {  // NOLINT(readability-identifier-naming)
     explicit worker_data(caf::scheduler::abstract_coordinator* /*unused*/) {}
-    caf::resumable* next = nullptr;  ///< Kept for this thread, which will be free soon.
+    /// The actor that this thread made ready most recently. It is kept out of the shared queue,
+    /// since this thread will soon be free to run it.
+    caf::resumable* next = nullptr;
   };
 
   void central_enqueue(auto* coordinator, caf::resumable* job) { d(coordinator).queue.push(job); }
@@ -122,8 +125,9 @@ class Policy : public caf::policy::unprofiled {
   static ReadyQueue& queue_of(auto* worker) { return d(worker->parent()).queue; }
 };
 
-/// As each actor ends, CAF wakes the clock's thread to cancel its timeouts, which costs more than
-/// the rest of a cell actor's life. One left to expire is dropped like any message to the dead.
+/// CAF's coordinator, with a clock that never cancels timeouts. As each actor ends, CAF would wake
+/// the clock's thread to cancel them, which costs more than the rest of a cell actor's life. A
+/// timeout that is left to expire is dropped, like any message to an actor that has ended.
 class Coordinator final : public caf::scheduler::coordinator<Policy> {
  public:
   using coordinator::coordinator;

@@ -2,6 +2,8 @@
 
 #include <caf/actor_system_config.hpp>
 
+// The actors' scheduler, which replaces CAF's own.
+
 namespace lifed::otp {
 
 /// Sets up an actor system to run on `threads` threads, with a scheduler made for short rounds.

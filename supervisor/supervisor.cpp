@@ -8,12 +8,12 @@
 namespace lifed::otp {
 namespace {
 
-/// To itself: the time has come to restart this child.
+/// From a supervisor to itself: it is time to restart this child.
 struct RestartDue {
   std::string name;
   uint64_t rank;
 };
-/// To itself: this child's time to stop is up.
+/// From a supervisor to itself: this child has run out of time to stop.
 struct KillDue {
   caf::actor_id id;
 };
@@ -39,8 +39,9 @@ struct Child {
   uint64_t restarts = 0;
   std::string last_exit{};
   RestartWindow window{};
-  Completion completion{};  ///< Dropped when it is next running.
+  Completion completion{};  ///< Dropped when the child is next running.
 
+  /// Keeps another completion, as well as any that the child has already.
   void hold(Completion another) {
     if (completion.use_count() != 0) another = on_completion([completion = completion, another] {});
     completion = std::move(another);
@@ -115,7 +116,7 @@ class Supervisor {
     if (parent_) self_.send(std::exchange(parent_, {}), Started{});
   }
 
-  /// The child of that name, which is new unless there was one already.
+  /// Returns the child with the spec's name, adding it if there is none.
   const ChildPtr& adopt(ChildSpec spec) {
     ChildPtr& child = children_[spec.name];
     if (!child) child = std::make_shared<Child>(Child{std::move(spec), next_rank_++});
@@ -206,8 +207,8 @@ class Supervisor {
       return;
     }
     place_.child_table->set(child->spec.name, {nullptr, child->restarts, child->rank, nullptr});
-    // By message even with no delay: a child that cannot start must not keep this actor from its
-    // mail.
+    // The restart goes by message even when there is no delay, so that a child that cannot start
+    // does not keep the supervisor from its other messages.
     const RestartDue due{child->spec.name, child->rank};
     if (excess == 0) {
       self_.send(&self_, due);
@@ -278,7 +279,7 @@ class Supervisor {
     }
   }
 
-  /// Frees the child's name. It stays in `alive_` until it is down.
+  /// Frees the child's name. The child stays in `alive_` until its actor has ended.
   void forget(const Child& child) {
     place_.child_table->erase(child.spec.name);
     children_.erase(child.spec.name);
@@ -368,7 +369,7 @@ class Supervisor {
   boost::unordered_flat_map<std::string, ChildPtr> children_;
   boost::unordered_flat_map<caf::actor_id, ChildPtr> alive_;
   std::deque<ChildPtr> unstarted_;
-  int starting_ = 0;
+  int starting_ = 0;  ///< How many children have yet to confirm their start.
   uint64_t next_rank_ = 0;
   RestartWindow window_;
 };

@@ -21,56 +21,63 @@ struct ChildContext {
   const std::shared_ptr<const ChildTable>& siblings;
 };
 
-/// A child's `shutdown`: kill it without asking, or wait for as long as it takes.
+/// Special values of `ChildSpec::shutdown`: kill the child without asking, or wait for as long as
+/// it takes.
 inline constexpr Duration kBrutalKill = Duration::zero();
 inline constexpr Duration kNoTimeout = Duration::max();
 
+/// How to start, restart and stop one child.
 struct ChildSpec {
   std::string name;
-  /// Spawns a worker. Throwing counts as a crash.
+  /// Spawns the child, if it is not a supervisor. An exception counts as a crash.
   std::function<caf::actor(const ChildContext&)> start{};
-  /// In place of `start`: the child is itself a supervisor.
+  /// If set, the child is a supervisor with this spec, and `start` is ignored.
   std::shared_ptr<const SupervisorSpec> supervisor{};
   Restart restart = Restart::permanent;
-  /// How long it has to stop before it is killed. A supervisor has no limit.
+  /// How long the child has to stop before it is killed. A child that is a supervisor has no limit.
   Duration shutdown = std::chrono::seconds(5);
-  /// It is sent `Start`, and has started once it answers. A supervisor always does.
+  /// Whether the child is sent `Start`, and counts as started only once it answers. A child that is
+  /// a supervisor always confirms.
   bool confirms_start = false;
-  /// Its ordinary starts and stops are logged at debug level only.
+  /// Whether the child's ordinary starts and stops are logged only at debug level, and are kept
+  /// from the listener.
   bool routine = false;
-  /// Called each time it has started, when its siblings can already find it.
+  /// Is called each time the child has started, by which time its siblings can find it.
   std::function<void(const ChildContext&, const caf::actor& child, uint64_t restarts,
                      const Completion&)>
       on_started{};
 };
 
+/// A supervisor's children, and how it treats their restarts.
 struct SupervisorSpec {
-  /// The children to begin with; asked for each time the supervisor starts.
+  /// Returns the first children. It is called each time the supervisor starts.
   std::function<std::vector<ChildSpec>()> children{};
   /// A static supervisor starts its children one after another, fails if one of them does not
   /// start, and stops them in reverse. A dynamic one starts and stops them all at once, and takes
   /// `Update`.
   bool dynamic = false;
   Intensity intensity{};
-  /// Past the intensity, a supervisor stops its children and ends, which escalates to its own. One
-  /// that backs off counts each child's restarts apart instead, and only delays that child.
+  /// When the intensity is exceeded, an ordinary supervisor stops its children and ends, which its
+  /// own supervisor sees. One that backs off counts each child's restarts separately, and only
+  /// delays the restart of that child.
   bool backs_off = false;
 };
 
-/// Changes a dynamic supervisor's children. Starting one that is there already does nothing, as
-/// does stopping one that is not.
+/// A message that changes a dynamic supervisor's children. Starting a child that exists already
+/// does nothing, and so does stopping one that does not exist.
 struct Update {
   std::vector<std::string> stop{};
   std::vector<ChildSpec> start{};
-  bool stop_all_others = false;
-  /// Gets an actor for each of `start`; null for one that is waiting to be restarted.
+  bool stop_all_others = false;  ///< Also stops every child that is not in `start`.
+  /// Is called with an actor for each entry of `start`. The actor is null for a child that is
+  /// waiting to be restarted.
   std::function<void(Self& supervisor, std::vector<caf::actor>)> reply{};
   /// Dropped when the new children have started.
   Completion completion{};
 };
 
-/// Tells a supervisor to crash a child. The receipt is dropped when the child is back, or is not
-/// coming back.
+/// Tells a supervisor to crash a child. The completion is dropped when the child has restarted, or
+/// when it is certain not to.
 struct CrashChild {
   std::string name;
   Completion completion;

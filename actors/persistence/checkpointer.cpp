@@ -9,9 +9,10 @@
 namespace lifed {
 namespace {
 
-/// Checkpoints take at most about an eighth of one thread's time.
+/// A checkpoint waits for this many times as much work as the last one took to write. So a
+/// universe's checkpoints take at most about an eighth of one thread's time.
 constexpr double kWorkForEachCost = 8;
-/// At shutdown, the seconds of work that are not worth a checkpoint.
+/// At shutdown, a universe that replays in fewer seconds than this gets no checkpoint.
 constexpr double kQuickReplay = 0.1;
 
 }  // namespace
@@ -59,7 +60,7 @@ void Checkpointer::upkeep(const std::vector<UniversePtr>& universes) {
   }
 }
 
-/// One that fails is tried again when the next would have been due.
+/// Writes one checkpoint. If it fails, it is tried again when the next would have been due.
 void Checkpointer::write(const UniversePtr& universe, CommitPtr commit, const Budget& budget) {
   if (commit->ended) return;
   const Stopwatch watch;

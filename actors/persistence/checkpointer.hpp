@@ -9,16 +9,17 @@ namespace lifed {
 /// Writes universes' cells to the store, on threads of its own.
 class Checkpointer {
  public:
-  /// Work under way is abandoned once `stopping` is set, which must outlive this.
+  /// Work under way is abandoned once `stopping` is set. The flag must outlive the checkpointer.
   Checkpointer(std::shared_ptr<StoreWriter> writer, const std::atomic<bool>& stopping)
       : writer_(std::move(writer)), budget_(until_shutdown(stopping)) {}
 
   /// Adds a new universe to the store, with its first checkpoint.
   void add(const UniversePtr& universe, Finished stored);
-  /// The same on this thread, which it may hold for long.
+  /// Like `add`, but encodes the checkpoint on the calling thread, which may take long.
   void add_here(const UniversePtr& universe, const Finished& finished);
 
-  /// Saves how far each universe has got, and starts the checkpoints that are due.
+  /// Saves each universe's head, and starts the checkpoints that are due. It also trims the store's
+  /// history, and retries a store that is failing.
   void upkeep(const std::vector<UniversePtr>& universes);
 
   void join() { threads_.join(); }

@@ -51,7 +51,7 @@ void Persistence::drop(const UniversePtr& universe, bool forever, Answer<bool> d
       store.remove(record.id);
       return false;
     }
-    // A run is ahead of its stored head.
+    // A running universe is ahead of its stored head.
     if (const CommitPtr last = universe->last(); universe->is_stored() && !last->ended)
       store.set_head(record.id, head_of(*last));
     return store.drop(record.id);

@@ -5,7 +5,7 @@
 
 namespace lifed {
 
-/// The daemon's storage: the SQLite store, with what writes checkpoints and loads universes.
+/// The daemon's `Storage`. It ties together the store writer, the checkpointer and the loader.
 class Persistence final : public Storage {
  public:
   explicit Persistence(StoreContext context) : context_(std::move(context)) {}
@@ -18,13 +18,14 @@ class Persistence final : public Storage {
   void undrop(const UniversePtr& universe, const std::string& name, Finished found) override;
   void list_dropped(Answer<std::vector<DroppedUniverse>> listed) override;
 
-  /// The journal of a universe that the store has already, which `recover` then loads.
+  /// Returns the journal of a universe that is in the store already, for `recover` to load.
   std::shared_ptr<Journal> open_journal(store::Id id) const;
   void recover(const UniversePtr& universe) { loader_.recover(universe); }
   void upkeep(const std::vector<UniversePtr>& universes) { checkpointer_.upkeep(universes); }
 
-  /// Closes the universes, saves how far each has got, and ends all writing. `stop_workers` is
-  /// called once the universes are closed, to end any work that waits for another machine.
+  /// Closes the universes, saves their heads and any last checkpoints, and ends all writing.
+  /// `stop_workers` is called once the universes are closed, to end any work that waits for another
+  /// machine.
   void stop(const std::vector<UniversePtr>& universes, const std::function<void()>& stop_workers);
 
  private:

@@ -10,7 +10,8 @@
 namespace lifed {
 namespace {
 
-/// Returns false if the universe actor was restarted meanwhile.
+/// Submits a request, and waits for its outcome. Returns false if the universe actor was restarted
+/// meanwhile, and throws any other refusal.
 bool carry_out(UniverseState& universe, Request request) {
   const auto outcome =
       wait_for<Outcome>([&](Done done) { universe.submit(std::move(request), std::move(done)); });
@@ -22,6 +23,8 @@ bool carry_out(UniverseState& universe, Request request) {
 using MakeBudget = std::function<Budget()>;
 using StepTo = std::function<Commit(Commit from, const Count& generation)>;
 
+/// Applies a route's edits in order, using `step` to advance between them. Returns the commit at
+/// the route's goal.
 Commit follow(store::Route route, const SharedContext& context, const MakeBudget& make_budget,
               const StepTo& step) {
   const auto step_to = [&](const Count& generation, Commit from) {

@@ -2,21 +2,25 @@
 
 #include "actors/persistence/stored_universe.hpp"
 
-// Getting to a moment of history again. Everything here blocks, and throws a refusal if it cannot.
+// Rebuilds a moment of a universe's history from a checkpoint and the journal. These functions
+// block, and throw a refusal if they fail.
 
 namespace lifed {
 
-/// For a universe that clients cannot reach.
+/// Makes `commit` the universe's last commit. Clients must not be able to reach the universe.
 void restore(UniverseState& universe, const Commit& commit);
-/// The same, and then its actors step it.
+/// Restores `from` into the universe, has the universe's actors step it to `generation`, and
+/// returns the resulting commit.
 Commit step_in(UniverseState& universe, Commit from, const Count& generation);
 
-/// Takes a universe that is loading along a route. Its own actors do the stepping, so that is as
-/// fast as it was the first time.
+/// Replays a route, which is a checkpoint and the edits after it, into a universe that is loading,
+/// and then gives the universe `run`. The universe's own actors do the stepping, so it is as fast
+/// as it was the first time.
 void replay(store::Route route, const std::optional<Run>& run, const UniversePtr& universe,
             const std::shared_ptr<const std::atomic<bool>>& stop);
 
-/// How checkpoints are put together: on the workers, if there is a cluster.
+/// Returns the function that builds a world from a checkpoint's pieces. With a cluster, it may
+/// build the world on the workers.
 store::Assemble assembler_for(const StoreContext& context);
 
 /// Replays a universe's history to a moment on this thread, for cells that a worker has lost.

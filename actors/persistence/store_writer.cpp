@@ -10,7 +10,8 @@
 namespace lifed {
 namespace {
 
-/// A checkpoint goes in transactions of about this size, so that no edit waits long behind it.
+/// A checkpoint is written in transactions of about this size, so that no edit waits long behind
+/// it.
 constexpr size_t kTransactionBytes = limits::kMebibyte;
 
 }  // namespace
@@ -162,8 +163,8 @@ void StoreWriter::write_waiting() {
 void StoreWriter::write_all(std::span<const Task> tasks) {
   const std::optional<Refusal> failure = attempt(tasks);
   if (failure) {
-    // A commit whose sync failed may yet be found in the log after a crash, unless it is written
-    // over.
+    // A transaction whose sync failed may still be found in SQLite's log after a crash, unless
+    // another transaction overwrites it.
     attempt(std::array{probing({})});
   }
   set_failure(failure);

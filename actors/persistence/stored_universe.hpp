@@ -12,7 +12,7 @@ struct StoreContext {
   std::shared_ptr<cluster::Cluster> cluster;  ///< Null if the daemon takes no workers.
 };
 
-/// One universe's journal in the SQLite store, with what the daemon keeps track of for it.
+/// One universe's journal in the SQLite store, and the state of its checkpoints and saved head.
 class StoredUniverse final : public Journal, public std::enable_shared_from_this<StoredUniverse> {
  public:
   StoredUniverse(StoreContext context, store::Id id, store::Id source)
@@ -27,10 +27,12 @@ class StoredUniverse final : public Journal, public std::enable_shared_from_this
   std::vector<HistoryEntry> history(size_t most_edits) const override;
 
   std::atomic<store::Id> id;
-  /// The universe whose history this one has while it is loading: itself, unless it is a fork.
+  /// The universe whose history applies while this one is loading: the source of a fork, or this
+  /// universe itself if it comes from the store.
   std::atomic<store::Id> source;
-  std::atomic<uint64_t> saved_serial = 0;      ///< Of the commit that its stored head describes.
-  std::atomic<double> checkpointed_work = 0;   ///< The `Commit::work` of its last checkpoint.
+  /// The serial of the commit that the stored head describes.
+  std::atomic<uint64_t> saved_serial = 0;
+  std::atomic<double> checkpointed_work = 0;   ///< The `Commit::work` of the last checkpoint.
   std::atomic<double> checkpoint_seconds = 0;  ///< How long that checkpoint took to write.
   std::atomic<bool> checkpoint_under_way = false;
   std::atomic<bool> dropped = false;
@@ -39,12 +41,13 @@ class StoredUniverse final : public Journal, public std::enable_shared_from_this
   StoreContext context_;
 };
 
-/// The journal of one of the daemon's universes, which must be stored.
+/// Returns the journal of one of the daemon's universes. The universe must have a journal.
 inline StoredUniverse& stored(const UniverseState& universe) {
   return static_cast<StoredUniverse&>(*universe.journal());
 }
 
-/// The seconds that an entry adds to a replay, apart from its effect.
+/// An estimate of the seconds that reading an entry adds to a replay, not counting the time to
+/// apply its effect.
 double replay_time(const store::Entry& entry);
 
 }  // namespace lifed

@@ -41,7 +41,8 @@ void UniverseLoader::recover(const UniversePtr& universe, Occasion occasion) {
   post(threads_, [this, universe, occasion] {
     auto failure = refusal_of([&] { load(universe, occasion); });
     if (failure && failure->code() == Code::limit) {
-      // On its way it may have been larger than there is room for beside the others now.
+      // At some point in its history the universe may have needed more memory than the other
+      // universes leave it, so try again with all of the memory.
       const std::scoped_lock lock(replaying_alone_);
       universe->may_take_all_memory = true;
       failure = refusal_of([&] { load(universe, occasion); });
@@ -52,7 +53,7 @@ void UniverseLoader::recover(const UniversePtr& universe, Occasion occasion) {
                                store::Store& store) { store.spare(id, failed); },
                            {});
     if (!failure) return universe->finish_loading({});
-    // A worker was lost meanwhile.
+    // A worker was lost during the replay, so start again.
     if (failure->code() == Code::restarted && !*stopping_ && !universe->last()->ended)
       return recover(universe, occasion);
     const Refusal why(failure->code(),

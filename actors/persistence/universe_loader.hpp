@@ -9,17 +9,19 @@ namespace lifed {
 /// Brings universes back from their checkpoints and journals, on threads of its own.
 class UniverseLoader {
  public:
-  /// Why a universe is being loaded. At the start, the others may be half way through their
-  /// replays.
+  /// Why a universe is being loaded. It decides how memory is checked: at startup, the other
+  /// universes may be part of the way through their own replays.
   enum class Occasion { start, undrop };
 
   /// Work under way is abandoned once `stopping` is set.
   UniverseLoader(StoreContext context, std::shared_ptr<const std::atomic<bool>> stopping)
       : context_(std::move(context)), stopping_(std::move(stopping)) {}
 
-  /// Takes a loading universe to its stored head, and finishes its loading.
+  /// Replays a loading universe to its stored head in the background, and then finishes its
+  /// loading.
   void recover(const UniversePtr& universe, Occasion occasion = Occasion::start);
-  /// Takes a loading universe to a past moment of `source`. `arrived` runs on the loader's thread.
+  /// Replays a past moment of `source` into a loading universe. `arrived` runs on one of the
+  /// loader's threads.
   void replay_past(const UniversePtr& universe, const UniversePtr& source, When when,
                    Finished arrived);
 
@@ -30,8 +32,10 @@ class UniverseLoader {
 
   StoreContext context_;
   std::shared_ptr<const std::atomic<bool>> stopping_;
-  std::mutex replaying_alone_;  ///< Held by the one replay that may take all memory.
-  std::atomic<size_t> recovered_bytes_ = 0;
+  /// Guards no data. A replay holds it while its universe has `may_take_all_memory`, so that only
+  /// one does at a time.
+  std::mutex replaying_alone_;
+  std::atomic<size_t> recovered_bytes_ = 0;  ///< The total size of the universes loaded at startup.
   boost::asio::thread_pool threads_{4};
 };
 

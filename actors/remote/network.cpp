@@ -41,7 +41,8 @@ class Middleman final : public caf::io::middleman {
   std::unique_ptr<caf::io::network::multiplexer> multiplexer_;
 };
 
-/// CAF reads them only for a connection, and then ends the process if it cannot.
+/// Checks the TLS files early. CAF reads them only when it makes a connection, and ends the process
+/// if it cannot.
 void check_files(const NodeOptions& options) {
   const std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> tls(SSL_CTX_new(TLS_method()), SSL_CTX_free);
   load_identity(tls.get(), options.tls_certificate, options.tls_key);
@@ -55,7 +56,7 @@ void configure_network(caf::actor_system_config& config, const NodeOptions& opti
   config.module_factories.emplace_back(
       [tls = has_tls(options)](caf::actor_system& system) { return new Middleman(system, tls); });
   config.set("middleman.workers", 0);
-  // A frozen node is noticed only with both.
+  // A frozen node is noticed only if both the heartbeat and the timeout are set.
   config.set("middleman.heartbeat-interval", caf::timespan(500ms));
   config.set("middleman.connection-timeout",
              caf::timespan(std::chrono::seconds(limits::kSilentNodeSeconds)));

@@ -7,15 +7,16 @@
 
 namespace lifed {
 
-/// Where the daemon takes workers, and how each side proves itself.
+/// The address at which the daemon takes workers, and the TLS files with which each side proves its
+/// identity.
 struct NodeOptions {
   std::string host;
   uint16_t port = 0;
-  /// All three or none. With none, only loopback will do.
+  /// Give all three files or none. Without them, only a loopback address is allowed.
   std::string tls_certificate{};
   std::string tls_key{};
   std::string tls_authority{};
-  size_t least_bytes = limits::kSpreadBytes;
+  size_t least_bytes = limits::kSpreadBytes;  ///< The size from which a board goes to workers.
   std::string version = LIFED_VERSION;
 };
 

@@ -4,12 +4,15 @@
 
 #include <string>
 
+// Helpers for securing a port, shared by the clients' ports and the workers' port.
+
 namespace lifed {
 
-/// Whether a name or an address can only be this machine.
+/// Whether a host name or an address can only mean this machine.
 bool is_loopback(std::string_view host);
 
-/// Has TLS prove itself with these files, which are in PEM. Throws with what is wrong in them.
+/// Loads a certificate chain and its key, both PEM files, into `tls`. Throws an error that says
+/// which file is wrong.
 void load_identity(SSL_CTX* tls, const std::string& certificate, const std::string& key);
 
 }  // namespace lifed

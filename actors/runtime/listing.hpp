@@ -5,13 +5,16 @@
 #include "cluster/worker.hpp"
 #include "supervisor/child_table.hpp"
 
+// Lists actors as text, for the `tree` command.
+
 namespace lifed {
 
-/// A line for every actor below a root, each supervisor before its children. With a `universe`, the
-/// others are left out; and so are each one's children past `most`.
+/// Returns a line for every actor below `root`, each supervisor before its children. If `universe`
+/// is not empty, the other universes are left out. At most `most` children of each supervisor are
+/// listed.
 std::string list_actors(const otp::ChildTable& root, const std::string& universe, size_t most);
 
-/// A worker's own tree, below its name. It blocks.
+/// Asks a worker for its own actors, and lists them under the worker's name. It blocks.
 std::string list_actors(const cluster::WorkerPtr& worker);
 
 }  // namespace lifed

@@ -14,6 +14,7 @@ otp::ChildSpec supervisor(std::string name, otp::SupervisorSpec spec) {
           .supervisor = std::make_shared<const otp::SupervisorSpec>(std::move(spec))};
 }
 
+/// Tells the universe actor that one of its siblings has started.
 void announce(const otp::ChildContext& parent, const caf::actor& /*child*/, uint64_t /*restarts*/,
               const Completion& completion) {
   tell(parent.supervisor, *parent.siblings, kUniverseName, SiblingStarted{completion});
@@ -47,7 +48,8 @@ otp::SupervisorSpec root_spec(const RootChildren& with) {
   if (with.gpu->accelerator) add("gpu", spawn_gpu, with.gpu);
   if (with.workers) add(kWorkersName, spawn_workers, with.workers);
 
-  // A restarted dynamic supervisor has forgotten its children, so it asks the ledgers.
+  // A restarted dynamic supervisor has forgotten its children, so it asks the host for the
+  // universes.
   const auto subtrees = [universes = with.universes] {
     std::vector<otp::ChildSpec> specs;
     for (const UniversePtr& state : universes()) specs.push_back(universe_subtree(state));

@@ -2,11 +2,12 @@
 
 #include "actors/children.hpp"
 
-// The shape of the tree, as data.
+// The shape of the supervision tree, as supervisor specs.
 
 namespace lifed {
 
-/// A null one is left out.
+/// What the root supervisor's children need. The store, gpu or workers actor is left out if
+/// `store_writer`, `gpu->accelerator` or `workers` is null.
 struct RootChildren {
   std::shared_ptr<StoreWriter> store_writer;
   std::function<void()> upkeep;
@@ -17,6 +18,7 @@ struct RootChildren {
 
 otp::SupervisorSpec root_spec(const RootChildren& with);
 
+/// The spec of one universe's supervisor, with its universe actor, registry and cells supervisor.
 otp::ChildSpec universe_subtree(const UniversePtr& state);
 
 }  // namespace lifed

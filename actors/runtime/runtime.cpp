@@ -99,7 +99,8 @@ void Runtime::stop() {
   system_->actors.await_all_actors_done();
 }
 
-/// If the `universes` supervisor is down the update is lost, and its successor asks the host.
+/// If the `universes` supervisor is down, the update is lost. That is safe, because its successor
+/// asks the host for the universes.
 void Runtime::update_drivers(const std::string& stopped, const UniversePtr& started,
                              Completion completion) {
   otp::Update update{.completion = std::move(completion)};
@@ -129,7 +130,7 @@ void Runtime::on_workers_changed() {
     universe->wake();
     const auto failure = universe->failure();
     if (!failure || failure->code() != Code::limit || system_->stopped) continue;
-    // It was too large to load, and may fit now.
+    // The universe was too large to load, and may fit on the present workers.
     const auto journal = persistence_->open_journal(stored(*universe).id);
     if (const UniversePtr again = add_to_load(universe->name(), journal, universe))
       persistence_->recover(again);

@@ -25,25 +25,26 @@ class Runtime final : public Host {
     std::optional<NodeOptions> cluster{};  ///< Needs a store.
   };
 
-  /// Returns once the actors have started. The universes of the store are then loading.
+  /// Returns once the actors have started. The stored universes may still be loading.
   explicit Runtime(Options options);
   ~Runtime() override;
 
   /// Answers every job, and stops the actors in the reverse of their starting order.
   void stop();
 
-  /// Null if nothing is stored.
+  /// Returns null if nothing is stored.
   const StoreWriter* store_writer() const { return store_writer_.get(); }
-  /// Null if it takes no workers.
+  /// Returns null if the runtime takes no workers.
   const cluster::Cluster* cluster() const { return cluster_.get(); }
   std::vector<cluster::WorkerPtr> workers() const;
   uint16_t cluster_port() const;
 
-  /// How often any actor has been restarted.
+  /// The total number of restarts of all actors.
   uint64_t restarts() const { return restarts_; }
-  /// As `list_actors`, with the workers' actors too.
+  /// Lists the actors as `list_actors` does, followed by each worker's actors.
   std::string describe(const std::string& universe, size_t most) const;
-  /// Makes an actor fail, and calls `restarted` when it is back. It may throw a refusal instead.
+  /// Makes the actor at `path` fail, and calls `restarted` when it is back. Throws an `unknown`
+  /// refusal if no actor is running there.
   void crash(std::string_view path, Finished restarted);
 
  private:

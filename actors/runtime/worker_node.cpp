@@ -1,4 +1,5 @@
-// A worker's end of the network. It steps its shards in a tree of its own, as a daemon would.
+// A worker's end of the network. The worker steps its shards in a `Runtime` of its own, as a daemon
+// would.
 
 #include "actors/runtime/worker_node.hpp"
 
@@ -42,7 +43,7 @@ class ShardStepper {
         }};
   }
 
-  /// Frees the last shard that it stepped.
+  /// Frees the last shard that was stepped.
   void clear() { step(Board(), 0); }
 
  private:
@@ -52,6 +53,7 @@ class ShardStepper {
     return step_in(*state_, {board, engine}, board.generation() + generations).world.flat();
   }
 
+  /// Guards the universe `state_` for the whole of a step, since it holds one shard at a time.
   std::mutex mutex_;
   Runtime runtime_;
   UniversePtr state_;
@@ -67,7 +69,8 @@ struct JoinRefused : std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-/// From joining until the connection ends. Nothing of it lasts, so no stale cell can return.
+/// One connection to the daemon, from joining until it ends. Its shards end with it, so a worker
+/// that joins again cannot bring stale cells back.
 class DaemonConnection {
  public:
   DaemonConnection(caf::actor_system& system, const NodeOptions& options, int threads,
@@ -114,7 +117,8 @@ class DaemonConnection {
   }
 
   void take(uint64_t number, std::string order) {
-    // A release makes room for the orders after it.
+    // Order number 0 is a release, which has no answer. It runs at once, to make room for the
+    // orders after it.
     if (number == 0) {
       shard_store_.carry_out(std::move(order));
       if (shard_store_.empty()) post(request_threads_, [this] { stepper_.clear(); });
@@ -131,7 +135,7 @@ class DaemonConnection {
   ShardStepper& stepper_;
   cluster::ShardStore shard_store_;
   bool connected_ = true;
-  bool released_ = false;
+  bool released_ = false;  ///< The daemon has acknowledged `Leave`.
   boost::asio::thread_pool request_threads_{4};
 };
 

@@ -7,10 +7,12 @@
 #include "actors/gpu.hpp"
 #include "actors/remote/node_options.hpp"
 
+// The main loop of `lifed worker`.
+
 namespace lifed {
 
-/// Lends this machine to a daemon, and joins it again whenever it is lost. Returns once
-/// `wants_to_stop` and the shards have been handed back. Throws if the daemon refuses it.
+/// Works for a daemon, and joins it again whenever the connection is lost. Once `wants_to_stop`
+/// returns true, it hands its shards back and returns. Throws if the daemon refuses this worker.
 void work_for(const NodeOptions& daemon, int threads, size_t memory, const GpuOptions& gpu,
               const std::function<bool()>& wants_to_stop);
 
