@@ -87,7 +87,7 @@ DaemonClient::DaemonClient(const RemoteOptions& options)
 DaemonClient::~DaemonClient() = default;
 
 DaemonClient::Answer DaemonClient::ask(const Words& words) {
-  // If the daemon has closed, what it said last tells why.
+  // A failed write is ignored: if the daemon has closed the connection, its last reply says why.
   boost::system::error_code closed;
   const std::string request = encode_request(words);
   socket_->tls ? asio::write(*socket_->tls, asio::buffer(request), closed)

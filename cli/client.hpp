@@ -15,7 +15,7 @@ class DaemonClient {
   struct Answer {
     bool ok;
     std::string head;  ///< The fields after `OK`, without `lines=N`; or the whole `ERR` line.
-    std::optional<std::string> lines;
+    std::optional<std::string> lines;  ///< The lines after the first, if the reply has `lines=N`.
 
     /// The value of a field that needs no quotes. Empty if there is none.
     std::string field(std::string_view key) const;
@@ -29,9 +29,9 @@ class DaemonClient {
   bool json() const { return json_; }
 
   Answer ask(const Words& words);
-  /// The same, but throws the `ERR` line.
+  /// Like `ask`, but throws if the reply is an `ERR` line.
   Answer require(const Words& words);
-  /// The next line, such as a channel's message.
+  /// Reads the next line, such as a channel's message.
   std::string read_line();
 
  private:

@@ -8,7 +8,7 @@ std::filesystem::path data_folder(std::string path) {
   const char* state = std::getenv("XDG_STATE_HOME");
   if (path.empty())
     path = (state != nullptr && *state == '/' ? state : "~/.local/state") + std::string("/lifed");
-  // No shell has seen a path that comes from --config.
+  // A path from --config has not been through a shell, so `~/` is expanded here.
   if (!path.starts_with("~/")) return path;
   const char* home = std::getenv("HOME");
   if (home == nullptr || *home == '\0')

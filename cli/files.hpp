@@ -3,20 +3,24 @@
 #include <string>
 #include <string_view>
 
-// Each throws an error that names the file and the cause.
+// Reading and writing files for the subcommands. On failure, each function throws an error that
+// names the file and the cause.
 
 namespace lifed::cli {
 
-/// `-` is standard input.
+/// Reads a whole file. The path `-` means standard input.
 std::string read_file(const std::string& path);
 
-/// The token in a file or, if `path` is empty, in `LIFED_TOKEN`. Empty only if there is neither.
+/// Reads the token from a file or, if `path` is empty, from `LIFED_TOKEN`. Returns an empty string
+/// only if neither is given.
 std::string read_token(const std::string& path);
 
-/// Throws now what `write_file` is sure to throw later.
+/// Throws if `write_file` is sure to fail for this path, so that a long run can fail before it
+/// starts.
 void check_writable(const std::string& path);
 
-/// Replaces the file at once, so that a failure leaves what was there.
+/// Replaces the file atomically, so that a failure leaves the old contents. A device or a pipe is
+/// written in place.
 void write_file(const std::string& path, std::string_view bytes);
 
 /// Writes to standard output, and flushes.

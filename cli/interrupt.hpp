@@ -4,7 +4,8 @@
 
 namespace lifed::cli {
 
-/// While it lasts, the first Ctrl-C or other signal to end is noted, and only a second one kills.
+/// Catches SIGINT and SIGTERM while it lives, and converts to true once either has come. The same
+/// signal a second time kills the process.
 class Interrupt {
  public:
   Interrupt() {

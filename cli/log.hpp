@@ -2,6 +2,8 @@
 
 #include <string>
 
+// Sets up the program's log.
+
 namespace lifed::cli {
 
 struct LogOptions {

@@ -22,7 +22,7 @@ int usable_cores() {
   return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-/// `512M`, `1.5G` or `4GiB`.
+/// Parses a size in bytes, such as `512M`, `1.5G` or `4GiB`.
 size_t parse_size(const std::string& option, const std::string& text) {
   std::smatch parts;
   if (!std::regex_match(text, parts,
@@ -140,7 +140,8 @@ CLI::App* add_serve(CLI::App& parent, ServeOptions& options, LogOptions& log, st
   return app;
 }
 
-/// After the command line and the file have both been read.
+/// Checks the options of `serve` together, once the command line and the config file have both been
+/// read.
 void check(const ServeOptions& options) {
   if (options.ephemeral && !options.data.empty()) throw CLI::ExcludesError("--ephemeral", "--data");
   if (options.ephemeral && !options.node.host.empty())
@@ -209,8 +210,8 @@ CLI::App* add_run(CLI::App& parent, RunOptions& options) {
   return app;
 }
 
-/// CLI11 splits a word such as `[a,b]`, and drops `++`. No argument can hold this character, so it
-/// goes in front of such words while they are parsed.
+/// CLI11 splits a word such as `[a,b]`, and drops `++`. To prevent that, such words are prefixed
+/// with this character while they are parsed. No real argument can contain it.
 constexpr char kEscape = '\0';
 
 /// The arguments as `CLI::App::parse` takes them, last first.

@@ -18,7 +18,7 @@ namespace {
 
 constexpr int kHistoryLines = 1000;
 
-/// What the word that starts at `start` may be, unless it is a file's name.
+/// The possible completions of the word that begins at `start`, other than file names.
 std::vector<std::string_view> words_for(std::string_view line, size_t start) {
   if (start > 0 && (line.starts_with("load ") || line.starts_with("paste ")))
     return builtin_names();

@@ -11,7 +11,8 @@ class Prompt {
   Prompt();
 
   bool interactive() const { return interactive_; }
-  /// Empty at the end of the input. A line that `continues` a request stays out of the history.
+  /// Reads a line, or returns nothing at the end of the input. A line that `continues` a request
+  /// stays out of the history.
   std::optional<std::string> read(bool continues) const;
 
  private:

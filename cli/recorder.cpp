@@ -14,7 +14,7 @@
 namespace lifed::cli {
 namespace {
 
-/// With no `--every`, about this many samples.
+/// Without `--every`, a GIF has about this many frames, and a series about this many rows.
 constexpr int kFrames = 200;
 constexpr int kSeriesRows = 10'000;
 
@@ -61,7 +61,8 @@ void Recorder::sample(const World& world) {
                     "the GIF's frames do not fit in memory; raise --every or --memory");
   }
   if (!options_.series) return;
-  // Opened only now, so that a pattern that cannot be read leaves an earlier series alone.
+  // The file is opened at the first sample, so that a pattern that cannot be read leaves an earlier
+  // series intact.
   if (!series_.is_open()) {
     series_.open(*options_.series);
     series_ << "generation,population,left,top,right,bottom\n";

@@ -8,12 +8,13 @@
 
 namespace lifed::cli {
 
-/// The files that `lifed run` writes. It refuses at once what it could not write in the end.
+/// Writes the output files of `lifed run`: the final pattern or image, and the series. Its
+/// constructor throws if a file could not be written, so that a long run does not fail at its end.
 class Recorder {
  public:
   explicit Recorder(const RunOptions& options);
 
-  /// Plans the samples of a run of this length.
+  /// Chooses the sampling interval for a run of `total` generations.
   void expect(const Count& total);
   /// The generations from one sample to the next.
   const Count& interval() const { return interval_; }

@@ -1,4 +1,4 @@
-// `lifed cli`
+// `lifed cli`, which sends commands to a daemon and prints the replies.
 
 #include <unistd.h>
 
@@ -54,7 +54,8 @@ bool needs_universe(const std::string& name) {
   return boost::iequals(name, "watch") || find_command(name).scope == Scope::universe;
 }
 
-/// Returns false if the command failed.
+/// Like `perform`, for a request from standard input: an error is printed, and not thrown. Returns
+/// false if the command failed.
 bool perform_typed(DaemonClient& client, const Frame& frame) {
   try {
     if (frame.error) throw Refusal(*frame.error);
@@ -88,7 +89,7 @@ int converse(DaemonClient& client) {
 int remote(const RemoteOptions& options) {
   DaemonClient client(options);
   if (!options.universe.empty()) {
-    // A command such as `create` or `list` works although the universe is missing.
+    // A command such as `create` or `list` works even if the universe is missing.
     const DaemonClient::Answer chosen = client.ask({"use", options.universe});
     if (!chosen.ok && (options.command.empty() || needs_universe(options.command.front())))
       throw std::runtime_error(chosen.head);

@@ -33,7 +33,7 @@ uint64_t analysis_limit(const RunOptions& options, const Count& by_default) {
       .convert_to<uint64_t>();
 }
 
-/// Ticks a universe, shows how far it is on a terminal, and pauses it on Ctrl-C.
+/// Ticks a universe, shows the progress on a terminal, and pauses the universe on Ctrl-C.
 class Driver {
  public:
   Driver(UniversePtr universe, Count generations)
@@ -139,7 +139,7 @@ int run(const RunOptions& options) {
   }
   print(options.json ? to_json(record) + '\n' : to_text(record) + '\n' + lines);
   if (outcome.refusal) throw stopped_early(outcome);
-  // All has been written. To stop the actors and free the cells would only take time.
+  // All output has been written. Stopping the actors and freeing the cells would only take time.
   std::quick_exit(0);
 }
 

@@ -13,7 +13,7 @@
 namespace lifed::cli {
 namespace {
 
-/// The usual soft limit of 1,024 is below the limit on clients.
+/// Raises the limit on open files, whose usual soft value of 1,024 is below the limit on clients.
 void allow_all_descriptors() {
   rlimit files{};
   if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
@@ -38,7 +38,7 @@ std::optional<NodeOptions> cluster_for(const NodeOptions& node, const std::strin
 }  // namespace
 
 int serve(const ServeOptions& options) {
-  // A log that nobody reads any more must not end the daemon, nor a limit on the size of files.
+  // Neither a closed log pipe nor a limit on the size of files may kill the daemon.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   allow_all_descriptors();

@@ -18,7 +18,7 @@ namespace lifed::cli {
 inline constexpr uint16_t kDefaultPort = 2323;
 inline constexpr uint16_t kDefaultHttpPort = 2324;
 
-/// What an actor tree may use.
+/// The threads, memory and device that a runtime may use.
 struct Resources {
   int threads = 1;
   size_t memory = 0;
@@ -34,7 +34,9 @@ struct ServeOptions {
   size_t history = limits::kHistoryBytes;
   double checkpoint = store::Options().checkpoint_work;
   std::string token_file;
-  NodeOptions node;  ///< With no host, it takes no workers. Its certificate is for clients too.
+  /// If its host is empty, the daemon takes no workers. Its certificate also serves the clients'
+  /// ports.
+  NodeOptions node;
   Resources resources;
 };
 int serve(const ServeOptions& options);

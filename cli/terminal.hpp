@@ -9,8 +9,8 @@
 
 namespace lifed::cli {
 
-/// Takes the whole terminal over, and gives it back as it was. Without one it prints frame after
-/// frame.
+/// Takes over the whole terminal, and restores it when destroyed. If the output is not a terminal,
+/// frames are printed one after another.
 class Terminal {
  public:
   struct Size {
@@ -24,9 +24,10 @@ class Terminal {
   Terminal& operator=(const Terminal&) = delete;
 
   static Size size();
-  /// Shows lines of text, if they differ from the last.
+  /// Shows a frame of text, unless it is the same as the last frame.
   void draw(const std::string& frame);
-  /// The keys pressed within `patience`. Arrows come as h, j, k and l, and a signal to end as q.
+  /// Waits up to `patience` for keys, and returns them. Arrows are returned as h, j, k and l. An
+  /// interrupt, or the end of the input, is returned as q.
   std::string read_keys(std::chrono::milliseconds patience) const;
 
  private:

@@ -96,8 +96,9 @@ class Viewer {
     centre_ = {move(centre_.x, dx * size_.x / 8), move(centre_.y, dy * size_.y / 8)};
   }
 
-  /// The view holds still while it shows the whole pattern, so that a glider is seen to move. It
-  /// stays with the middle of a pattern that has outgrown it.
+  /// Moves the view to follow the pattern's box. The view holds still while it shows the whole
+  /// pattern, so that a glider is seen to move. If the pattern is larger than the view, the view
+  /// moves only when its centre falls outside the box.
   void follow(const std::string& box) {
     Words sides;
     boost::split(sides, box, [](char c) { return c == ','; });

@@ -1,4 +1,4 @@
-// `lifed worker`
+// `lifed worker`, which lends this machine to a daemon.
 
 #include <spdlog/spdlog.h>
 
@@ -13,7 +13,8 @@ int worker(const WorkerOptions& options) {
   const Interrupt interrupt;
   const auto [threads, memory, device] = options.resources;
   spdlog::info("lifed {} worker threads={}", LIFED_VERSION, threads);
-  // A shard goes to the GPU and back each round, which is no faster unless the user knows better.
+  // A shard would be copied to the GPU and back each round, which is usually no faster. So a worker
+  // uses the GPU only under `--device cuda`.
   const GpuOptions gpu{device == GpuOptions::Use::always ? device : GpuOptions::Use::never};
   work_for(options.daemon, threads, memory, gpu, [&] { return static_cast<bool>(interrupt); });
   return 0;

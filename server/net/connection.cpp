@@ -13,7 +13,8 @@ using asio::ip::tcp;
 using namespace std::chrono_literals;
 
 constexpr size_t kReadBytes = size_t{64} * 1024;
-/// Closing a socket with unread input resets it, and the client could lose the last reply.
+/// How long to keep reading after the last reply. Closing a socket with unread input resets it, and
+/// the client could lose that reply.
 constexpr auto kLinger = 2s;
 
 void note_foreign_request() {
@@ -128,7 +129,8 @@ asio::awaitable<void> Connection::wait_for_room() {
   while (!session_->has_room() && !session_->ended()) co_await room_.wait();
 }
 
-/// Lifts a stranger's limits on time and size.
+/// Once the client is trusted, lifts the limits on time and request size that an unauthenticated
+/// client has.
 void Connection::lift_limits_if_trusted() {
   if (!unauthenticated_ || !session_->trusted()) return;
   unauthenticated_ = false;
@@ -153,7 +155,8 @@ asio::awaitable<void> Connection::write_replies() {
       co_await output_.wait();
       continue;
     }
-    // A client that has gone hears nothing, but the requests that it sent still count.
+    // Replies to a client that has gone are dropped, but the requests that it sent are still
+    // carried out.
     if (heard) heard = co_await transport_->write(bytes);
     if (!heard) session_->unsubscribe_all();
     if (session_->has_room()) room_.notify(socket_.get_executor());

@@ -15,7 +15,7 @@ class Transport {
   virtual ~Transport() = default;
 
   Stream& stream() const { return *stream_; }
-  /// Returns 0 at the end.
+  /// Reads some bytes, and returns how many. Returns 0 at the end of the stream.
   virtual asio::awaitable<size_t> read(std::span<char> into) = 0;
   /// Returns false if the client has gone.
   virtual asio::awaitable<bool> write(std::string_view bytes) = 0;
@@ -26,7 +26,7 @@ class Transport {
 
 std::unique_ptr<Transport> make_byte_transport(StreamPtr stream);
 
-/// For the end of a client's coroutine.
+/// The completion handler of a client's coroutine. It logs the exception, if there is one.
 void log_failure(const std::exception_ptr& thrown);
 
 /// Carries a session over a transport, with one coroutine for each direction.
@@ -43,7 +43,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void report_progress() { session_->report_progress(); }
 
  private:
-  /// Where one coroutine waits for the session to change.
+  /// Lets one coroutine wait until the session changes.
   class Signal {
    public:
     asio::awaitable<void> wait();

@@ -13,7 +13,7 @@ namespace lifed {
 namespace beast = boost::beast;
 namespace http = beast::http;
 
-// How Beast ends a WebSocket over this kind of stream.
+// Beast calls these two functions to end a WebSocket that runs over a `Stream`.
 
 void beast_close_socket(Stream& stream) { stream.close(); }
 
@@ -32,13 +32,14 @@ constexpr const char* kContentPolicy =
     "default-src 'self'; img-src * data:; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'";
 
-/// Each message from the client holds whole requests. Those to it are the same bytes as over TCP.
+/// The transport over a WebSocket. Each message from the client holds whole requests. Messages to
+/// the client carry the same bytes as over TCP.
 class WebSocket final : public Transport {
  public:
   explicit WebSocket(const StreamPtr& stream) : Transport(stream), socket_(*stream) {
     socket_.binary(true);
     socket_.auto_fragment(false);
-    // The parser has the limit.
+    // No limit here, because the parser limits the size of a request.
     socket_.read_message_max(0);
   }
 
@@ -84,13 +85,15 @@ HttpResponse respond(http::status status, std::string body,
   return response;
 }
 
-/// Any other name could be a site that has pointed its DNS at this machine.
+/// Whether a Host header names loopback. Any other name could belong to a site that has pointed its
+/// DNS at this machine.
 bool names_loopback(std::string_view host) {
   return is_loopback(host.starts_with('[') ? host.substr(1, host.find(']') - 1)
                                            : host.substr(0, host.find(':')));
 }
 
-/// Browsers say which site a request is from. Other programs say nothing.
+/// Browsers send an Origin header with the site that a request is from. Other programs send none,
+/// and are let in.
 bool is_same_origin(const HttpRequest& request) {
   if (request.count(http::field::origin) == 0) return true;
   const std::string_view origin = request[http::field::origin];
@@ -119,7 +122,7 @@ HttpResponse health(const Services& services) {
   return respond(http::status::ok, "ok\n");
 }
 
-/// Empty for a WebSocket that may be opened.
+/// Returns the response to a request, or nothing if the request may open the WebSocket.
 std::optional<HttpResponse> route(const HttpRequest& request, const Services& services) {
   if (!services.token.required() && !names_loopback(request[http::field::host]))
     return respond(http::status::forbidden, "without a token, only localhost is served\n");

@@ -2,10 +2,12 @@
 
 #include "server/net/connection.hpp"
 
+// The HTTP port, which serves the viewer and monitoring.
+
 namespace lifed {
 
-/// Answers requests for the viewer, `/metrics` and `/healthz` until the client leaves, and then
-/// returns null; or until it opens the WebSocket, and then returns that.
+/// Answers requests for the viewer, `/metrics` and `/healthz`. Returns the transport if the client
+/// opens the WebSocket, or null if the connection ends first.
 asio::awaitable<std::unique_ptr<Transport>> serve_http(StreamPtr stream, const Services& services);
 
 }  // namespace lifed

@@ -12,12 +12,14 @@
 namespace lifed {
 namespace {
 
+/// How long the sockets' thread polls for work before it sleeps.
 constexpr double kSpinSeconds = 50e-6;
 
 using asio::ip::tcp;
 using namespace std::chrono_literals;
 
-/// For each kind of read that would hold the sockets up.
+/// The threads in each of the two pools, brief and lengthy, for work that would hold up the
+/// sockets' thread.
 constexpr size_t kBackgroundThreads = 4;
 /// How long clients have to take their last replies.
 constexpr auto kTimeForLastReplies = 500ms;
@@ -135,7 +137,8 @@ class Server::State {
 
   void admit(tcp::socket socket, Port port) {
     if (services_.clients >= most_clients_) {
-      // Its framing is not known yet. People can read RESP's error, and Redis clients no other.
+      // The client's framing is not known yet. People can read a RESP error, and Redis clients can
+      // read no other kind.
       const Refusal full(Code::limit, fmt::format("there are already {} clients", most_clients_));
       boost::system::error_code already_gone;
       if (port == Port::commands && !tls_)

@@ -11,7 +11,8 @@
 
 namespace lifed {
 
-/// The daemon: a supervision tree with the universe `main`, and the two ports that drive it.
+/// The daemon: a `Runtime` that has the universe `main`, with a port for commands and a port for
+/// HTTP.
 class Server {
  public:
   struct Options {
@@ -27,26 +28,26 @@ class Server {
     std::optional<store::Options> store{};
     std::optional<NodeOptions> cluster{};
     size_t most_clients = limits::kClients;
-    bool stop_on_signals = false;  ///< SIGINT and SIGTERM.
+    bool stop_on_signals = false;  ///< Whether SIGINT and SIGTERM stop the server.
   };
 
-  /// Returns listening. Throws if it cannot.
+  /// Returns once both ports are listening. Throws if the daemon cannot start.
   explicit Server(const Options& options);
   ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
-  /// Such as `127.0.0.1:2323`.
+  /// The address of the command port, such as `127.0.0.1:2323`.
   std::string address() const;
   uint16_t port() const;
   uint16_t http_port() const;
   uint16_t cluster_port() const;
   std::string viewer_url() const;
 
-  /// Serves on this thread until it is stopped; then shuts the tree down, in order, and sends the
-  /// last replies.
+  /// Serves on this thread until `stop` is called. Then stops the runtime, and sends the last
+  /// replies.
   void run();
-  /// Any thread may call.
+  /// Makes `run` finish. Any thread may call it.
   void stop();
 
  private:

@@ -19,12 +19,13 @@ namespace asio = boost::asio;
 
 inline constexpr auto kWithError = asio::as_tuple(asio::use_awaitable);
 
-/// A server's certificate chain and key, from PEM files. Throws if they cannot be used.
+/// Makes a server's TLS context from a certificate chain and key in PEM files. Throws if they
+/// cannot be used.
 std::shared_ptr<asio::ssl::context> make_tls(const std::string& certificate,
                                              const std::string& key);
 
-/// A host name that the certificate is valid for, to use in place of `address`. Empty if it is
-/// valid for the address itself, or has no name.
+/// Returns a host name that the certificate is valid for, to use in place of `address`. Returns
+/// nothing if the certificate is valid for the address itself, or has no usable name.
 std::optional<std::string> certified_name(asio::ssl::context& tls,
                                           const asio::ip::address& address);
 
@@ -33,7 +34,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
  public:
   using executor_type = asio::any_io_executor;
 
-  /// `tls` may be null. `seat` is kept for as long as the client is there.
+  /// `tls` may be null. `seat` is held until the stream is destroyed, which lets the server count
+  /// its clients.
   Stream(asio::ip::tcp::socket socket, asio::ssl::context* tls, std::shared_ptr<void> seat);
   ~Stream();
   Stream(const Stream&) = delete;
@@ -45,11 +47,12 @@ class Stream : public std::enable_shared_from_this<Stream> {
   /// Whether the client has closed its end, even if what it sent before has not all been read.
   bool client_has_left();
 
-  /// Closes the socket once a stranger's time is up, unless `keep_open` comes first.
+  /// Closes the socket when the time allowed to an unauthenticated client is up, unless `keep_open`
+  /// is called first.
   void close_soon();
   void keep_open() { deadline_.cancel(); }
 
-  /// Returns false if TLS is on and the client cannot agree to it.
+  /// Does the TLS handshake, if TLS is on. Returns false if the handshake fails.
   asio::awaitable<bool> shake_hands();
 
   template <class Buffers, class Token>
@@ -76,7 +79,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   using Signature = void(boost::system::error_code, size_t);
   struct Tls;
 
-  /// So that TLS is compiled once, and not again for each kind of handler.
+  /// Erases a handler's type, so that the TLS code is compiled once and not for each kind of
+  /// handler.
   template <class Handler>
   static std::function<Signature> erased(Handler handler) {
     return [held = std::make_shared<Handler>(std::move(handler))](auto error, size_t size) {

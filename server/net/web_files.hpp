@@ -5,6 +5,7 @@
 
 namespace lifed {
 
+/// One of the viewer's files, with its URL path and its content type.
 struct WebFile {
   std::string_view path;
   std::string_view type;

@@ -78,7 +78,7 @@ struct TextWriter {
   }
 };
 
-/// Boost.JSON has no integers past 64 bits, so it writes only the strings.
+/// Writes values as JSON. Boost.JSON has no integers past 64 bits, so it is used only for strings.
 struct JsonWriter {
   std::string& out;
 

@@ -2,7 +2,7 @@
 
 #include "commands/reply.hpp"
 
-// Replies as bytes, in each of the styles.
+// Encodes replies and channel messages as bytes, in each `Style`.
 
 namespace lifed {
 
@@ -15,18 +15,18 @@ struct EncodedReplies {
   std::vector<size_t> ends{};
 };
 
-/// The same for a record with no list, at the end of `out`.
+/// Encodes a record that has no list, and appends it to `out`.
 void append_encoded(std::string& out, const Record& record, Style style);
 
-/// A message from a channel, which no request asked for.
+/// Encodes a message from a channel. Unlike a reply, it answers no request.
 std::string encode_message(std::string_view channel, const Record& fields, Style style);
 
-/// In quotes.
+/// Escapes and quotes `text` as a JSON string.
 std::string json_string(std::string_view text);
 
-/// `generation=1 population=3`
+/// Formats a record as `generation=1 population=3`.
 std::string to_text(const Record& record);
-/// `{"generation":1,"population":3}`
+/// Formats a record as `{"generation":1,"population":3}`.
 std::string to_json(const Record& record);
 
 }  // namespace lifed

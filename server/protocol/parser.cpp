@@ -10,7 +10,7 @@
 namespace lifed {
 namespace {
 
-/// A RESP line that is not a value holds a sign and a number.
+/// A RESP line that is not a value holds only a type character and a number, so it is short.
 constexpr size_t kLongestRespLine = 32;
 constexpr char kTlsHandshake = 0x16;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
@@ -82,7 +82,7 @@ std::optional<Frame> Parser::finish() {
   return Frame{{}, take().resp, cut, Frame::Kind::broken};
 }
 
-/// Takes one line, or some of one value. Returns true at the end of a request.
+/// Consumes one line, or part of one RESP value. Returns true at the end of a request.
 bool Parser::advance(std::string_view& input) {
   if (state_ == State::start) {
     if (input.front() == kTlsHandshake) {
@@ -168,6 +168,7 @@ bool Parser::on_document_line(std::string_view line) {
   return false;
 }
 
+/// Counts bytes against the request's limit, and throws a refusal if they exceed it.
 void Parser::charge(size_t bytes) {
   if (bytes > most_bytes_ - bytes_) {
     throw Refusal(Code::limit, fmt::format("a request has at most {} bytes", most_bytes_));

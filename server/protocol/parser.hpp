@@ -16,7 +16,7 @@ struct Frame {
   enum class Kind {
     command,  ///< The next request follows as usual, even if this one has an error.
     broken,   ///< There is no telling where the next request starts: answer the error, and close.
-    foreign,  ///< HTTP or TLS, as a web page could send: close without a word.
+    foreign,  ///< HTTP or TLS, as a web page could send: close with no reply.
   };
 
   Words words{};
@@ -30,15 +30,17 @@ class Parser {
  public:
   explicit Parser(size_t most_bytes = limits::kRequestBytes) : most_bytes_(most_bytes) {}
 
-  /// Consumes `input` up to the end of the next request, or all of it if that has not come yet.
+  /// Consumes `input` up to the end of the next request, and returns that request. If the request
+  /// is not complete yet, consumes all of `input` and returns nothing.
   std::optional<Frame> next(std::string_view& input);
 
-  /// Only ever raises it.
+  /// Sets the most bytes that a request may have. The limit must never be lowered.
   void set_limit(size_t most_bytes) { most_bytes_ = most_bytes; }
 
   bool in_request() const { return state_ != State::start; }
 
-  /// The error for a request that the end of the stream has cut short, if there is one.
+  /// Call this at the end of the stream. Returns an error frame if a request was cut short, or the
+  /// request itself if only the line feed after its `<<END` marker is missing.
   std::optional<Frame> finish();
 
  private:

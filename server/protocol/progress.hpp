@@ -5,11 +5,12 @@
 
 namespace lifed {
 
-/// What a RESP3 client hears while it waits for a reply, so that its socket does not time out.
+/// Makes the pushes that a RESP3 client gets while it waits for a reply, so that its socket does
+/// not time out.
 ///
-/// Each report is a push, `["progress", "seconds=N"]`. redis-py goes one call deeper for each push
-/// that it skips, and Python ends that at a thousand. So after the first hundred, one last push is
-/// left open and grows by a dot with each report.
+/// Each report is a push, `["progress", "seconds=N"]`. redis-py recurses once for each push that it
+/// skips, and Python stops recursion at a depth of a thousand. So after the first hundred, one last
+/// push is left open, and grows by a dot with each report.
 class ProgressPushes {
  public:
   /// Called once a second while a reply is awaited. Returns the bytes to send, if any.
@@ -24,7 +25,7 @@ class ProgressPushes {
   /// Returns the bytes that must come before any other output.
   std::string end_push() { return std::exchange(open_, false) ? "\r\n" : ""; }
 
-  /// The client has had a reply, and starts a new wait.
+  /// Starts a new wait. Call it when the client has had a reply.
   void restart() { seconds_ = 0; }
 
  private:

@@ -7,7 +7,8 @@
 namespace lifed {
 namespace {
 
-/// A client that leaves during a quicker call most likely never meant to wait for the reply.
+/// A client that leaves during a call quicker than this most likely never meant to wait for the
+/// reply, and will not resend.
 constexpr double kShortestResentSeconds = 0.1;
 
 }  // namespace
@@ -63,7 +64,7 @@ bool CallLog::claim(const Peer& peer, size_t digest, const UniverseChoice& unive
   if (!is_resend || !peer_.has_left() || (claimant_ && !claimant_->has_left())) return false;
   lost_ = true;
   claimant_ = peer;
-  // The last claimant is woken, to find that its client has left.
+  // Wake the previous claimant, which will find that its client has left.
   if (on_close_) std::exchange(on_close_, nullptr)();
   return true;
 }

@@ -27,39 +27,42 @@ struct Peer {
 class CallLog {
  public:
   struct Call {
-    size_t digest;        ///< Of its words.
-    uint64_t ticket;      ///< Of its first reply.
-    uint64_t end_ticket;  ///< One past its last.
+    size_t digest;        ///< A hash of the call's words.
+    uint64_t ticket;      ///< The ticket of the call's first reply.
+    uint64_t end_ticket;  ///< One past the ticket of its last reply.
     std::string reply{};
   };
 
   explicit CallLog(Peer peer) : peer_(std::move(peer)) {}
 
-  /// Says that this library resends only the calls that had no reply, and not a whole pipeline.
+  /// Notes that the client's library resends only the calls that had no reply, and not a whole
+  /// pipeline.
   void expect_only_unanswered_calls() { keeps_answered_calls_ = false; }
 
   // For the connection that writes the log.
 
   void add_call(Call call, const UniverseChoice& universe);
-  /// Replies come in the order of their tickets.
+  /// Logs a reply. Replies must be added in the order of their tickets.
   void add_reply(uint64_t ticket, std::string_view text);
-  /// All replies so far are being sent. `idle` says that no call is under way or waiting.
+  /// Notes that all replies so far are being sent, and forgets the calls that the client will not
+  /// resend. `idle` says that no call is under way or waiting.
   void note_sent(bool idle, const UniverseChoice& universe);
-  /// The connection has ended, and all of its calls are done.
+  /// Notes that the connection has ended, and that all of its calls are done.
   void close(UniverseChoice universe);
 
   // For a connection that may be resending.
 
-  /// Takes the log for `peer`, if its client has left and `digest` is the call that it would
-  /// resend first. A claim lapses when its own client leaves.
+  /// Claims the log for `peer`, and returns true, if the log's own client has left and `digest`
+  /// matches the first call that it would resend. A claim lapses when the claimant's client leaves.
   bool claim(const Peer& peer, size_t digest, const UniverseChoice& universe);
   bool is_closed() const { return closed_.has_value(); }
   void when_closed(std::function<void()> ready) { on_close_ = std::move(ready); }
-  /// Removes the first call and returns its reply, if it has this digest.
+  /// Removes the first call and returns its reply, if the call has this digest. Otherwise clears
+  /// the log.
   std::optional<std::string> take_reply(size_t digest);
   const UniverseChoice& last_universe() const { return last_universe_; }
 
-  /// Whether no connection can want it any more.
+  /// Whether the log can be deleted: it is closed, and is either empty or too old for a resend.
   bool has_expired() const;
 
  private:
@@ -70,8 +73,8 @@ class CallLog {
   std::deque<Call> calls_;
   size_t answered_ = 0;  ///< How many of `calls_` have all of their replies.
   size_t bytes_ = 0;
-  bool overflowed_ = false;
-  bool lost_ = false;  ///< The client left before it had all replies.
+  bool overflowed_ = false;  ///< The replies outgrew the limit, so logging has stopped.
+  bool lost_ = false;        ///< The client left before it had all replies.
   Stopwatch since_first_call_;
   std::optional<std::string> first_universe_;
   UniverseChoice last_universe_;

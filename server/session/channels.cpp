@@ -22,7 +22,8 @@ std::string universe_of(const std::string& channel) {
   return channel.substr(channel.find(':') + 1);
 }
 
-/// Messages that stand alone. Past the backlog the oldest go, and the next one says how many.
+/// A subscription whose messages do not depend on each other. When the backlog is full the oldest
+/// are dropped, and the next message sent says how many.
 class Notices : public Subscription {
  public:
   Notices(std::mutex& mutex, Channels::Wake wake) : mutex_(mutex), wake_(std::move(wake)) {}
@@ -47,12 +48,13 @@ class Notices : public Subscription {
   }
 
  private:
-  std::mutex& mutex_;
+  std::mutex& mutex_;  ///< The mutex of `Channels`. Here it guards `backlog_` and `dropped_`.
   Channels::Wake wake_;
   std::deque<Record> backlog_;
   uint64_t dropped_ = 0;
 };
 
+/// A subscription to `supervision`.
 class Reports final : public Notices {
  public:
   using Notices::Notices;
@@ -66,6 +68,7 @@ class Reports final : public Notices {
   }
 };
 
+/// A subscription to `ticks:NAME`. It has a message for each change of generation.
 class Ticks final : public Notices {
  public:
   Ticks(std::mutex& mutex, Channels::Wake wake, Count generation)
@@ -87,7 +90,7 @@ class Ticks final : public Notices {
   uint64_t newest_ = 0;
 };
 
-/// `1,0;1,1;1,2`
+/// Formats cells in sorted order, as in `1,0;1,1;1,2`.
 std::string cell_list(std::vector<Point> cells, const Board& board = {}) {
   std::ranges::sort(cells);
   std::string out;
@@ -96,8 +99,9 @@ std::string cell_list(std::vector<Point> cells, const Board& board = {}) {
   return out;
 }
 
-/// What to reap and sow to follow a board. The backlog holds commits, which share most of their
-/// memory, and they are compared only when the client is ready to read.
+/// A subscription to `changes:NAME`, which tells the client what to reap and sow to follow a board.
+/// The backlog holds commits, which share most of their memory. They are compared only when the
+/// client is ready to read.
 class Differences final : public Subscription {
  public:
   Differences(std::mutex& mutex, Channels::Wake wake, const Services& services)
@@ -142,7 +146,7 @@ class Differences final : public Subscription {
  private:
   struct Fetched {
     Board board;
-    bool full;  ///< It is compared with a blank board.
+    bool full;  ///< Whether `board` is compared with a blank board, and so is sent whole.
     Comparison comparison;
   };
 
@@ -192,21 +196,23 @@ class Differences final : public Subscription {
                                    {"sow", cell_list(std::move(cells.sow), *sent_)}});
   }
 
+  /// The mutex of `Channels`. Here it guards `backlog_`, `backlog_bytes_`, `newest_` and `behind_`.
   std::mutex& mutex_;
   Channels::Wake wake_;
   const Services& services_;
   std::deque<CommitPtr> backlog_;
   size_t backlog_bytes_ = 0;
   uint64_t newest_ = 0;
-  bool behind_ = false;
+  bool behind_ = false;  ///< The backlog overflowed, so the next message sends the whole board.
 
   CommitPtr current_;
   std::future<Fetched> cells_;
-  std::optional<Board> sent_;
+  std::optional<Board> sent_;  ///< The board that the client has been sent, or is being sent.
   std::optional<Comparison> comparison_;
 };
 
-/// A feed with its place in an audience, which it leaves before it is destroyed.
+/// A feed, with its registration as a listener. The registration is the last member, so it ends
+/// before the feed is destroyed.
 template <class Feed>
 struct Joined final : Subscription {
   template <class... Args>

@@ -9,7 +9,8 @@
 
 namespace lifed {
 
-/// One client's place on one channel. It keeps a bounded backlog, and ends when it is destroyed.
+/// One client's subscription to one channel. It keeps a bounded backlog, and ends when it is
+/// destroyed.
 class Subscription {
  public:
   virtual ~Subscription() = default;
@@ -17,13 +18,14 @@ class Subscription {
   virtual std::optional<Record> next() = 0;
 };
 
-/// Carries the tree's news to subscribers: `supervision`, `ticks:NAME` and `changes:NAME`. The
-/// actors only leave the news in a backlog, so no subscriber can slow them down.
+/// Carries supervision reports and commits to the subscribers of `supervision`, `ticks:NAME` and
+/// `changes:NAME`. An actor only adds to each subscriber's backlog, so a slow subscriber cannot
+/// hold it up.
 class Channels {
  public:
   using Wake = std::function<void()>;
 
-  /// Throws the refusal that `subscribe` would.
+  /// Throws the refusal that `subscribe` would throw for this channel, if any.
   static void check(const std::string& channel, const Runtime& runtime);
   /// `wake` is called, on any thread, when a message arrives and none was waiting.
   std::unique_ptr<Subscription> subscribe(const std::string& channel, const Services& services,
@@ -59,7 +61,7 @@ class Channels {
     }
 
    private:
-    std::mutex& mutex_;
+    std::mutex& mutex_;  ///< The mutex of `Channels`. Here it guards `listeners_`.
     std::multimap<std::string, Listener> listeners_;
   };
 

@@ -12,7 +12,7 @@ CommandGroup redis_commands();
 
 std::span<const CommandGroup> command_groups();
 
-/// Ignores case. Throws an `unknown` refusal if there is no such command.
+/// Looks a command up, ignoring case. Throws an `unknown` refusal if there is no such command.
 const Command& find_command(std::string_view name);
 
 }  // namespace lifed

@@ -12,8 +12,9 @@ namespace lifed {
 namespace {
 
 struct Measure {
-  std::string_view key;     ///< In `info`, as Redis has it where it can be.
-  std::string_view metric;  ///< Empty for a rate, which Prometheus works out itself.
+  std::string_view key;  ///< The name in `info`. It is Redis's name where Redis has one.
+  /// The name in `/metrics`. Empty for a rate, which Prometheus computes itself.
+  std::string_view metric;
   std::string_view help;
   double value;
 
@@ -77,8 +78,8 @@ std::string info_text(const Services& services, std::string_view line_end) {
   line("process_id", getpid());
   line("simd", to_string(current_simd()));
   for (const Measure& each : measure(services)) line(each.key, fmt::format("{:.0f}", each.value));
-  // Redis clients hold back every command until this is 0. Here only a universe's own commands
-  // wait.
+  // Redis clients hold back every command until `loading` is 0. In lifed only the commands on a
+  // loading universe have to wait, so it is always 0.
   line("loading", 0);
   return text;
 }
@@ -99,7 +100,7 @@ std::string metrics_text(const Services& services) {
     declare(metric, help);
     for (const UniversePtr& universe : universes) {
       if (universe->is_loading() || universe->failure()) continue;
-      // No name has a character that a label would need escaped.
+      // A universe's name has no character that would need escaping in a label.
       text += fmt::format("lifed_{}{{universe=\"{}\"}} {}\n", metric, universe->name(),
                           as_double(value(*universe->last())));
     }

@@ -6,7 +6,7 @@
 
 namespace lifed {
 
-/// How fast a total rose between its last two samples, for each second.
+/// The rate per second at which a total rose between its last two samples.
 class Rate {
  public:
   void sample(double total) {

@@ -1,4 +1,4 @@
-// What stock Redis clients send by themselves.
+// The commands that stock Redis clients send of their own accord.
 
 #include <fmt/format.h>
 

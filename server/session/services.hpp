@@ -16,7 +16,7 @@ struct Services {
 
   Runtime& runtime;
   Channels& channels;
-  Runner on_io_thread;  ///< Sessions are touched on that thread alone.
+  Runner on_io_thread;  ///< Runs work on the sockets' thread, the only one that may touch sessions.
   std::function<void(Effort, std::function<void()>)> in_background;
   Token token;
   Stopwatch uptime{};
@@ -27,7 +27,8 @@ struct Services {
   std::vector<CallLogPtr> call_logs{};
   std::atomic<bool> stopping = false;
 
-  /// For cells that have to be fetched to be read. It runs out when the daemon stops.
+  /// The budget for cells that have to be fetched in order to be read. It stops the work when the
+  /// daemon stops.
   Budget budget() const { return until_shutdown(stopping, runtime.context().memory / 2); }
 };
 

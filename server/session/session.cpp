@@ -8,7 +8,7 @@
 namespace lifed {
 namespace {
 
-/// How far a connection gets ahead of its universe.
+/// The most requests, and the most bytes of requests, that one connection may have under way.
 constexpr size_t kPipelineDepth = 1024;
 constexpr size_t kPipelineBytes = 16 * limits::kMebibyte;
 /// Short replies are gathered into writes of about this size.
@@ -20,7 +20,8 @@ size_t bytes_of(const Frame& frame) {
   return bytes;
 }
 
-/// A pipeline of ticks that each list their cells would not fit in memory.
+/// How a request may be pipelined. A tick with `diff=` runs alone, because a pipeline of ticks that
+/// each list their cells might not fit in memory.
 Pipelining pipelining_of(const Command* command, const Frame& frame) {
   if (command == nullptr) return Pipelining::alone;
   const auto asks_for_cells = [](const auto& word) { return boost::istarts_with(word, "diff="); };
@@ -33,7 +34,8 @@ EncodedReplies encode_results(const Outcome& outcome, size_t strokes, Style styl
   EncodedReplies replies;
   auto& [text, ends] = replies;
   ends.reserve(strokes - 1);
-  // One record serves for all, since to make each anew takes longer than its edit.
+  // One record is reused for all strokes, since building a record takes longer than applying a
+  // stroke.
   Record record = outcome.refusal ? Record() : edit_record(*outcome.after, {});
   for (size_t i = 0; i < strokes; ++i) {
     if (const auto& refusal = outcome.refusal ? outcome.refusal : outcome.results[i].refusal) {
@@ -109,7 +111,7 @@ Style Session::style_for(const Frame& frame) const {
   return chosen_style.value_or(frame.resp ? resp_style : Style::plain);
 }
 
-/// Starts no requests until the result is called, on any thread.
+/// Holds back further requests until the returned function is called, on any thread.
 std::function<void()> Session::pause_requests() {
   paused_ = true;
   return [self = self()] {
@@ -122,7 +124,7 @@ std::function<void()> Session::pause_requests() {
   };
 }
 
-/// Returns false if there is no need to.
+/// If the request's universe is loading, holds back requests until it has loaded, and returns true.
 bool Session::wait_for_loading(const Frame& frame) {
   if (!trusted_) return false;
   UniversePtr found;
@@ -153,8 +155,8 @@ size_t Session::digest_of(const Waiting& request) const {
   return digest;
 }
 
-/// If this connection's first call is a resend, waits until the original is done. Returns false if
-/// there is no need to.
+/// If this connection's first call is a resend, and the original is still under way, holds back
+/// requests until the original is done, and returns true.
 bool Session::wait_for_earlier_connection(const Waiting& request) {
   if (has_called_ || !is_logged(request)) return false;
   has_called_ = true;
@@ -323,7 +325,8 @@ void Session::emit(std::string text) {
   }
 }
 
-/// The replies of a transaction wait for its last, so that progress can be reported meanwhile.
+/// Whether a transaction's replies are being held until its last one, so that progress can be
+/// reported meanwhile.
 bool Session::holds_transaction() const {
   return first_ticket_ > transaction_begin_ && first_ticket_ < transaction_end_ &&
          !transaction_streams_ && !ended_ && output_bytes_ < limits::kUnreadReplyBytes;
@@ -359,7 +362,7 @@ std::string Session::take_output() {
 
 std::string Session::take_messages() {
   std::string out;
-  // No message may overtake the reply to `subscribe`, or come inside that to `exec`.
+  // No message may overtake the reply to `subscribe`, or come inside the reply to `exec`.
   if (first_ticket_ < messages_from_) return out;
   // Messages are written only when the client is ready for them. The channels take turns.
   auto next = subscriptions_.upper_bound(last_served_);

@@ -15,8 +15,8 @@ namespace lifed {
 
 [[noreturn]] void refuse_unauthenticated();
 
-/// One client's conversation, with no socket: requests go in, and bytes come out, replies in the
-/// order of their requests.
+/// The protocol state of one client of the daemon, apart from its socket. Requests go in, and bytes
+/// come out, with the replies in the order of their requests.
 class Session final : public Client {
  public:
   /// `on_change` is called when there may be more output, or room for more requests.
@@ -34,10 +34,11 @@ class Session final : public Client {
     services_.on_io_thread(std::move(work));
   }
 
-  /// False while a request waits its turn, or too much is under way or unread.
+  /// Whether the session can take another request. It cannot while a request waits its turn, or
+  /// while too much is under way or unread.
   bool has_room() const;
   void accept(Frame frame);
-  /// No more requests are coming just now.
+  /// Submits the strokes gathered so far. Call it when no more requests are at hand.
   void flush();
   /// The next bytes to send; empty if there are none now.
   std::string take_output();
@@ -47,37 +48,40 @@ class Session final : public Client {
   /// Takes no more requests, and ends the subscriptions.
   void end();
   bool ended() const { return ended_; }
-  /// Whether every request has had its reply taken.
+  /// Whether every request has been answered, and all replies have been taken.
   bool idle() const { return waiting_.empty() && replies_.empty() && output_.empty(); }
   /// Ends the session, whose transport has gone. Commands under way go on.
   void detach();
 
-  /// Whether it has given the token, or needs none.
+  /// Whether the client has given the token, or needs none.
   bool trusted() const { return trusted_; }
-  /// Throws an `auth` refusal if the token is wrong. After a few of those the session ends.
+  /// Throws an `auth` refusal if the token is wrong. After a few wrong tokens the session ends.
   void authenticate(std::string_view token);
 
-  /// The client is a Redis library, which may send a call again on another connection.
+  /// Marks the client as a Redis library, which may send a call again on another connection.
+  /// Returns the log of this session's calls.
   CallLog& expect_resends();
 
-  /// Strokes that come together go to the universe together, at the next `flush`.
+  /// Adds a stroke to a batch, which goes to the universe as one edit at the next `flush`.
   void add_stroke(Stroke stroke, const Call& call) override;
 
   /// Does nothing if the channel is subscribed to already.
   void subscribe(const std::string& channel, Style style);
   void unsubscribe(const std::string& channel) { subscriptions_.erase(channel); }
   void unsubscribe_all() { subscriptions_.clear(); }
-  /// Whether it has subscribed in a style for `nc`, which listens on after its input has ended.
+  /// Whether the client has subscribed in a line style. Such a client may be `nc`, which keeps
+  /// listening after its input has ended.
   bool streams_lines() const;
   std::vector<std::string> channels() const;
   size_t channel_count() const { return subscriptions_.size(); }
 
   void begin_multi();
-  /// Runs the queued requests or forgets them, and returns their number.
+  /// Ends a `multi`. If `run` is set, it runs the queued requests and returns how many there are;
+  /// otherwise it forgets them.
   size_t end_multi(bool run);
 
   Style resp_style = Style::resp2;
-  /// Stands in for the style of each request's own framing.
+  /// The style set by `replies`. It overrides the style of each request's own framing.
   std::optional<Style> chosen_style;
 
  private:
@@ -101,7 +105,8 @@ class Session final : public Client {
   void go_on();
   Style style_for(const Frame& frame) const;
   std::shared_ptr<Session> self() { return std::static_pointer_cast<Session>(shared_from_this()); }
-  /// Any thread may call this, with the replies to a request and to those after it.
+  /// Passes on the replies to consecutive requests, of which the first has `ticket`. Any thread may
+  /// call it.
   void send(uint64_t ticket, EncodedReplies replies);
   void complete(uint64_t ticket, EncodedReplies replies);
   std::function<void()> pause_requests();
@@ -125,28 +130,30 @@ class Session final : public Client {
   bool paused_ = false;  ///< The next request waits for a universe, or an earlier connection.
   std::optional<StrokeBatch> stroke_batch_;
 
-  /// More than one only after `exec`.
+  /// Requests that have not started. There is more than one only after `exec`.
   std::deque<Waiting> waiting_;
   struct Multi {
     std::deque<Waiting> requests;
     size_t bytes = 0;
     size_t digest = 0;
     bool chooses_universe = false;
-    bool spoiled = false;  ///< One was refused, so none will run.
+    bool spoiled = false;  ///< A queued request was refused, so none will run.
   };
   std::optional<Multi> multi_;
-  /// One for each request under way, and for those done out of turn.
+  /// A slot for each request from `first_ticket_` on. A slot is empty while its request is under
+  /// way, and holds the reply while an earlier request is unfinished.
   std::deque<std::optional<std::string>> replies_;
   uint64_t first_ticket_ = 0;
   Pipelining pipelining_ = Pipelining::alone;
-  size_t request_bytes_ = 0;  ///< Of the requests begun since none was under way.
+  size_t request_bytes_ = 0;  ///< The size of the requests begun since none was under way.
 
   std::deque<std::string> output_;
   size_t output_bytes_ = 0;
   std::map<std::string, Feed> subscriptions_;
   uint64_t messages_from_ = 0;  ///< Messages wait for the replies before this ticket.
-  std::string last_served_;
-  /// The tickets of the last `exec`'s array. Nothing may come between them on the wire.
+  std::string last_served_;     ///< The channel that sent last, so that the channels take turns.
+  /// The range of tickets in the last `exec`'s array. Nothing may come between those replies on the
+  /// wire.
   uint64_t transaction_begin_ = 0;
   uint64_t transaction_end_ = 0;
   bool transaction_streams_ = false;  ///< The start of the array has been sent.
@@ -155,7 +162,7 @@ class Session final : public Client {
 
   Peer peer_;
   CallLogPtr log_;          ///< Null unless the client is a Redis library.
-  CallLogPtr earlier_log_;  ///< Of the connection whose calls this one is resending.
+  CallLogPtr earlier_log_;  ///< The log of the connection whose calls this one is resending.
   bool has_called_ = false;
 };
 

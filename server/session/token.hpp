@@ -8,11 +8,12 @@ namespace lifed {
 /// The secret that clients must give, if there is one. Only its digest is kept.
 class Token {
  public:
-  /// An empty one lets everybody in.
+  /// With an empty secret, every client is admitted.
   explicit Token(std::string_view secret);
 
   bool required() const { return required_; }
-  /// The time that it takes tells nothing of the secret.
+  /// Whether `offered` is the secret, or none is required. The time taken reveals nothing about the
+  /// secret.
   bool admits(std::string_view offered) const;
 
  private:

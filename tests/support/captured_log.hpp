@@ -5,7 +5,8 @@
 
 namespace lifed::test {
 
-/// Collects what this process logs. Make it before any daemon starts, and stop them before it ends.
+/// Collects what this process logs. Create it before any daemon starts, and stop all daemons before
+/// it is destroyed.
 class CapturedLog {
  public:
   CapturedLog() { spdlog::set_default_logger(std::make_shared<spdlog::logger>("captured", sink_)); }

@@ -7,7 +7,7 @@
 
 namespace lifed::test {
 
-/// A server on a free port and a thread of its own.
+/// A server inside the test's process, on free ports and a thread of its own.
 class Daemon {
  public:
   explicit Daemon(const Server::Options& options = {.threads = 2})
@@ -42,13 +42,13 @@ class Socket {
 
   void send(std::string_view bytes) const;
   void close_sending() const;
-  /// Without its line feed. Throws if the connection ends first.
+  /// Reads a line, and returns it without its line feed. Throws if the connection ends first.
   std::string line();
   std::string bytes(size_t count);
-  /// Everything until the connection ends.
+  /// Reads everything until the connection ends.
   std::string rest();
 
-  /// A plain reply, with the lines that follow it.
+  /// Reads a plain reply, with the lines that follow it.
   std::string reply();
   std::string ask(const std::string& request);
 

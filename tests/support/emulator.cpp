@@ -86,7 +86,8 @@ class Emulator final : public gpu::Driver {
   void* allocate(size_t bytes) override {
     call();
     if (faults_->bytes_in_use + bytes > faults_->memory) throw gpu::OutOfMemory();
-    // Noise where CUDA's driver has zeros, so that a kernel that relies on either is caught.
+    // New memory is filled with noise, where CUDA's driver gives zeros, to catch a kernel that
+    // relies on its contents.
     std::vector<uint8_t> memory(bytes, 0xb7);
     faults_->bytes_in_use += bytes;
     const std::scoped_lock lock(mutex_);
@@ -140,7 +141,7 @@ class Emulator final : public gpu::Driver {
 
   std::shared_ptr<Faults> faults_;
   bool broken_ = false;
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards `memory_`.
   std::map<void*, std::vector<uint8_t>> memory_;
 };
 

@@ -7,12 +7,13 @@
 
 namespace lifed::test {
 
-/// What a test can see of an emulated GPU, and make go wrong in it.
+/// The counters that a test can read from an emulated GPU, and the faults that it can inject.
 struct Faults {
   std::atomic<int64_t> calls = 0;
-  /// This call fails, and so does every later one until the device is opened again.
+  /// The number of the driver call that fails. Every later call fails too, until the device is
+  /// opened again.
   std::atomic<int64_t> failing_call = -1;
-  /// Makes that failure last however often the device is opened, as CUDA's sticky errors do.
+  /// Makes the failure persist even when the device is opened again, as CUDA's sticky errors do.
   std::atomic<bool> sticky = false;
   std::atomic<int> openings = 0;
   std::atomic<bool> wrong_results = false;

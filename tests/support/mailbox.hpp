@@ -33,7 +33,7 @@ class Mailbox {
   }
 
  private:
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards `events_` and `next_`.
   std::condition_variable arrived_;
   std::vector<Event> events_;
   size_t next_ = 0;

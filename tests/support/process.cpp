@@ -15,7 +15,7 @@ namespace lifed::test {
 Process::Process(const std::string& arguments, const std::string& before) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::runtime_error("cannot make a pipe");
-  // Room for all that it logs, since the test stops reading.
+  // The pipe needs room for all that the process logs, since the test stops reading.
   fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);
   const std::string script = fmt::format("{}; exec '{}' {}", before, LIFED_PROGRAM, arguments);
   id_ = fork();

@@ -8,10 +8,10 @@
 
 namespace lifed::test {
 
-/// The real program, with its log on a pipe. It is killed when this is dropped.
+/// The real `lifed` program as a child process, with its log on a pipe. The destructor kills it.
 class Process {
  public:
-  /// `before` is run first in the same shell, as for `ulimit`.
+  /// `before` is a shell command, such as `ulimit`, that runs first in the same shell.
   explicit Process(const std::string& arguments, const std::string& before = ":");
   ~Process();
   Process(const Process&) = delete;
@@ -20,10 +20,10 @@ class Process {
   pid_t id() const { return id_; }
   /// Reads the log up to a line that has `text`, and returns the rest of that line.
   std::string await(const std::string& text);
-  /// The number after the last colon of such a line.
+  /// Like `await`, but returns the port number after the line's last colon.
   uint16_t await_port(const std::string& text = "listening on");
   void signal(int number) const;
-  /// Returns the exit status.
+  /// Waits for the process to end. Returns its exit status, or 128 plus the signal that killed it.
   int wait();
 
  private:

@@ -7,6 +7,8 @@
 #include "life/engines/engine.hpp"
 #include "life/engines/tiles_engine.hpp"
 
+// A reference stepper to check the engines against, and helpers that make boards for tests.
+
 namespace lifed {
 
 void PrintTo(Point point, std::ostream* out);  // NOLINT(readability-identifier-naming)
@@ -28,7 +30,7 @@ Cells cells_of(const Board& board);
 Board advance(Board board, const Count& generations,
               const EnginePtr& engine = make_tiles_engine(2));
 
-/// Seeded, and the same with every standard library.
+/// A seeded source of random test data, which gives the same values with every standard library.
 class Dice {
  public:
   explicit Dice(uint64_t seed) : bits_(seed) {}
@@ -44,7 +46,7 @@ class Dice {
 
   /// The part of a random fill of `area` that is on the grid.
   Cells soup(const Grid& grid, const Box& area, int percent);
-  /// Conway's half the time.
+  /// A random rule on `grid`. Half of the time it is Conway's.
   Rule rule(const Grid& grid);
 
  private:

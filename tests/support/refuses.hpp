@@ -4,9 +4,11 @@
 
 #include "life/base/refusal.hpp"
 
+// Checks that a statement throws a refusal.
+
 namespace lifed::test {
 
-/// `code: message` of the refusal that `action` throws.
+/// Runs `action`, and returns the refusal that it throws as `code: message`, or else "not refused".
 template <class Action>
 std::string refusal_of(Action action) {
   try {

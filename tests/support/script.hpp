@@ -5,9 +5,11 @@
 #include "tests/support/daemon.hpp"
 #include "tests/support/reference.hpp"
 
+// Helpers for tests that send a daemon random commands, and compare the state of universes.
+
 namespace lifed::test {
 
-/// An edit or a tick, of every kind that a store keeps.
+/// Returns a random edit or tick. Together they cover every kind that the store keeps.
 inline std::string random_command(Dice& dice) {
   const int64_t x = dice.between(-40, 40);
   const int64_t y = dice.between(-40, 40);
@@ -24,7 +26,8 @@ inline std::string random_command(Dice& dice) {
   }
 }
 
-/// All that a client can tell of its universe, apart from what is stepping it.
+/// Describes the client's universe by its revision, generation, rule and hash. The engine and
+/// device are left out.
 inline std::string state_of(Socket& client) {
   std::string status = client.ask("status");
   if (!status.starts_with("OK")) return status;

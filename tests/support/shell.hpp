@@ -12,7 +12,7 @@ inline const std::filesystem::path kGollyPatterns = "/usr/share/golly/Patterns";
 
 std::string read_file(const std::filesystem::path& path);
 
-/// For a script: starts `lifed serve`, and sets `$port` and `$daemon` once it listens.
+/// Returns shell code that starts `lifed serve`, and sets `$port` and `$daemon` once it listens.
 std::string serving(const std::string& arguments = "--ephemeral --port 0");
 
 /// A folder that lasts as long as a test, in which to run other programs.
