@@ -37,7 +37,7 @@ export function startKeys(camera, playback) {
     const [control, arrow] = [CONTROLS.get(key), ARROWS.get(key)];
     if (control) element(control, HTMLElement).click();
     else if (arrow) camera.pan(arrow[0] * PAN_PIXELS, arrow[1] * PAN_PIXELS);
-    else if (key === "[" || key === "]") playback.hurry(key === "]" ? 1 : -1);
+    else if (key === "[" || key === "]") playback.changeSpeed(key === "]" ? 1 : -1);
     else return;
     event.preventDefault();
   });

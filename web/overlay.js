@@ -1,7 +1,7 @@
 // Draws what lies over the cells: images for live and dead cells, the grid's edge, and the regions.
 // It uses a 2D canvas, because WebGL may not use another site's images.
 
-import { sharpen, tell } from "./page.js";
+import { fitResolution, tell } from "./page.js";
 
 /** @typedef {import("./camera.js").Camera} Camera */
 /** @typedef {import("./frame.js").Frame} Frame */
@@ -41,7 +41,7 @@ export class Overlay {
    */
   draw(frame, camera) {
     const pen = this.#pen;
-    const density = sharpen(pen.canvas);
+    const density = fitResolution(pen.canvas);
     pen.setTransform(density, 0, 0, density, 0, 0);
     pen.clearRect(0, 0, camera.width, camera.height);
     if (!frame) return;

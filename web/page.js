@@ -89,7 +89,7 @@ export function formatCount(number) {
  * Matches a canvas's resolution to its size on the screen, and returns its pixels per CSS pixel.
  * @param {HTMLCanvasElement} canvas
  */
-export function sharpen(canvas) {
+export function fitResolution(canvas) {
   const density = Math.min(devicePixelRatio, 2);
   const width = Math.max(1, Math.round(canvas.clientWidth * density));
   const height = Math.max(1, Math.round(canvas.clientHeight * density));

@@ -1,7 +1,7 @@
 // Draws frames with WebGL2. The cells' ages are kept in two textures that take turns: each frame
 // computes the new ages from those of the previous frame.
 
-import { sharpen } from "./page.js";
+import { fitResolution } from "./page.js";
 import { AGE, COVER, PAINT } from "./shaders.js";
 
 /** @typedef {import("./frame.js").Frame} Frame */
@@ -44,7 +44,7 @@ export class Painter {
     const gl = this.#gl;
     if (frame && frame !== this.#frame) this.#take(frame);
     this.#frame = frame;
-    const density = sharpen(this.#canvas);
+    const density = fitResolution(this.#canvas);
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, this.#canvas.width, this.#canvas.height);
     gl.clearColor(11 / 255, 15 / 255, 20 / 255, 1);

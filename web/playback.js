@@ -39,7 +39,7 @@ export class Playback {
    * Moves the speed slider. Positive notches are faster.
    * @param {number} notches
    */
-  hurry(notches) {
+  changeSpeed(notches) {
     input("interval").valueAsNumber += notches;
     this.#label();
     input("interval").dispatchEvent(new Event("change"));

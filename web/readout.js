@@ -1,7 +1,7 @@
 // The figures above the stage, and the plot of the population.
 
 import { log2 } from "./camera.js";
-import { element, formatCount, sharpen, show } from "./page.js";
+import { element, formatCount, fitResolution, show } from "./page.js";
 
 /** @typedef {import("./frame.js").Frame} Frame */
 /** @typedef {{generation: bigint, population: bigint, time: number}} Sample */
@@ -24,7 +24,7 @@ function plot(samples) {
   const canvas = element("plot", HTMLCanvasElement);
   const pen = canvas.getContext("2d");
   if (!pen || canvas.clientWidth === 0 || samples.length === 0) return;
-  const density = sharpen(canvas);
+  const density = fitResolution(canvas);
   const { width, height } = canvas;
   const populations = samples.map(({ population }) => population);
   const least = populations.reduce((a, b) => (a < b ? a : b));
