@@ -24,7 +24,7 @@ struct WorkersRecord {
   std::function<void()> on_change;  ///< Called when a worker joins, begins to leave, or is lost.
   bool listened = false;
   std::string why_not_listening{};
-  uint64_t joinings = 0;  ///< Counts attempts to join, to give each worker a unique name.
+  uint64_t join_attempts = 0;  ///< Counts attempts to join, to give each worker a unique name.
 };
 
 /// Spawns the workers actor, which admits workers, passes their answers on, and notices when one is

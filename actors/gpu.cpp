@@ -123,7 +123,7 @@ class Gpu {
 }  // namespace
 
 caf::actor spawn_gpu(const otp::ChildContext& parent, std::shared_ptr<GpuRecord> record) {
-  return parent.supervisor.spawn<otp::Host<Gpu>, caf::detached>(std::move(record));
+  return parent.supervisor.spawn<otp::ActorShell<Gpu>, caf::detached>(std::move(record));
 }
 
 }  // namespace lifed

@@ -49,8 +49,8 @@ class StoreActor {
 
 caf::actor spawn_store(const otp::ChildContext& parent, std::shared_ptr<StoreWriter> store_writer,
                        std::function<void()> upkeep) {
-  return parent.supervisor.spawn<otp::Host<StoreActor>, caf::detached>(std::move(store_writer),
-                                                                       std::move(upkeep));
+  return parent.supervisor.spawn<otp::ActorShell<StoreActor>, caf::detached>(
+      std::move(store_writer), std::move(upkeep));
 }
 
 }  // namespace lifed

@@ -66,7 +66,7 @@ class Workers {
     const auto remote = caf::actor_cast<caf::actor>(self_.current_sender());
     if (!remote) return;
     std::erase_if(host, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; });
-    const std::string name = fmt::format("{:.64}-{}", host, ++record_->joinings);
+    const std::string name = fmt::format("{:.64}-{}", host, ++record_->join_attempts);
     std::string why_not;
     if (version != record_->options.version) {
       why_not = fmt::format("the worker is lifed {}, and the daemon {}; they must be the same",
@@ -126,7 +126,7 @@ class Workers {
 }  // namespace
 
 caf::actor spawn_workers(const otp::ChildContext& parent, std::shared_ptr<WorkersRecord> record) {
-  return parent.supervisor.spawn<otp::Host<Workers>, caf::detached>(std::move(record));
+  return parent.supervisor.spawn<otp::ActorShell<Workers>, caf::detached>(std::move(record));
 }
 
 }  // namespace lifed

@@ -34,11 +34,12 @@ struct DaemonClient::Socket {
     asio::ip::make_address(options.host, error);
     if (error) SSL_set_tlsext_host_name(session, options.host.c_str());
     if (!tls->handshake(asio::ssl::stream_base::client, error)) return;
-    const long verdict = SSL_get_verify_result(session);
-    if (verdict == X509_V_OK)
+    const long verify_result = SSL_get_verify_result(session);
+    if (verify_result == X509_V_OK)
       throw std::runtime_error("the daemon does not speak TLS: " + error.message());
     throw std::runtime_error(fmt::format("the certificate of {} is not trusted: {}; see --tls-ca",
-                                         options.host, X509_verify_cert_error_string(verdict)));
+                                         options.host,
+                                         X509_verify_cert_error_string(verify_result)));
   }
 
   void append_line(std::string& out) {

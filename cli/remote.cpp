@@ -69,7 +69,7 @@ bool perform_typed(DaemonClient& client, const Frame& frame) {
 }
 
 /// Takes commands from standard input. A script fails if any of its commands does.
-int converse(DaemonClient& client) {
+int run_prompt(DaemonClient& client) {
   const Prompt prompt;
   Parser parser;
   bool failed = false;
@@ -94,7 +94,7 @@ int remote(const RemoteOptions& options) {
     if (!chosen.ok && (options.command.empty() || needs_universe(options.command.front())))
       throw std::runtime_error(chosen.head);
   }
-  if (options.command.empty()) return converse(client);
+  if (options.command.empty()) return run_prompt(client);
   return perform(client, options.command) ? 0 : 1;
 }
 

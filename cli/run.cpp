@@ -34,17 +34,17 @@ uint64_t analysis_limit(const RunOptions& options, const Count& by_default) {
 }
 
 /// Ticks a universe, shows the progress on a terminal, and pauses the universe on Ctrl-C.
-class Driver {
+class TickRunner {
  public:
-  Driver(UniversePtr universe, Count generations)
+  TickRunner(UniversePtr universe, Count generations)
       : universe_(std::move(universe)),
         first_(universe_->last()->world.generation()),
         total_(std::move(generations)) {}
-  ~Driver() {
+  ~TickRunner() {
     if (shown_) std::fputs("\r\x1b[K", stderr);
   }
-  Driver(const Driver&) = delete;
-  Driver& operator=(const Driver&) = delete;
+  TickRunner(const TickRunner&) = delete;
+  TickRunner& operator=(const TickRunner&) = delete;
 
   Count left() const { return first_ + total_ - universe_->last()->world.generation(); }
 
@@ -86,12 +86,12 @@ class Driver {
 };
 
 Outcome advance(const UniversePtr& universe, const Count& generations, Recorder& recorder) {
-  Driver driver(universe, generations);
+  TickRunner runner(universe, generations);
   Outcome outcome{.after = universe->last()};
   recorder.sample(outcome.after->world);
-  while (!outcome.refusal && driver.left() > 0) {
+  while (!outcome.refusal && runner.left() > 0) {
     const Count before = std::exchange(outcome, {}).after->world.generation();
-    outcome = driver.tick(std::min(recorder.interval(), driver.left()));
+    outcome = runner.tick(std::min(recorder.interval(), runner.left()));
     if (outcome.after->world.generation() != before) recorder.sample(outcome.after->world);
   }
   return outcome;

@@ -108,9 +108,9 @@ class Viewer {
       const Count last = *parse_signed(sides[axis + 2]);
       const bool fits = last - first < size;
       const Count middle = (first + last) / 2;
-      const bool astray = fits ? 2 * (last - centre) >= size || 2 * (centre - first) > size
-                               : centre < first || centre > last;
-      if (astray)
+      const bool needs_centring = fits ? 2 * (last - centre) >= size || 2 * (centre - first) > size
+                                       : centre < first || centre > last;
+      if (needs_centring)
         centre = std::clamp<Count>(middle, kMinAddress, kMaxAddress).convert_to<int64_t>();
     };
     keep(centre_.x, size_.x, 0);

@@ -31,7 +31,7 @@ double bytes_of(const Effect& effect, const Rule& rule) {
 }
 
 /// Whether an edit can be applied to each shard independently.
-bool is_local(const Effect& effect, const Rule& rule) {
+bool is_per_shard(const Effect& effect, const Rule& rule) {
   if (const auto* wipe = std::get_if<Wipe>(&effect)) return wipe->area.has_value();
   if (const auto* other = std::get_if<Rule>(&effect)) return comparable(*other, rule);
   return !std::holds_alternative<Load>(effect);
@@ -90,7 +90,7 @@ Offers Cluster::offers_for(const World& world) const {
     offers.push_back({worker, static_cast<double>(worker->room)});
   const auto count = [&](const World& held, double sign) {
     const auto sharded = held.as<ShardedCells>();
-    for (const Shard& shard : sharded ? sharded->shards_left() : Shards()) {
+    for (const Shard& shard : sharded ? sharded->shards_unchecked() : Shards()) {
       const auto offer = std::ranges::find(offers, shard.worker(), &Offer::worker);
       if (offer != offers.end()) offer->room += sign * static_cast<double>(shard.summary->bytes());
     }
@@ -105,7 +105,7 @@ Offers Cluster::offers_for(const World& world) const {
 
 Offers Cluster::await_room(const World& world, double bytes) const {
   for (;;) {
-    budget().spend(0);
+    budget().check(0);
     const uint64_t seen = version_;
     if (Offers all = offers_for(world); have_room(all, bytes)) return all;
     std::unique_lock lock(mutex_);
@@ -132,7 +132,7 @@ World Cluster::rearrange(const World& world) const {
   if (belongs_in_daemon(world)) return world.flat(budget());
   const auto all = await_room(world, static_cast<double>(world.bytes_anywhere()));
   return world_of(Board(world.rule(), world.generation()),
-                  reshape(world, lay_out(all, weigh(world)), budget()));
+                  reshape(world, lay_out(all, region_row_bytes(world)), budget()));
 }
 
 Revised Cluster::apply(const Effect& effect, const World& world, const Budget& budget) const {
@@ -141,24 +141,25 @@ Revised Cluster::apply(const Effect& effect, const World& world, const Budget& b
     return {world, {{world.population(), 0}}};
   const bool spreads =
       world.board() != nullptr && is_worth_spreading(world, bytes_of(effect, world.rule()));
-  if (!is_local(effect, world.rule()) || (!sharded && !spreads))
+  if (!is_per_shard(effect, world.rule()) || (!sharded && !spreads))
     return apply_effect(effect, world, budget);
   try {
-    return apply_there(effect, world, budget);
+    return apply_on_workers(effect, world, budget);
   } catch (const WorkerLost&) {
-    budget.spend(0);
+    budget.check(0);
     return apply(effect, sharded && sharded->lost() ? sharded->recovered() : world, budget);
   }
 }
 
-Revised Cluster::apply_there(const Effect& effect, const World& world, const Budget& budget) const {
+Revised Cluster::apply_on_workers(const Effect& effect, const World& world,
+                                  const Budget& budget) const {
   Shards shards;
   const double more = bytes_of(effect, world.rule());
   if (world.board() != nullptr || more > static_cast<double>(least_bytes_)) {
     const Soup& soup = std::get<Soup>(effect);
     world.grid().require_fit(soup.area);
     const auto all = await_room(world, more);
-    auto rows = weigh(world);
+    auto rows = region_row_bytes(world);
     add_weight(rows, soup, world.rule());
     shards = reshape(world, lay_out(all, rows), budget);
   } else {
@@ -194,10 +195,10 @@ World Cluster::assemble(const store::Pieces& pieces, const Budget& budget) const
   } catch (const Refusal& refusal) {
     if (refusal.code() != Code::limit) throw;
   }
-  return assemble_there(pieces, budget);
+  return assemble_on_workers(pieces, budget);
 }
 
-World Cluster::assemble_there(const store::Pieces& pieces, const Budget& budget) const {
+World Cluster::assemble_on_workers(const store::Pieces& pieces, const Budget& budget) const {
   const Axis& down = pieces.blank.grid().y;
   // Pieces are in reading order and of nearly equal size, so their first rows show how the bytes
   // are distributed.
@@ -209,11 +210,11 @@ World Cluster::assemble_there(const store::Pieces& pieces, const Budget& budget)
   }
   starts.push_back(kMaxAddress);
   Shards shards;
-  for (const Place& place :
+  for (const ShardPlacement& place :
        lay_out(await_room(World(), std::max(pieces.least_bytes(), 1.0)), rows)) {
     ShardHandlePtr handle = make_blank(place, pieces.blank);
     for (int64_t i = 0; i < pieces.count; ++i) {
-      budget.spend(0);
+      budget.check(0);
       if ((place.rows & Span{starts[i], starts[i + 1]}).empty()) continue;
       handle =
           WorkerRequest(place.worker, Order::unpack, handle, Writer().text(pieces.get(i))).finish();

@@ -68,8 +68,8 @@ class Cluster {
   /// Returns the workers' offers once they can hold `bytes`. Throws a `limit` refusal if they
   /// cannot, after a short wait for more workers to join.
   Offers await_room(const World& world, double bytes) const;
-  Revised apply_there(const Effect& effect, const World& world, const Budget& budget) const;
-  World assemble_there(const store::Pieces& pieces, const Budget& budget) const;
+  Revised apply_on_workers(const Effect& effect, const World& world, const Budget& budget) const;
+  World assemble_on_workers(const store::Pieces& pieces, const Budget& budget) const;
 
   size_t least_bytes_;
   size_t own_room_;

@@ -129,7 +129,7 @@ class ClusterEngine final : public Engine {
     return cluster_->apply(effect, world, budget);
   }
 
-  bool wants_to_move(const World& world) const override {
+  bool wants_to_relocate(const World& world) const override {
     const uint64_t version = cluster_->version();
     if (const auto sharded = world.as<ShardedCells>())
       return tried_->arranging != version && is_misplaced(*sharded);
@@ -140,7 +140,7 @@ class ClusterEngine final : public Engine {
     const auto sharded = world.as<ShardedCells>();
     if (sharded && sharded->lost()) return move(world, [sharded] { return sharded->recovered(); });
     const bool due = sharded && ++rounds_ % kRoundsBetweenBalancing == 0;
-    if (wants_to_move(world) || (due && is_unbalanced(world)))
+    if (wants_to_relocate(world) || (due && is_unbalanced(world)))
       return move(world, rearranger(world));
     if (wanted == 0) return make_instant_round(world);
     if (!sharded) return local_->plan(world, wanted);
@@ -171,7 +171,8 @@ class ClusterEngine final : public Engine {
 
   /// Whether the shards are not on exactly the current workers, one on each.
   bool is_misplaced(const ShardedCells& sharded) const {
-    return !std::ranges::equal(sharded.shards_left(), cluster_->workers(), {}, &Shard::worker) ||
+    return !std::ranges::equal(sharded.shards_unchecked(), cluster_->workers(), {},
+                               &Shard::worker) ||
            sharded.lost();
   }
 
@@ -180,7 +181,7 @@ class ClusterEngine final : public Engine {
     const auto bytes = static_cast<double>(world.bytes_anywhere());
     const Offers offers = cluster_->offers_for(world);
     const std::vector<double> shares = shares_of(offers, bytes);
-    for (const Shard& shard : world.as<ShardedCells>()->shards_left()) {
+    for (const Shard& shard : world.as<ShardedCells>()->shards_unchecked()) {
       const auto offer = std::ranges::find(offers, shard.worker(), &Offer::worker);
       const double share = offer != offers.end() ? shares[offer - offers.begin()] : 0;
       if (static_cast<double>(shard.summary->bytes()) > kImbalance * share * bytes) return true;

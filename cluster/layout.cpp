@@ -36,18 +36,19 @@ Layout lay_out(const Offers& offers, const std::map<int64_t, size_t>& row_bytes)
   Layout layout;
   double placed = 0;
   double due = shares.front() * total;
-  size_t taker = 0;
+  size_t worker_index = 0;
   for (const auto& [row, bytes] : row_bytes) {
     const auto size = static_cast<double>(bytes);
     // Skip a worker whose whole share is less than half of this row.
-    for (bool full = placed + size / 2 > due; full && taker + 1 < offers.size();) {
-      due += shares[++taker] * total;
-      full = shares[taker] * total < size / 2;
+    for (bool full = placed + size / 2 > due; full && worker_index + 1 < offers.size();) {
+      due += shares[++worker_index] * total;
+      full = shares[worker_index] * total < size / 2;
     }
     placed += size;
-    if (!layout.empty() && layout.back().worker == offers[taker].worker) continue;
+    if (!layout.empty() && layout.back().worker == offers[worker_index].worker) continue;
     if (!layout.empty()) layout.back().rows.last = Wide{row} - 1;
-    layout.push_back({offers[taker].worker, {layout.empty() ? kMinAddress : row, kMaxAddress}});
+    layout.push_back(
+        {offers[worker_index].worker, {layout.empty() ? kMinAddress : row, kMaxAddress}});
   }
   return layout;
 }

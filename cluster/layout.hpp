@@ -15,12 +15,12 @@ struct Offer {
 using Offers = std::vector<Offer>;
 
 /// A worker, and the region rows that it is to hold.
-struct Place {
+struct ShardPlacement {
   WorkerPtr worker;
   Span rows;
 };
 /// The places of a board's shards, from the top down. Together they cover every row.
-using Layout = std::vector<Place>;
+using Layout = std::vector<ShardPlacement>;
 
 /// Whether these workers could hold a board of that size between them.
 bool have_room(const Offers& offers, double bytes);

@@ -32,7 +32,7 @@ std::string fetch(const Shard& shard, const Box& area) {
 }
 
 /// Builds the shard for one place: keeps the rows that its worker already has, and sends the rest.
-ShardHandlePtr fill_place(const Place& place, const Board& blank, const World& world,
+ShardHandlePtr fill_place(const ShardPlacement& place, const Board& blank, const World& world,
                           const Budget& budget) {
   const auto sharded = world.as<ShardedCells>();
   const Shards sources = sharded ? sharded->shards() : Shards();
@@ -43,7 +43,7 @@ ShardHandlePtr fill_place(const Place& place, const Board& blank, const World& w
       own != sources.end() ? WorkerRequest(place.worker, Order::narrow, own->handle, rows).finish()
                            : make_blank(place, blank);
   const auto add = [&](const std::string& regions) {
-    budget.spend(0);
+    budget.check(0);
     handle = WorkerRequest(place.worker, Order::add, handle, Writer().text(regions)).finish();
   };
   if (const Board* board = world.board()) {
@@ -80,18 +80,18 @@ bool ShardedCells::lost() const {
 }
 
 Shards ShardedCells::shards() const {
-  Shards all = shards_left();
+  Shards all = shards_unchecked();
   if (lost()) throw WorkerLost();
   return all;
 }
 
-Shards ShardedCells::shards_left() const {
+Shards ShardedCells::shards_unchecked() const {
   const auto shards = shards_.load();
   return shards ? *shards : Shards();
 }
 
 std::optional<World> ShardedCells::with_recovery(const Recompute& recompute) const {
-  auto copy = std::make_shared<ShardedCells>(blank_, shards_left(), recompute);
+  auto copy = std::make_shared<ShardedCells>(blank_, shards_unchecked(), recompute);
   std::tie(copy->shard_count_, copy->population_, copy->box_, copy->shard_bytes_) =
       std::tie(shard_count_, population_, box_, shard_bytes_);
   return World(blank_.rule(), blank_.generation(), std::move(copy));
@@ -112,7 +112,7 @@ void ShardedCells::for_each_part(const Box& area, const Budget& budget,
   try {
     for (const Shard& shard : shards()) {
       for_each_run(shard.summary->row_bytes, rows, [&](const Span& run) {
-        budget.spend(0);
+        budget.check(0);
         Board part = blank_;
         add_regions(part, fetch(shard, cells_of_rows(grid, run) & area));
         visit(part);
@@ -137,7 +137,7 @@ Board ShardedCells::flat(const Box& area, const Budget& budget) const {
   for (const Grid::Piece& piece : blank_.grid().cover(area)) {
     for_each_part(piece.box, budget, [&](const Board& part) {
       part.for_each_region([&](Point at, const Bitmap&) { whole.put(at, part.share(at)); });
-      budget.spend(whole.bytes());
+      budget.check(whole.bytes());
     });
   }
   return whole;
@@ -158,13 +158,13 @@ Shard describe(const ShardHandlePtr& handle, const Span& rows) {
   return shard_from(handle, rows, answer);
 }
 
-ShardHandlePtr make_blank(const Place& place, const Board& blank) {
+ShardHandlePtr make_blank(const ShardPlacement& place, const Board& blank) {
   Writer details;
   write_span(details.text(to_string(blank.rule())).count(blank.generation()), place.rows);
   return WorkerRequest(place.worker, Order::blank, nullptr, details).finish();
 }
 
-std::map<int64_t, size_t> weigh(const World& world) {
+std::map<int64_t, size_t> region_row_bytes(const World& world) {
   if (const Board* board = world.board()) return bytes_by_row(*board);
   std::map<int64_t, size_t> rows;
   for (const Shard& shard : world.as<ShardedCells>()->shards())
@@ -175,7 +175,7 @@ std::map<int64_t, size_t> weigh(const World& world) {
 Shards reshape(const World& world, const Layout& layout, const Budget& budget) {
   const Board blank(world.rule(), world.generation());
   Shards shards;
-  for (const Place& place : layout)
+  for (const ShardPlacement& place : layout)
     shards.push_back(describe(fill_place(place, blank, world, budget), place.rows));
   return shards;
 }

@@ -59,7 +59,7 @@ class ShardedCells final : public CellStorage {
   /// All the shards. Throws `WorkerLost` if any is lost.
   Shards shards() const;
   /// The shards, even those of lost workers. Empty once a recovery has begun.
-  Shards shards_left() const;
+  Shards shards_unchecked() const;
   /// Whether a shard's worker is lost, or a recovery has dropped the shards.
   bool lost() const;
 
@@ -91,10 +91,10 @@ Shard shard_from(ShardHandlePtr handle, const Span& rows, Reader& answer);
 /// Asks a shard's worker for its summary, and blocks until it comes.
 Shard describe(const ShardHandlePtr& handle, const Span& rows);
 /// Creates an empty shard on a worker, with the rule and generation of `blank`. It blocks.
-ShardHandlePtr make_blank(const Place& place, const Board& blank);
+ShardHandlePtr make_blank(const ShardPlacement& place, const Board& blank);
 
 /// The bytes in each region row of a world, which must be a board or sharded.
-std::map<int64_t, size_t> weigh(const World& world);
+std::map<int64_t, size_t> region_row_bytes(const World& world);
 
 /// Builds the shards that `layout` asks for, from a board or a sharded world. Cells travel a part
 /// at a time, and rows that are already on the right worker do not travel.

@@ -19,7 +19,7 @@ std::string Client::universe_for(const Words& words, bool writes, Style style) c
   for (const std::string& word : words | std::views::drop(1)) {
     if (auto named = universe_named_by(word)) return std::move(*named);
   }
-  if (!universe.is_open()) return universe.name_for_command(writes);
+  if (!universe.is_unchosen()) return universe.name_for_command(writes);
   // A Redis library opens new connections silently, so the client's `use` may have been sent on
   // another connection.
   if (is_resp(style) && host().universe_count() > 1) {

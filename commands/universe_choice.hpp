@@ -10,7 +10,7 @@ namespace lifed {
 class UniverseChoice {
  public:
   /// Whether the connection has not yet tried to choose a universe.
-  bool is_open() const { return !name_ && doubt_.empty(); }
+  bool is_unchosen() const { return !name_ && doubt_.empty(); }
   /// The chosen universe. Empty if the choice is open, or is in doubt with no universe to read.
   const std::optional<std::string>& name() const { return name_; }
   /// The universe for a command to act on; `writes` says whether the command changes it. If a doubt

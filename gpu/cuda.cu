@@ -14,7 +14,7 @@ namespace {
 /// A pass takes nearly all of a thread's 255 registers, so a multiprocessor holds eight warps.
 constexpr int kPassThreads = 4 * kLanes;
 constexpr int kPassWarpsEach = 8;
-constexpr int kChoreThreads = 256;
+constexpr int kSupportThreads = 256;
 
 constexpr int kCudaVersion = CUDART_VERSION / 1000;
 constexpr int kOldestDriver = kCudaVersion >= 13 ? 580 : kCudaVersion == 12 ? 525 : 450;
@@ -63,8 +63,8 @@ __global__ void __launch_bounds__(kPassThreads) step(const __grid_constant__ Pas
   if (warp < pass.warps()) Kernel::template run<Warp>(pass, warp);
 }
 
-template <class Chore>
-__global__ void chore(const __grid_constant__ Chore job) {
+template <class SupportJob>
+__global__ void support_kernel(const __grid_constant__ SupportJob job) {
   if (thread_number() < job.threads()) run_thread(job, thread_number());
 }
 
@@ -78,9 +78,9 @@ void start(const Pass& pass) {
   });
 }
 
-template <class Chore>
-void start(const Chore& job) {
-  chore<<<blocks_for(job.threads(), kChoreThreads), kChoreThreads>>>(job);
+template <class SupportJob>
+void start(const SupportJob& job) {
+  support_kernel<<<blocks_for(job.threads(), kSupportThreads), kSupportThreads>>>(job);
 }
 
 class Cuda final : public Driver {

@@ -24,7 +24,7 @@ void Accelerator::note_full() {
   room_ /= 2;
 }
 
-void Accelerator::want() {
+void Accelerator::request_open() {
   std::unique_lock lock(mutex_);
   const auto open = std::exchange(open_, nullptr);
   lock.unlock();

@@ -14,7 +14,7 @@ struct Profile {
   size_t bytes = 0;           ///< The device memory that lifed may use.
   /// Cells moved each second between regions and the device, in either direction. Rearranging the
   /// bits on the host is the slow part.
-  double transfers_a_second = 6e9;
+  double transferred_cells_a_second = 6e9;
   int warps = 1;  ///< From `gpu::Driver::warps`.
 };
 
@@ -41,16 +41,16 @@ class Accelerator {
   LeasePtr lease() const;
   /// The most device memory, in bytes, that one `GpuArea` may take.
   size_t room() const;
-  /// Whether opening the device has been put off until `want` is called.
+  /// Whether opening the device has been put off until `request_open` is called.
   bool can_open() const;
   /// Asks for the device to be opened, if that has been put off. Returns without waiting.
-  void want();
+  void request_open();
 
   // The actor that owns the device calls the next three functions.
   void set_lease(LeasePtr lease);
   /// Halves `room`, after an allocation has failed.
   void note_full();
-  /// Sets the function that `want` calls, at most once, to open the device.
+  /// Sets the function that `request_open` calls, at most once, to open the device.
   void set_opener(std::function<void()> open);
 
  private:

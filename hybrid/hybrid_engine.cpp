@@ -66,7 +66,7 @@ class DeviceStep final : public Step {
 
 /// The world to go on from after the device has failed a step: the snapshot if nothing had been
 /// stepped yet, and otherwise a `LostGpuCells` that replays from the snapshot.
-World fallen_back(const World& world) {
+World after_device_failure(const World& world) {
   const GpuCellsPtr cells_on_gpu = world.as<GpuCells>();
   if (!cells_on_gpu->field) return cells_on_gpu->snapshot;
   // Drop the field and keep only its survey, so that its memory is free for the replay.
@@ -105,7 +105,7 @@ class DeviceRound final : public Round {
 
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
     const auto& stepped = DeviceStep<Stepped>::result_of(*steps.front());
-    if (!stepped) return fallen_back(world_);
+    if (!stepped) return after_device_failure(world_);
     auto next = std::make_shared<GpuCells>(*cells_);
     next->host = around_->reduce(steps.subspan(1)).flat();
     if (!next->field) {
@@ -158,7 +158,7 @@ class SnapshotRound final : public Round {
 
   World reduce(std::span<const std::shared_ptr<Step>> steps) const override {
     const auto& board = DeviceStep<Board>::result_of(*steps.front());
-    return board ? *board : fallen_back(world_);
+    return board ? *board : after_device_failure(world_);
   }
 
  private:
@@ -223,14 +223,14 @@ class HybridEngine final : public Engine {
 
   /// Chooses an area of `board` for the GPU, or returns null if the CPU should step it all. A short
   /// tick never repays a transfer by itself, so the time that such ticks could have saved adds up
-  /// in `forgone_` until it does.
+  /// in `missed_saving_` until it does.
   std::shared_ptr<GpuCells> place(const Board& board, const Count& wanted) const {
     const bool forced = accelerator_->forced();
     if (board.population() == 0 || (!forced && board.restless().size() < 4)) return nullptr;
     const double generations = std::min<Count>(wanted, Count(1) << 62).convert_to<double>();
     Accelerator::LeasePtr lease = accelerator_->lease();
     if (!lease) {
-      if (accelerator_->can_open()) want_if_worthwhile(board, generations);
+      if (accelerator_->can_open()) open_if_worthwhile(board, generations);
       return nullptr;
     }
     auto candidate = find_candidate(board, threads_, accelerator_->room(), forced);
@@ -240,31 +240,32 @@ class HybridEngine final : public Engine {
              device_time(candidate->gpu_area, lease->profile, steps);
     };
     if (!forced &&
-        forgone_ + saving(generations) < transfer_time(candidate->gpu_area, lease->profile)) {
-      forgone_ = std::max(0.0, forgone_ + saving(std::min<double>(generations, kRim)));
+        missed_saving_ + saving(generations) < transfer_time(candidate->gpu_area, lease->profile)) {
+      missed_saving_ = std::max(0.0, missed_saving_ + saving(std::min<double>(generations, kRim)));
       return nullptr;
     }
-    forgone_ = 0;
+    missed_saving_ = 0;
     return std::make_shared<GpuCells>(accelerator_, std::move(lease),
                                       std::move(candidate->gpu_area), board);
   }
 
   /// Asks for the device to be opened once the board has enough dense work to justify that.
-  void want_if_worthwhile(const Board& board, double generations) const {
+  void open_if_worthwhile(const Board& board, double generations) const {
     // A soup thins out, so only its next few thousand generations are counted on.
     const auto candidate =
         find_candidate(board, threads_, std::numeric_limits<size_t>::max(), false);
     if (!candidate) return;
-    forgone_ = forgone_ + candidate->cpu_generation * std::min<double>(generations, kRim);
-    if (forgone_ + candidate->cpu_generation * std::min(generations, 4096.0) > kWorthOpening)
-      accelerator_->want();
+    missed_saving_ =
+        missed_saving_ + candidate->cpu_generation * std::min<double>(generations, kRim);
+    if (missed_saving_ + candidate->cpu_generation * std::min(generations, 4096.0) > kWorthOpening)
+      accelerator_->request_open();
   }
 
   int threads_;
   EnginePtr tiles_;
   std::shared_ptr<Accelerator> accelerator_;
   /// The seconds that the GPU could have saved on rounds that stayed on the CPU.
-  mutable std::atomic<double> forgone_ = 0;
+  mutable std::atomic<double> missed_saving_ = 0;
 };
 
 }  // namespace

@@ -98,11 +98,11 @@ std::optional<Candidate> find_candidate(const Board& board, int threads, size_t 
 double device_time(const GpuArea& gpu_area, const Profile& profile, double generations) {
   const double rounds = std::ceil(generations / longest_round(gpu_area, profile));
   return generations * generation_time(gpu_area, profile) +
-         rounds * (kRoundTime + gpu_area.rim_cells() / profile.transfers_a_second);
+         rounds * (kRoundTime + gpu_area.rim_cells() / profile.transferred_cells_a_second);
 }
 
 double transfer_time(const GpuArea& gpu_area, const Profile& profile) {
-  return 2 * (kRoundTime + gpu_area.cells() / profile.transfers_a_second);
+  return 2 * (kRoundTime + gpu_area.cells() / profile.transferred_cells_a_second);
 }
 
 int longest_round(const GpuArea& gpu_area, const Profile& profile) {

@@ -31,7 +31,7 @@ TaskLoop::~TaskLoop() {
 
 void TaskLoop::post(Task task) {
   Lock lock(mutex_);
-  owners_.push_back(std::move(task));
+  owner_tasks_.push_back(std::move(task));
   announce(std::move(lock));
 }
 
@@ -68,12 +68,12 @@ bool TaskLoop::run_until(const std::function<bool()>& done, Time deadline) {
     if (now >= deadline) return false;
     Lock lock(mutex_);
     while (!timed_.empty() && timed_.begin()->first <= now)
-      owners_.push_back(std::move(timed_.extract(timed_.begin()).mapped()));
-    if (owners_.empty() && parallel_.empty()) {
+      owner_tasks_.push_back(std::move(timed_.extract(timed_.begin()).mapped()));
+    if (owner_tasks_.empty() && parallel_.empty()) {
       wait_for_post(lock, timed_.empty() ? deadline : std::min(deadline, timed_.begin()->first));
       continue;
     }
-    Task task = take_first(owners_.empty() ? parallel_ : owners_);
+    Task task = take_first(owner_tasks_.empty() ? parallel_ : owner_tasks_);
     lock.unlock();
     task();
   }

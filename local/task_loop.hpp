@@ -45,11 +45,11 @@ class TaskLoop {
   void wait_for_post(Lock& lock, Time deadline);
   void help();
 
-  /// Guards `owners_`, `parallel_`, `timed_` and `stopping_`, and writes to `posts_`.
+  /// Guards `owner_tasks_`, `parallel_`, `timed_` and `stopping_`, and writes to `posts_`.
   std::mutex mutex_;
   std::condition_variable posted_;
   std::atomic<uint64_t> posts_ = 0;  ///< Counts posts, so that a thread can spin without the lock.
-  std::deque<Task> owners_;          ///< The tasks that only the owner may run.
+  std::deque<Task> owner_tasks_;     ///< The tasks that only the owner may run.
   std::deque<Task> parallel_;
   std::multimap<Time, Task> timed_;
   bool stopping_ = false;

@@ -30,7 +30,7 @@ class PieceWriter {
     return out_;
   }
   void flush() {
-    budget_.spend(0);
+    budget_.check(0);
     if (!fresh()) sink_(out_.pack());
     out_ = opening_;
   }
@@ -106,7 +106,7 @@ void Assembler::add(std::string_view piece) {
     case kNodes: add_nodes(in); break;
     default: refuse_damaged("a piece is of no known kind");
   }
-  budget_.spend(tree_bytes_);
+  budget_.check(tree_bytes_);
 }
 
 void Assembler::add_rows(Reader& in) {

@@ -33,7 +33,7 @@ void sync(const fs::path& path) {
   if (error != 0 && error != EINVAL) throw std::system_error(error, std::generic_category());
 }
 
-bool is_ours(const fs::directory_entry& entry) {
+bool is_store_file(const fs::directory_entry& entry) {
   return entry.path().filename().string().starts_with(kStoreFileName);
 }
 
@@ -102,7 +102,7 @@ void Folder::make_private() const {
   try {
     // A folder that holds other files keeps its mode. SQLite's companion files take the mode of the
     // database.
-    if (std::ranges::all_of(fs::directory_iterator(folder), is_ours))
+    if (std::ranges::all_of(fs::directory_iterator(folder), is_store_file))
       fs::permissions(folder, fs::perms::owner_all);
     close(open_or_throw(file_, O_RDWR | O_CREAT));
     fs::permissions(file_, fs::perms::owner_read | fs::perms::owner_write);

@@ -17,7 +17,7 @@ Moment moment_of(const Database::Rows& row) {
 }
 
 /// The journal entry in a row, without its packed effect.
-Entry outline_of(const Database::Rows& row) {
+Entry entry_without_effect(const Database::Rows& row) {
   return {moment_of(row), static_cast<uint64_t>(row.integer(2)), row.bytes(3), {}};
 }
 
@@ -71,7 +71,7 @@ Moment History::last_known() {
 std::vector<Entry> History::recent(size_t most) {
   std::vector<Entry> found;
   auto rows = database_.query(kNewestFirst, universe_, kMaxAddress);
-  while (found.size() < most && rows.next()) found.push_back(outline_of(rows));
+  while (found.size() < most && rows.next()) found.push_back(entry_without_effect(rows));
   std::ranges::reverse(found);
   return found;
 }
@@ -89,7 +89,7 @@ Moment History::find(const When& when, const Moment& now) {
   const Moment oldest = start();
   Moment end = now;
   for (auto rows = database_.query(kNewestFirst, universe_, now.revision); rows.next();) {
-    const Entry entry = outline_of(rows);
+    const Entry entry = entry_without_effect(rows);
     if (const auto found = within(when, {entry.before.revision + 1, generation_after(entry)}, end))
       return *found;
     end = entry.before;
@@ -112,7 +112,7 @@ std::vector<Entry> History::entries(uint64_t first, uint64_t last) {
   for (; first < last; first += found.back().revisions) {
     if (!rows.next() || moment_of(rows).revision != first)
       refuse_damaged("the journal lacks an entry");
-    found.push_back(outline_of(rows));
+    found.push_back(entry_without_effect(rows));
     found.back().packed = rows.bytes(4);
   }
   return found;

@@ -43,10 +43,10 @@ void install_handlers(Self& self);
 /// the actor's last reference, it could happen on the thread of CAF's clock, where releasing other
 /// actors deadlocks.
 template <class State>
-class Host final : public Self {
+class ActorShell final : public Self {
  public:
   template <class... Args>
-  explicit Host(caf::actor_config& config, Args&&... args)
+  explicit ActorShell(caf::actor_config& config, Args&&... args)
       : Self(config), state_(std::in_place, *this, std::forward<Args>(args)...) {}
 
   caf::behavior make_behavior() override {
@@ -67,10 +67,10 @@ class Host final : public Self {
   std::optional<State> state_;
 };
 
-/// Spawns a `Host<State>`, which first runs when it has a message.
+/// Spawns a `ActorShell<State>`, which first runs when it has a message.
 template <class State, class Spawner, class... Args>
 caf::actor spawn(Spawner& spawner, Args&&... args) {
-  return spawner.template spawn<Host<State>, caf::lazy_init>(std::forward<Args>(args)...);
+  return spawner.template spawn<ActorShell<State>, caf::lazy_init>(std::forward<Args>(args)...);
 }
 
 }  // namespace lifed::otp

@@ -50,7 +50,7 @@ struct Child {
 using ChildPtr = std::shared_ptr<Child>;
 
 /// Where a supervisor stands in its tree.
-struct Place {
+struct TreePosition {
   std::string path;  ///< Empty for the root.
   uint64_t restarts = 0;
   std::shared_ptr<ChildTable> child_table;
@@ -59,7 +59,7 @@ struct Place {
 
 class Supervisor {
  public:
-  Supervisor(Self& self, std::shared_ptr<const SupervisorSpec> spec, Place place)
+  Supervisor(Self& self, std::shared_ptr<const SupervisorSpec> spec, TreePosition place)
       : self_(self),
         spec_(std::move(spec)),
         place_(std::move(place)),
@@ -131,7 +131,7 @@ class Supervisor {
         child_table = std::make_shared<ChildTable>();
         child->actor = spawn<Supervisor>(
             self_, spec.supervisor,
-            Place{path_of(*child), child->restarts, child_table, place_.listener});
+            TreePosition{path_of(*child), child->restarts, child_table, place_.listener});
       } else {
         child->actor = spec.start(parent());
       }
@@ -360,7 +360,7 @@ class Supervisor {
 
   Self& self_;
   std::shared_ptr<const SupervisorSpec> spec_;
-  Place place_;
+  TreePosition place_;
   std::shared_ptr<const ChildTable> siblings_;
   Phase phase_ = Phase::starting;
   bool asked_to_start_ = false;
@@ -381,7 +381,7 @@ Root start_root(caf::actor_system& system, SupervisorSpec spec, Listener listene
   const auto child_table = std::make_shared<ChildTable>();
   const caf::actor root = spawn<Supervisor>(
       system, std::make_shared<const SupervisorSpec>(std::move(spec)),
-      Place{"", 0, child_table, std::make_shared<const Listener>(std::move(listener))});
+      TreePosition{"", 0, child_table, std::make_shared<const Listener>(std::move(listener))});
   caf::anon_send(root, Start{std::move(started)});
   return {root, child_table};
 }

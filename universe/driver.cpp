@@ -78,12 +78,12 @@ bool UniverseDriver::commit(Commit next) {
   if (run_is_over(next)) next.run.reset();
   CommitPtr committed = universe_->commit(claim_, std::move(next));
   superseded_ = !committed;
-  if (committed) follow(std::move(committed));
+  if (committed) adopt_commit(std::move(committed));
   return !superseded_;
 }
 
 /// Makes `next` the driver's last commit, and tells the executor.
-void UniverseDriver::follow(CommitPtr next) {
+void UniverseDriver::adopt_commit(CommitPtr next) {
   const CommitPtr before = std::exchange(last_, std::move(next));
   executor_.on_commit(*before, *last_);
 }
@@ -91,7 +91,7 @@ void UniverseDriver::follow(CommitPtr next) {
 // What to do between rounds.
 
 void UniverseDriver::take_jobs() {
-  take_news();
+  take_update();
   if (superseded_) return give_up();
   if (writing_) return;
   for (Job& job : universe_->take_jobs(claim_)) inbox_.push_back(std::move(job));
@@ -168,7 +168,7 @@ void UniverseDriver::proceed() {
       executor_.reply({after_saving_head(universe_, durability, std::move(tick->done)),
                        {.after = last_, .before = std::move(tick->before)}});
     }
-    if (last_->engine->wants_to_move(last_->world)) return begin_round(0);
+    if (last_->engine->wants_to_relocate(last_->world)) return begin_round(0);
     const Count wanted = edits_due_ > 0 ? 0 : ticks_.wanted(last_, executor_.now());
     if (wanted > 0) return begin_round(wanted);
     if (edits_.empty()) return set_alarm();
@@ -219,16 +219,16 @@ void UniverseDriver::finish_edits(PreparedEdits edits) {
   edits.next.run = last_->run;
   if (run_is_over(edits.next)) edits.next.run.reset();
   store_and_commit(universe_, claim_, std::move(edits), std::exchange(editing_, {}));
-  take_news();
+  take_update();
 }
 
 /// Catches up with what the edit pipeline has committed, and sends its replies.
-void UniverseDriver::take_news() {
-  UniverseState::News news = universe_->take_news(claim_);
-  writing_ = news.writing;
-  superseded_ = !news.last;
-  if (news.last && news.last != last_) follow(std::move(news.last));
-  for (PendingReply& reply : news.replies) executor_.reply(std::move(reply));
+void UniverseDriver::take_update() {
+  UniverseState::StateUpdate update = universe_->take_update(claim_);
+  writing_ = update.writing;
+  superseded_ = !update.last;
+  if (update.last && update.last != last_) adopt_commit(std::move(update.last));
+  for (PendingReply& reply : update.replies) executor_.reply(std::move(reply));
 }
 
 /// Abandons all work, and refuses every job that this driver has taken.

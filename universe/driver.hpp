@@ -52,7 +52,7 @@ class UniverseDriver {
   void end_round();
   void abandon_round();
   bool commit(Commit next);
-  void follow(CommitPtr next);
+  void adopt_commit(CommitPtr next);
 
   void accept(Edit edit, Done& done);
   void accept(Tick tick, Done& done);
@@ -68,7 +68,7 @@ class UniverseDriver {
 
   void begin_edits();
   void finish_edits(PreparedEdits edits);
-  void take_news();
+  void take_update();
   void give_up();
 
   UniversePtr universe_;

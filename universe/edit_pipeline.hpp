@@ -9,7 +9,7 @@ namespace lifed {
 
 /// Stores the edits and then commits them, even if the driver crashes meanwhile. An edit that the
 /// disk refuses has therefore changed nothing. The replies, one for each of `dones`, are left for
-/// the driver to collect with `UniverseState::take_news`.
+/// the driver to collect with `UniverseState::take_update`.
 void store_and_commit(const UniversePtr& universe, UniverseState::Claim claim, PreparedEdits edits,
                       std::vector<Done> dones);
 

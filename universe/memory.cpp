@@ -25,7 +25,7 @@ class Reservation {
     context.board_bytes += extra - std::exchange(extra_, extra);
     const size_t allowed = allowance_of(*universe_, used);
     if (extra > 0 && used > allowed) refuse_for_memory(allowed);
-    context.engines.tables->give_way();
+    context.engines.tables->free_tables_over_limit();
   }
 
  private:

@@ -27,7 +27,7 @@ CommitPtr UniverseState::install(Commit next, Lock lock) {
   // The old commit may be the last holder of many cells, so it is freed after the lock.
   const CommitPtr replaced = std::exchange(last_, installed);
   lock.unlock();
-  context_->engines.tables->give_way();
+  context_->engines.tables->free_tables_over_limit();
   if (context_->on_commit && !loading) context_->on_commit(name_, installed);
   return installed;
 }
@@ -105,7 +105,7 @@ std::vector<Job> UniverseState::take_jobs(Claim claim) {
   return claim == claim_ ? std::exchange(jobs_, {}) : std::vector<Job>{};
 }
 
-UniverseState::News UniverseState::take_news(Claim claim) {
+UniverseState::StateUpdate UniverseState::take_update(Claim claim) {
   const Lock lock(mutex_);
   if (claim != claim_ || closed_) return {};
   return {last_, writing_, std::exchange(replies_, {})};

@@ -16,7 +16,7 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
   using Claim = uint64_t;
 
   /// What a driver needs to catch up with changes that it did not commit itself.
-  struct News {
+  struct StateUpdate {
     CommitPtr last;        ///< Null if the claim has lapsed, or the universe is closed.
     bool writing = false;  ///< An edit is being stored, and nothing else may be committed.
     std::vector<PendingReply> replies{};  ///< Replies to finished edits, for the driver to send.
@@ -64,7 +64,7 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
   /// Forgets the wake function, unless the claim has lapsed.
   void release(Claim claim);
   std::vector<Job> take_jobs(Claim claim);
-  News take_news(Claim claim);
+  StateUpdate take_update(Claim claim);
   /// Makes `next` the last commit, and returns it. Returns null, and changes nothing, if the claim
   /// has lapsed or the universe is closed.
   CommitPtr commit(Claim claim, Commit next);
@@ -80,7 +80,7 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
   /// Commits a stored edit, with no claim. Returns null, and changes nothing, if the universe is
   /// closed.
   CommitPtr commit_written(Commit next);
-  /// Leaves the replies for `take_news`, or sends them at once if the universe is closed.
+  /// Leaves the replies for `take_update`, or sends them at once if the universe is closed.
   void end_write(std::vector<PendingReply> replies);
 
   /// While this is set, the universe's allowance ignores the other universes. A replay may need

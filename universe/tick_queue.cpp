@@ -65,8 +65,8 @@ TickQueue::FinishedTick TickQueue::take_first() {
 }
 
 void TickQueue::note_start(const CommitPtr& last) {
-  Ticket& ticket = ticks_.front();
-  if (ticket.left.keep_before && !ticket.before) ticket.before = last;
+  TickEntry& entry = ticks_.front();
+  if (entry.left.keep_before && !entry.before) entry.before = last;
 }
 
 bool run_is_over(const Commit& commit) {

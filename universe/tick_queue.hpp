@@ -41,7 +41,7 @@ class TickQueue {
   FinishedTick take_first();
 
  private:
-  struct Ticket {
+  struct TickEntry {
     Tick left;
     Done done;
     CommitPtr before;
@@ -49,7 +49,7 @@ class TickQueue {
 
   void note_start(const CommitPtr& last);
 
-  std::deque<Ticket> ticks_;
+  std::deque<TickEntry> ticks_;
   Count step_left_;  ///< The generations left in the run's current step.
   Time due_;
 };

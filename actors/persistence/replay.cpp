@@ -25,8 +25,8 @@ using StepTo = std::function<Commit(Commit from, const Count& generation)>;
 
 /// Applies a route's edits in order, using `step` to advance between them. Returns the commit at
 /// the route's goal.
-Commit follow(store::Route route, const SharedContext& context, const MakeBudget& make_budget,
-              const StepTo& step) {
+Commit follow_route(store::Route route, const SharedContext& context, const MakeBudget& make_budget,
+                    const StepTo& step) {
   const auto step_to = [&](const Count& generation, Commit from) {
     if (generation < from.world.generation())
       store::refuse_damaged("the journal goes back in time");
@@ -74,7 +74,7 @@ Commit step_in(UniverseState& universe, Commit from, const Count& generation) {
 
 void replay(store::Route route, const std::optional<Run>& run, const UniversePtr& universe,
             const std::shared_ptr<const std::atomic<bool>>& stop) {
-  Commit arrived = follow(
+  Commit arrived = follow_route(
       std::move(route), universe->context(), [&] { return budget_for_edit(universe, stop); },
       [&](Commit from, const Count& generation) {
         return step_in(*universe, std::move(from), generation);
@@ -96,9 +96,11 @@ World recompute(const StoreContext& context, store::Id universe, const store::Mo
     try {
       store::Route route =
           context.writer->history(universe).route(moment, budget, assembler_for(context));
-      return follow(std::move(route), *context.shared, [&] { return Budget(budget); }, step).world;
+      return follow_route(
+                 std::move(route), *context.shared, [&] { return Budget(budget); }, step)
+          .world;
     } catch (const cluster::WorkerLost&) {
-      budget.spend(0);
+      budget.check(0);
     }
   }
 }

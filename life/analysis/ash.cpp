@@ -15,17 +15,17 @@ using Points = boost::unordered_flat_set<Point, PointHash>;
 /// Cells further apart than this have no neighbour in common.
 constexpr int kReach = 2;
 
-/// In this file a *window* is a number of generations for which a board is watched, and so the
-/// longest period that can be found. The *trail* is every cell that is alive during that time.
-constexpr int kShortWindow = 4;
-/// A multiple of every period up to `kShortWindow`.
+/// In this file a *period limit* is a number of generations for which a board is watched, and so
+/// the longest period that can be found. The *trail* is every cell that is alive during that time.
+constexpr int kShortPeriodLimit = 4;
+/// A multiple of every period up to `kShortPeriodLimit`.
 constexpr int kAllShortPeriods = 12;
-struct LongWindow {
+struct LongPeriodLimit {
   int generations;
-  /// The window is tried only if fewer cells than this differ two generations later.
+  /// The limit is tried only if fewer cells than this differ two generations later.
   size_t most_changing;
 };
-constexpr std::array<LongWindow, 2> kLongWindows{{{64, 250'000}, {1024, 1000}}};
+constexpr std::array<LongPeriodLimit, 2> kLongPeriodLimits{{{64, 250'000}, {1024, 1000}}};
 
 /// Moves from `trail` to `linked` the cells that are exactly `distance` from `at`. Addresses in
 /// `linked` are not wrapped. Unless `distance` is 1, each cell brings its whole island of touching
@@ -79,7 +79,7 @@ std::optional<Object> object_of(const Shape& shape, const Rule& rule, uint64_t l
   if (!motion) return std::nullopt;
   Object object{*motion, {shape}};
   while (object.phases.size() < motion->period) {
-    budget.spend(object.phases.size() * shape.size() * sizeof(LiveCell));
+    budget.check(object.phases.size() * shape.size() * sizeof(LiveCell));
     object.phases.push_back(shape_of(board = later(board, 1, budget)));
   }
   return object;
@@ -97,14 +97,15 @@ struct Trajectory {
   Box box;
 };
 
-/// Whether two objects might touch later, given that they do not within `window` generations.
-bool may_meet(const Trajectory& a, const Trajectory& b, uint64_t window) {
+/// Whether two objects might touch later, given that they do not within `period_limit` generations.
+bool may_meet(const Trajectory& a, const Trajectory& b, uint64_t period_limit) {
   const auto period = static_cast<int64_t>(std::lcm(a.motion.period, b.motion.period));
   const auto drift = [&](int64_t Point::* axis) {
     return a.motion.move.*axis * (period / static_cast<int64_t>(a.motion.period)) -
            b.motion.move.*axis * (period / static_cast<int64_t>(b.motion.period));
   };
-  if (drift(&Point::x) == 0 && drift(&Point::y) == 0 && period <= static_cast<int64_t>(window))
+  if (drift(&Point::x) == 0 && drift(&Point::y) == 0 &&
+      period <= static_cast<int64_t>(period_limit))
     return false;
   // The times, in common periods, at which the boxes are within reach along both axes.
   double from = 0;
@@ -121,7 +122,7 @@ bool may_meet(const Trajectory& a, const Trajectory& b, uint64_t window) {
   return from <= to;
 }
 
-bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
+bool stay_apart(const std::vector<Object>& objects, uint64_t period_limit) {
   std::vector<Trajectory> ships;
   std::vector<Trajectory> others;
   for (const Object& object : objects)
@@ -132,7 +133,7 @@ bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
   for (const Trajectory& other : others) ash.box = ash.box | other.box;
   for (const Trajectory& ship : ships) {
     const auto meets = [&](const Trajectory& other) {
-      return &other != &ship && may_meet(ship, other, window);
+      return &other != &ship && may_meet(ship, other, period_limit);
     };
     if (std::ranges::any_of(ships, meets) || (meets(ash) && std::ranges::any_of(others, meets)))
       return false;
@@ -140,17 +141,17 @@ bool stay_apart(const std::vector<Object>& objects, uint64_t window) {
   return true;
 }
 
-/// Looks for objects with periods up to `window`. Groups of cells whose trails stay out of each
-/// other's reach evolve independently for that long, so each group is tested alone.
-std::optional<std::vector<Object>> find_within(const Board& board, int window,
+/// Looks for objects with periods up to `period_limit`. Groups of cells whose trails stay out of
+/// each other's reach evolve independently for that long, so each group is tested alone.
+std::optional<std::vector<Object>> find_within(const Board& board, int period_limit,
                                                const Budget& budget) {
   Points trail;
   // Most cells of ash were there two generations earlier, and so are in the trail already.
   std::array<Board, 2> earlier{board, board};
-  for (int i = 1; i <= window; ++i) {
+  for (int i = 1; i <= period_limit; ++i) {
     Board next = later(earlier[(i - 1) % 2], 1, budget);
     for (const Point cell : Comparison(earlier[i % 2], next).take(SIZE_MAX).sow) trail.insert(cell);
-    budget.spend(trail.size() * 2 * sizeof(Point));
+    budget.check(trail.size() * 2 * sizeof(Point));
     earlier[i % 2] = std::move(next);
   }
   std::vector<Object> objects;
@@ -159,30 +160,31 @@ std::optional<std::vector<Object>> find_within(const Board& board, int window,
     const Point corner = shape.front().at;
     const Shape plain = at_origin(shape);
     if (!known.contains(plain)) {
-      const auto object = object_of(plain, board.rule().unbounded(), window, budget);
+      const auto object = object_of(plain, board.rule().unbounded(), period_limit, budget);
       if (!object) return std::nullopt;
       known.emplace(plain, *object);
     }
     for (Shape& phase : objects.emplace_back(known.at(plain)).phases)
       phase = moved(std::move(phase), corner);
   }
-  if (board.grid() == Grid() && !stay_apart(objects, window)) return std::nullopt;
+  if (board.grid() == Grid() && !stay_apart(objects, period_limit)) return std::nullopt;
   return objects;
 }
 
-/// Returns the windows that are worth passing to `find_within`, which is slow. A few generations
-/// are enough to rule the others out.
-std::vector<int> windows_to_try(const Board& board, int64_t longest, const Budget& budget) {
-  std::vector<int> windows;
+/// Returns the period limits that are worth passing to `find_within`, which is slow. A few
+/// generations are enough to rule the others out.
+std::vector<int> period_limits_to_try(const Board& board, int64_t longest, const Budget& budget) {
+  std::vector<int> period_limits;
   const Board soon = later(board, 2, budget);
   if (later(soon, kAllShortPeriods - 2, budget).population() == board.population())
-    windows.push_back(kShortWindow);
-  if (longest < kLongWindows.front().generations) return windows;
-  const size_t changing = Comparison(board, soon).take(kLongWindows.front().most_changing).size();
-  for (const auto [generations, most_changing] : kLongWindows) {
-    if (generations <= longest && changing < most_changing) windows.push_back(generations);
+    period_limits.push_back(kShortPeriodLimit);
+  if (longest < kLongPeriodLimits.front().generations) return period_limits;
+  const size_t changing =
+      Comparison(board, soon).take(kLongPeriodLimits.front().most_changing).size();
+  for (const auto [generations, most_changing] : kLongPeriodLimits) {
+    if (generations <= longest && changing < most_changing) period_limits.push_back(generations);
   }
-  return windows;
+  return period_limits;
 }
 
 }  // namespace
@@ -195,13 +197,13 @@ Shape Object::at(int64_t generation) const {
 }
 
 bool may_be_objects(const Board& board, const Budget& budget) {
-  return !windows_to_try(board, kMaxAddress, budget).empty();
+  return !period_limits_to_try(board, kMaxAddress, budget).empty();
 }
 
 std::optional<std::vector<Object>> find_objects(const Board& board, const Budget& budget,
                                                 int64_t longest) {
-  for (const int window : windows_to_try(board, longest, budget)) {
-    if (auto objects = find_within(board, window, budget)) return objects;
+  for (const int period_limit : period_limits_to_try(board, longest, budget)) {
+    if (auto objects = find_within(board, period_limit, budget)) return objects;
   }
   return std::nullopt;
 }

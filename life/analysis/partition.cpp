@@ -38,7 +38,7 @@ bool is_within_one(const Subsets& subsets) {
 void join_while(Sets& sets, const std::vector<Junction>& junctions, const auto& must_join,
                 const Budget& budget) {
   for (bool changed = true; std::exchange(changed, false);) {
-    budget.spend(junctions.size() * sizeof(Junction));
+    budget.check(junctions.size() * sizeof(Junction));
     for (const Junction& junction : junctions) {
       const Subsets subsets = subsets_in(junction, sets);
       if (is_within_one(subsets) || !must_join(junction, subsets)) continue;
@@ -110,7 +110,7 @@ using Labels = std::vector<size_t>;
 /// group that causes a birth at a junction has to be joined to one of the others that meet there.
 void search(const Tangle& tangle, const Labels& labels, int joins, std::set<Labels>& found,
             const Budget& budget) {
-  budget.spend(found.size() * labels.size() * sizeof(size_t));
+  budget.check(found.size() * labels.size() * sizeof(size_t));
   for (const Junction& junction : tangle.junctions) {
     const Subsets subsets = subsets_of(junction, [&](size_t group) { return labels[group]; });
     const auto unstable =

@@ -39,7 +39,7 @@ class Parts {
     for (const auto& [phase, shape] : std::views::enumerate(object.phases)) {
       for (const LiveCell& cell : shape)
         cells += layers_[phase % layers_.size()].emplace(cell.at, cells).second ? 1 : 0;
-      budget.spend(cells * 4 * sizeof(Point));
+      budget.check(cells * 4 * sizeof(Point));
     }
     boost::disjoint_sets_with_storage<> sets(cells);
     const auto connect = [&](size_t cell, Point at, Block block, const CellMap<size_t>& layer) {
@@ -108,7 +108,7 @@ std::vector<Junction> find_junctions(const Object& object, const Parts& parts, c
                         bit_at(static_cast<int>(at.x - near.x), static_cast<int>(at.y - near.y)));
       });
     }
-    budget.spend((cells.size() + births.size()) * 2 * sizeof(Surroundings));
+    budget.check((cells.size() + births.size()) * 2 * sizeof(Surroundings));
     for (const auto& [at, surroundings] : cells) {
       if (surroundings.parts.size() < 2) continue;
       const Junction junction = surroundings.junction(rule);

@@ -63,7 +63,7 @@ std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& 
   for (size_t held = 0;;) {
     const auto [time, now] = fate.checkpoints.back();
     // Lists of cells take some hundred times the memory of their bits.
-    budget.spend((held += now.bytes()) + 256 * now.population());
+    budget.check((held += now.bytes()) + 256 * now.population());
     // Long periods are rare and costly to rule out, so they are looked for only after a long wait.
     if (auto objects = find_objects(now, budget, time == last ? kMaxAddress : time / 64)) {
       fate.set_objects(std::move(*objects));

@@ -7,7 +7,7 @@
 
 namespace lifed {
 
-void Budget::spend(size_t used) const {
+void Budget::check(size_t used) const {
   if (used > bytes) refuse_for_memory(bytes);
   if (on_use) on_use(used);
 }

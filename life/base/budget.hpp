@@ -7,16 +7,16 @@
 
 namespace lifed {
 
-/// Limits the memory that a job may use for cells. Long jobs call `spend` often, so a budget is
+/// Limits the memory that a job may use for cells. Long jobs call `check` often, so a budget is
 /// also the way to stop one.
 struct Budget {
   size_t bytes = std::numeric_limits<size_t>::max();
-  /// If set, `spend` passes it the bytes in use. It may throw a refusal to stop the job.
+  /// If set, `check` passes it the bytes in use. It may throw a refusal to stop the job.
   std::function<void(size_t used)> on_use{};
 
   /// Reports the total bytes in use, not an increment. Throws a `limit` refusal if that is more
   /// than `bytes`.
-  void spend(size_t used) const;
+  void check(size_t used) const;
 };
 
 /// Returns a budget that also stops its job once `stopping` is set. The flag must outlive it.

@@ -125,8 +125,8 @@ Edited Editor::finish() && {
 Editor::Draft& Editor::open(Point position) {
   // Patterns arrive row by row, so each draft in a row of regions is soon needed again. Drafts are
   // therefore flushed only on moving to another row of regions.
-  if (position.y != recent_band_ && draft_bytes_ > kDraftBytes) flush();
-  recent_band_ = position.y;
+  if (position.y != recent_region_row_ && draft_bytes_ > kDraftBytes) flush();
+  recent_region_row_ = position.y;
   std::unique_ptr<Draft>& draft = drafts_[position];
   if (!draft) {
     const Bitmap& cells = after_.cells(position);

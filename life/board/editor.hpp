@@ -38,7 +38,7 @@ class Editor {
   void expect(Wide width, Wide height) const;
 
   /// Checks the budget. A long edit calls this now and then, so that it can be stopped.
-  void poll() const { budget_.spend(after_.bytes()); }
+  void poll() const { budget_.check(after_.bytes()); }
 
   Edited finish() &&;
 
@@ -76,7 +76,7 @@ class Editor {
   boost::unordered_flat_map<Point, std::unique_ptr<Draft>, PointHash> drafts_;
   size_t draft_bytes_ = 0;
   Draft* recent_ = nullptr;
-  int64_t recent_band_ = 0;
+  int64_t recent_region_row_ = 0;
 };
 
 }  // namespace lifed

@@ -20,8 +20,8 @@ int in_window(Wide address, Wide first) {
 }
 
 /// Scans regions that are all in one row of regions, so that their strips come in reading order.
-void scan_band(const Board& board, std::span<const Point> band, const Box& area,
-               const std::function<void(const Strip&)>& visit) {
+void scan_region_row(const Board& board, std::span<const Point> band, const Box& area,
+                     const std::function<void(const Strip&)>& visit) {
   struct Cursor {
     Box region;
     Row wanted;
@@ -62,7 +62,7 @@ void scan(const Board& board, const Box& area, const std::function<void(const St
   const std::vector<Point> regions = board.regions_in(area);
   for (auto first = regions.begin(); first != regions.end();) {
     const auto end = std::find_if(first, regions.end(), [&](Point p) { return p.y != first->y; });
-    scan_band(board, {first, end}, area, visit);
+    scan_region_row(board, {first, end}, area, visit);
     first = end;
   }
 }

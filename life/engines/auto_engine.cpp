@@ -82,7 +82,7 @@ class AutoEngine final : public Engine {
     const std::scoped_lock lock(state_->mutex);
     state_->cycle = {};
     state_->chooser = {};
-    hashlife_.tidy(world);
+    hashlife_.free_table_if_empty(world);
     const QuadtreePtr tree = world.as<Quadtree>();
     const bool flatten = tree && (!HashLifeEngine::can_step(world.rule()) ||
                                   (tree->flat_bytes() < kSmallBytes && can_flatten(*tree)));

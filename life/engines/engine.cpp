@@ -62,7 +62,7 @@ World advance(const Engine& engine, World world, const Count& generations, const
     for (size_t i = 0; i < round->patches().size(); ++i) steps.push_back(round->start(i));
     finish(steps);
     world = round->reduce(steps);
-    budget.spend(world.bytes());
+    budget.check(world.bytes());
   }
   return world;
 }

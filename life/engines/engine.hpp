@@ -62,7 +62,7 @@ class Engine {
   virtual size_t bytes(const World& world) const { return world.bytes(); }
   /// Whether the engine wants a round even though no generations are due, in order to move the
   /// cells to or from workers.
-  virtual bool wants_to_move(const World& /*world*/) const { return false; }
+  virtual bool wants_to_relocate(const World& /*world*/) const { return false; }
   /// Plans a round of at most `wanted` generations. A round that only moves or converts the cells
   /// advances by none.
   virtual std::unique_ptr<Round> plan(const World& world, const Count& wanted) const = 0;

@@ -59,9 +59,10 @@ class EngineChooser {
 
   /// The time that HashLife may still lose, given that tiles would need `remaining` to finish.
   double credit(double remaining) const {
-    const double share = cells_ < kLargePopulation || calm_
-                             ? std::max(remaining / 4, std::min(remaining / 2, kUnnoticed))
-                             : remaining / 25;
+    const double share =
+        cells_ < kLargePopulation || calm_
+            ? std::max(remaining / 4, std::min(remaining / 2, kUnnoticeableSeconds))
+            : remaining / 25;
     const double stake = tiles_time_ > 0 ? std::min(share, 32 * tiles_time_) : share;
     return stake + tiles_time_ / 16 - loss_;
   }
@@ -70,8 +71,8 @@ class EngineChooser {
   /// it has to cover twice the `conversion` of the board to a tree and back, and HashLife's slow
   /// start. The credit required also rises with the losses of earlier trials.
   bool worth_a_trial(double remaining, double conversion) const {
-    const double telling = 2 * conversion + kTellingGenerations * tiles_generation();
-    return measured() && credit(remaining) > std::max({telling, loss_ / 2, kWarmUp / 2});
+    const double least_trial_time = 2 * conversion + kTrialGenerations * tiles_generation();
+    return measured() && credit(remaining) > std::max({least_trial_time, loss_ / 2, kWarmUp / 2});
   }
 
  private:
@@ -81,9 +82,9 @@ class EngineChooser {
   static constexpr double kLargePopulation = 20'000;
   static constexpr double kCalmChange = 0.08;
   static constexpr double kSparseCellsForAByte = 0.5;
-  static constexpr double kTellingGenerations = 1000;
+  static constexpr double kTrialGenerations = 1000;
   /// A delay too short for a user to notice, which a short tick may risk more freely.
-  static constexpr double kUnnoticed = 8e-3;
+  static constexpr double kUnnoticeableSeconds = 8e-3;
   static constexpr double kWarmUp = 1e-3;
 
   struct {

@@ -126,7 +126,7 @@ class HashStep final : public Step {
       while (work()) {
         if (slice.seconds() > kSliceTime) return false;
       }
-      if (gone_ > 0) world_ = world_of(shared_->table->save());
+      if (generations_done_ > 0) world_ = world_of(shared_->table->save());
     } catch (const Refusal& refusal) {
       refusal_ = refusal;
     }
@@ -152,23 +152,23 @@ class HashStep final : public Step {
     round_time_ = kRoundTime + kRoundTimeForEachByte * static_cast<double>(tree->bytes());
     const bool fresh = shared_->table->load(tree);
     if (fresh) shared_->power = std::clamp(shared_->power, kFirstPower, kMostFirstPower);
-    leaping_ = fresh && !deadline_;
-    gone_ = 0;
+    trying_longest_steps_ = fresh && !deadline_;
+    generations_done_ = 0;
   }
 
   /// Runs one slice of a HashLife step. Returns false when the round is over.
   bool work() {
-    leaping_ = leaping_ && round_.seconds() < round_time_;
+    trying_longest_steps_ = trying_longest_steps_ && round_.seconds() < round_time_;
     // The remaining count is worked off from its lowest set bit up, so the small steps that it
     // needs come first, while steps are short anyway.
-    const int power =
-        std::min(leaping_ ? kHighestPower : shared_->power, static_cast<int>(lsb(wanted_ - gone_)));
-    const Count after = gone_ + (Count(1) << power);
+    const int power = std::min(trying_longest_steps_ ? kHighestPower : shared_->power,
+                               static_cast<int>(lsb(wanted_ - generations_done_)));
+    const Count after = generations_done_ + (Count(1) << power);
     if (deadline_ && deadline_(round_.seconds(), after)) return false;
     switch (shared_->table->step(power)) {
       case HashLife::Progress::unfinished: help_.announce(shared_->table); return true;
       case HashLife::Progress::collected:
-        if (std::exchange(leaping_, false)) return true;
+        if (std::exchange(trying_longest_steps_, false)) return true;
         // A step that overflows even a freshly emptied table will never fit, so it is halved.
         if (std::exchange(collected_, true)) {
           if (power == 0) refuse_for_memory(shared_->memory->total);
@@ -177,9 +177,9 @@ class HashStep final : public Step {
         shortened_ = true;
         return true;
       default:
-        gone_ = after;
+        generations_done_ = after;
         finish_step(power);
-        return gone_ < wanted_ && round_.seconds() < round_time_;
+        return generations_done_ < wanted_ && round_.seconds() < round_time_;
     }
   }
 
@@ -201,14 +201,14 @@ class HashStep final : public Step {
   HelpRequest& help_;
   std::optional<Refusal> refusal_;
   uint64_t number_ = 0;
-  Count gone_;
+  Count generations_done_;
   Stopwatch round_;
   Stopwatch step_;
   double round_time_ = 0;
   /// Set while a newly loaded pattern tries the longest steps that it can, which pays because every
   /// step walks the whole tree. If such a step takes too long, the shorter steps that replace it
   /// reuse most of its results.
-  bool leaping_ = false;
+  bool trying_longest_steps_ = false;
   bool collected_ = false;
   bool shortened_ = false;
 };
@@ -247,11 +247,11 @@ World HashLifeEngine::adopt(const World& world, const Budget& budget) const {
                               to_string(world.rule())));
   }
   world.rule().require_range_one("hashlife");
-  tidy(world);
+  free_table_if_empty(world);
   return world.in_memory(budget);
 }
 
-void HashLifeEngine::tidy(const World& world) const {
+void HashLifeEngine::free_table_if_empty(const World& world) const {
   if (world.population() == 0) shared_table_->free_table();
 }
 

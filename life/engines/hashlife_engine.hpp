@@ -29,7 +29,7 @@ class HashLifeEngine final : public Engine {
   static bool can_step(const Rule& rule) { return rule.grid == Grid() && rule.range() == 1; }
 
   /// Frees the HashLife table if the world is empty.
-  void tidy(const World& world) const;
+  void free_table_if_empty(const World& world) const;
 
   struct SharedTable;
 

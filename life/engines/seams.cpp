@@ -8,7 +8,7 @@
 namespace lifed {
 namespace {
 
-Board mend_seams(const Board& before, const Board& on_a_plane) {
+Board step_across_seams(const Board& before, const Board& on_a_plane) {
   const Grid& grid = before.grid();
   const auto [across, down] = grid.box();
   const auto on_edge = [&grid](Point cell) {
@@ -41,7 +41,7 @@ Board mend_seams(const Board& before, const Board& on_a_plane) {
 
 std::unique_ptr<Round> with_seams(Board before, std::unique_ptr<Round> on_a_plane) {
   return followed_by(std::move(on_a_plane), [before = std::move(before)](const World& next) {
-    return mend_seams(before, next.flat());
+    return step_across_seams(before, next.flat());
   });
 }
 

@@ -26,7 +26,7 @@ namespace lifed {
 class HashIndex {
  public:
   using Slot = uint32_t;
-  static constexpr size_t kSlotsForANumber = 2;
+  static constexpr size_t kSlotsPerId = 2;
 
   void prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[home(hash)]); }
 
@@ -62,10 +62,10 @@ class HashIndex {
   void rebuild(size_t room, size_t count, HashOf hash_of) {
     if (room != room_) {
       slots_ = std::vector<Slot>();
-      slots_.reserve(kSlotsForANumber * room);
+      slots_.reserve(kSlotsPerId * room);
       prefer_huge_pages(slots_);
     }
-    slots_.assign(kSlotsForANumber * room, 0);
+    slots_.assign(kSlotsPerId * room, 0);
     room_ = static_cast<uint32_t>(room);
     mask_ = slots_.size() - 1;
     shift_ = std::countl_zero(mask_);

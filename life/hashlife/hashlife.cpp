@@ -28,12 +28,12 @@ Quadtree::Leaf transposed(const Quadtree::Leaf& leaf) {
 }
 
 template <class T>
-T peek(T& shared) {
+T load_acquire(T& shared) {
   return std::atomic_ref(shared).load(std::memory_order_acquire);
 }
 
 template <class T>
-void poke(T& shared, T value) {
+void store_release(T& shared, T value) {
   std::atomic_ref(shared).store(value, std::memory_order_release);
 }
 
@@ -59,7 +59,7 @@ class HashLife::Walk {
   Id result(Id id) {
     Node& node = table_.node(id);
     const Id found = known(node);
-    return found != kUnknown ? found : work_out(node);
+    return found != kUnknown ? found : compute_and_store(node);
   }
 
   /// Returns the middle of a square of `level`, half as wide, with no generations passing.
@@ -75,24 +75,24 @@ class HashLife::Walk {
 
   /// Returns the node's stored result for this step's power, or `kUnknown`. Marks the node as used.
   [[gnu::always_inline]] Id known(Node& node) {
-    if (peek(node.last_used) < now_) poke(node.last_used, now_);
-    if (is_full_step(node)) return peek(node.result);
-    return peek(node.short_power) == power_ ? peek(node.short_result) : kUnknown;
+    if (load_acquire(node.last_used) < now_) store_release(node.last_used, now_);
+    if (is_full_step(node)) return load_acquire(node.result);
+    return load_acquire(node.short_power) == power_ ? load_acquire(node.short_result) : kUnknown;
   }
 
-  Id work_out(Node& node) {
+  Id compute_and_store(Node& node) {
     out_of_work_ = work_left_ <= 0 || (helper_ && !life_.help_wanted_);
     if (stopped()) return 0;
-    poke(node.last_used, kBusy);
+    store_release(node.last_used, kBusy);
     const Id found = compute(node);
     if (!stopped()) {
       // Work is counted when a result is finished, not when it is begun, so that every slice
       // finishes something however deep the tree is.
       --work_left_;
-      poke(is_full_step(node) ? node.result : node.short_result, found);
-      if (!is_full_step(node)) poke(node.short_power, static_cast<int16_t>(power_));
+      store_release(is_full_step(node) ? node.result : node.short_result, found);
+      if (!is_full_step(node)) store_release(node.short_power, static_cast<int16_t>(power_));
     }
-    poke(node.last_used, now_);
+    store_release(node.last_used, now_);
     return found;
   }
 
@@ -138,11 +138,11 @@ class HashLife::Walk {
                                                 : &table_.node(quarter));
       }
     }
-    for (bool patient = true; wanted != 0 && !stopped(); patient = false) {
+    for (bool skip_busy = true; wanted != 0 && !stopped(); skip_busy = false) {
       for (unsigned left = wanted; left != 0 && !stopped();) {
         const int i = helper_ ? std::bit_width(left) - 1 : std::countr_zero(left);
         left ^= 1U << i;
-        if (patient && peek(table_.node(ids[i]).last_used) == kBusy) continue;
+        if (skip_busy && load_acquire(table_.node(ids[i]).last_used) == kBusy) continue;
         found[i] = result(ids[i]);
         wanted ^= 1U << i;
       }
@@ -230,7 +230,7 @@ HashLife::Progress HashLife::step(int power) {
   const bool begun = help_wanted_ && goal_.power == power;
   free_ids_.ran_out = false;
   if (!begun) {
-    dismiss_help();
+    stop_helper();
     goal_ = goal_for(power);
   }
   Walk walk(*this, free_ids_, power, begun ? kSliceWork : kFirstSliceWork, false);
@@ -239,7 +239,7 @@ HashLife::Progress HashLife::step(int power) {
     help_wanted_ = true;
     return Progress::unfinished;
   }
-  dismiss_help();
+  stop_helper();
   if (walk.stopped()) {
     if (make_room()) return Progress::unfinished;
     const QuadtreePtr pattern = save();
@@ -268,7 +268,7 @@ bool HashLife::help() {
   return more;
 }
 
-void HashLife::dismiss_help() {
+void HashLife::stop_helper() {
   help_wanted_ = false;
   while (helpers_ != 0) std::this_thread::yield();
 }
@@ -316,7 +316,7 @@ bool HashLife::try_load(const Quadtree::Squares& squares) {
 
 bool HashLife::load(const QuadtreePtr& tree) {
   if (tree == saved_) return false;
-  dismiss_help();
+  stop_helper();
   saved_ = nullptr;
   for (bool forgotten = false; !try_load(tree->squares());) {
     if (table_.grow()) continue;

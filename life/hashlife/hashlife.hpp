@@ -95,7 +95,7 @@ class HashLife {
 
   Goal goal_for(int power);
   /// Tells the helper to stop, and waits until it has left the table.
-  void dismiss_help();
+  void stop_helper();
   /// Grows the table, or else collects it. Returns false if neither makes room.
   bool make_room();
   void forget();

@@ -109,7 +109,7 @@ void SquareTable::index_leaves() {
 }
 
 size_t SquareTable::bytes_for(size_t nodes, size_t leaves) const {
-  constexpr size_t kIndex = HashIndex::kSlotsForANumber * sizeof(HashIndex::Slot);
+  constexpr size_t kIndex = HashIndex::kSlotsPerId * sizeof(HashIndex::Slot);
   return nodes * (sizeof(Node) + kIndex) + leaves * (planes_ * sizeof(HashLeaf) + kIndex);
 }
 
@@ -121,8 +121,8 @@ bool SquareTable::grow() {
   nodes ? enlarge(nodes_, 2 * room) : enlarge(leaves_, 2 * room * planes_);
   nodes ? index_nodes() : index_leaves();
   memory_->used += more;
-  if (!roomy_) ticks_ += kTicksToFill;
-  roomy_ = memory_->has_room_for(bytes_for(nodes_.size(), leaf_room()));
+  if (!can_double_) ticks_ += kTicksToFill;
+  can_double_ = memory_->has_room_for(bytes_for(nodes_.size(), leaf_room()));
   return true;
 }
 
@@ -153,7 +153,7 @@ void SquareTable::mark(Id root, std::vector<Id>& nodes, std::vector<Id>& leaves)
 }
 
 bool SquareTable::collect(Id& root) {
-  roomy_ = false;
+  can_double_ = false;
   std::vector<Id> node_ids(nodes_taken_);
   std::vector<Id> leaf_ids(leaves_taken_);
   mark(root, node_ids, leaf_ids);

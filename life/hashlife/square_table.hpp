@@ -85,7 +85,7 @@ class SquareTable {
   /// table has room to double, because after each tick the threads write to every node that they
   /// use, and so evict shared nodes from each other's caches.
   uint32_t now() const {
-    return ticks_ + (roomy_ ? 0 : nodes_taken_ * kTicksToFill / nodes_.size());
+    return ticks_ + (can_double_ ? 0 : nodes_taken_ * kTicksToFill / nodes_.size());
   }
 
   static uint64_t hash_of(int level, const Quarters& quarters) {
@@ -151,7 +151,7 @@ class SquareTable {
 
   int planes_;
   uint32_t ticks_ = 0;
-  bool roomy_ = false;  ///< Whether there is memory for the whole table to double again.
+  bool can_double_ = false;  ///< Whether there is memory for the whole table to double again.
   std::shared_ptr<TableMemory> memory_;
   // The size of each array is the table's capacity. Entries that are reserved in a `FreeIds` but
   // not yet used are blank, and entries from `nodes_taken_` or `leaves_taken_` on are

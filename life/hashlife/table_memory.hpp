@@ -27,7 +27,7 @@ class TableMemory {
   bool has_room_for(size_t more) const { return used + more <= std::min(total, left_by_boards()); }
 
   /// Frees idle tables until the tables fit in the memory that the boards leave.
-  void give_way() {
+  void free_tables_over_limit() {
     if (used <= left_by_boards()) return;
     const std::scoped_lock lock(mutex_);
     for (Owner* owner : owners_) {

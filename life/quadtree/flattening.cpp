@@ -23,9 +23,9 @@ Flattening::Flattening(const Quadtree& tree, std::span<const Box> areas, const B
 }
 
 bool Flattening::resume() {
-  for (int sheets = 0; sheets < kSheetsInASlice && !left_.empty();) {
-    const Square square = left_.back();
-    left_.pop_back();
+  for (int sheets = 0; sheets < kSheetsInASlice && !pending_.empty();) {
+    const Square square = pending_.back();
+    pending_.pop_back();
     if (square.level > kSheetLevel) {
       const Wide half = Wide{1} << (square.level - 1);
       add_quarters(square.level - 1, tree_.node(square.level, square.id), square.left + half,
@@ -35,7 +35,7 @@ bool Flattening::resume() {
       ++sheets;
     }
   }
-  return left_.empty();
+  return pending_.empty();
 }
 
 void Flattening::add_quarters(int level, const Quadtree::Node& quarters, Wide x, Wide y,
@@ -45,7 +45,8 @@ void Flattening::add_quarters(int level, const Quadtree::Node& quarters, Wide x,
     const Wide left = x + (i % 2 - 1) * side;
     const Wide top = y + (i / 2 - 1) * side;
     const Box part = Box::at(left, top, side, side) & area;
-    if (quarters[i] != 0 && !part.empty()) left_.push_back({level, quarters[i], left, top, part});
+    if (quarters[i] != 0 && !part.empty())
+      pending_.push_back({level, quarters[i], left, top, part});
   }
 }
 

@@ -38,7 +38,7 @@ class Flattening {
   const Quadtree::Squares& tree_;
   Editor editor_;
   /// A stack of the squares that are still to be copied.
-  std::vector<Square> left_;
+  std::vector<Square> pending_;
   std::vector<PlainRow> sheet_ = std::vector<PlainRow>(size_t{kWindowSide} * tree_.planes);
 };
 

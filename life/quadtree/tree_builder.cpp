@@ -72,7 +72,7 @@ void TreeBuilder::charge(size_t bytes) {
   constexpr size_t kBetweenChecks = size_t{1} << 16;
   // The hash maps take about as much memory as the squares themselves.
   const size_t before = std::exchange(bytes_, bytes_ + 2 * bytes);
-  if (before / kBetweenChecks != bytes_ / kBetweenChecks) budget_.spend(bytes_);
+  if (before / kBetweenChecks != bytes_ / kBetweenChecks) budget_.check(bytes_);
 }
 
 TreeBuilder::Square TreeBuilder::add(const Board& board) {

@@ -7,7 +7,7 @@ namespace lifed {
 namespace {
 
 /// Shrinks a row of pixels: bit i of the result is the OR of the i-th group of 2^`shift` bits.
-uint64_t squeezed(uint64_t bits, int shift) {
+uint64_t downsample_bits(uint64_t bits, int shift) {
   if (shift >= 6) return bits != 0 ? 1 : 0;
   for (; shift > 0; --shift) {
     bits = (bits | bits >> 1) & 0x5555555555555555;
@@ -42,7 +42,7 @@ class RasterWriter {
         const PlainRow plain = stored.to_plain();
         for (auto offset = -static_cast<int64_t>(x & 63); offset < kWindowSide; offset += 64) {
           put(plane, static_cast<int64_t>(((x + offset) >> shift) - left),
-              static_cast<int64_t>(row - top), squeezed(word_at(plain, offset), shift));
+              static_cast<int64_t>(row - top), downsample_bits(word_at(plain, offset), shift));
         }
       };
       if (shift == 0) {
@@ -86,7 +86,7 @@ class RasterWriter {
   void draw_leaf(std::span<const Quadtree::Leaf> planes, int64_t x, int64_t y) {
     for (int plane = 0; plane < out_.planes; ++plane) {
       for (int row = 0; row < Quadtree::kLeafSide; ++row)
-        put(plane, x, y + (row >> out_.shift), squeezed(planes[plane][row], out_.shift));
+        put(plane, x, y + (row >> out_.shift), downsample_bits(planes[plane][row], out_.shift));
     }
   }
 

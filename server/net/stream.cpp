@@ -50,11 +50,11 @@ struct Stream::Tls : asio::ssl::stream<tcp::socket&> {
   using stream::stream;
 };
 
-Stream::Stream(tcp::socket socket, asio::ssl::context* tls, std::shared_ptr<void> seat)
+Stream::Stream(tcp::socket socket, asio::ssl::context* tls, std::shared_ptr<void> client_slot)
     : socket_(std::move(socket)),
       tls_(tls != nullptr ? std::make_unique<Tls>(socket_, *tls) : nullptr),
       deadline_(socket_.get_executor()),
-      seat_(std::move(seat)) {
+      client_slot_(std::move(client_slot)) {
   boost::system::error_code already_gone;
   socket_.set_option(tcp::no_delay(true), already_gone);
   socket_.set_option(tcp::socket::keep_alive(true), already_gone);

@@ -34,9 +34,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
  public:
   using executor_type = asio::any_io_executor;
 
-  /// `tls` may be null. `seat` is held until the stream is destroyed, which lets the server count
-  /// its clients.
-  Stream(asio::ip::tcp::socket socket, asio::ssl::context* tls, std::shared_ptr<void> seat);
+  /// `tls` may be null. `client_slot` is held until the stream is destroyed, which lets the server
+  /// count its clients.
+  Stream(asio::ip::tcp::socket socket, asio::ssl::context* tls, std::shared_ptr<void> client_slot);
   ~Stream();
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
@@ -101,7 +101,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   asio::ip::tcp::socket socket_;
   std::unique_ptr<Tls> tls_;
   asio::steady_timer deadline_;
-  std::shared_ptr<void> seat_;
+  std::shared_ptr<void> client_slot_;
 };
 
 using StreamPtr = std::shared_ptr<Stream>;

@@ -60,7 +60,7 @@ void CallLog::close(UniverseChoice universe) {
 bool CallLog::claim(const Peer& peer, size_t digest, const UniverseChoice& universe) {
   const bool is_resend = !calls_.empty() && calls_.front().digest == digest &&
                          peer.address == peer_.address &&
-                         (universe.is_open() || universe.name() == first_universe_);
+                         (universe.is_unchosen() || universe.name() == first_universe_);
   if (!is_resend || !peer_.has_left() || (claimant_ && !claimant_->has_left())) return false;
   lost_ = true;
   claimant_ = peer;

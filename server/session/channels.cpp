@@ -24,9 +24,9 @@ std::string universe_of(const std::string& channel) {
 
 /// A subscription whose messages do not depend on each other. When the backlog is full the oldest
 /// are dropped, and the next message sent says how many.
-class Notices : public Subscription {
+class MessageFeed : public Subscription {
  public:
-  Notices(std::mutex& mutex, Channels::Wake wake) : mutex_(mutex), wake_(std::move(wake)) {}
+  MessageFeed(std::mutex& mutex, Channels::Wake wake) : mutex_(mutex), wake_(std::move(wake)) {}
 
   /// The caller holds the mutex.
   void add(Record message) {
@@ -55,11 +55,11 @@ class Notices : public Subscription {
 };
 
 /// A subscription to `supervision`.
-class Reports final : public Notices {
+class Reports final : public MessageFeed {
  public:
-  using Notices::Notices;
+  using MessageFeed::MessageFeed;
 
-  void hear(const otp::Report& report) {
+  void on_news(const otp::Report& report) {
     Record message{{"event", std::string(to_string(report.event))},
                    {"path", report.path},
                    {"restarts", Count(report.restarts)}};
@@ -69,12 +69,12 @@ class Reports final : public Notices {
 };
 
 /// A subscription to `ticks:NAME`. It has a message for each change of generation.
-class Ticks final : public Notices {
+class Ticks final : public MessageFeed {
  public:
   Ticks(std::mutex& mutex, Channels::Wake wake, Count generation)
-      : Notices(mutex, std::move(wake)), generation_(std::move(generation)) {}
+      : MessageFeed(mutex, std::move(wake)), generation_(std::move(generation)) {}
 
-  void hear(const CommitPtr& commit) {
+  void on_news(const CommitPtr& commit) {
     if (commit->serial < newest_) return;
     newest_ = commit->serial;
     const World& world = commit->world;
@@ -102,13 +102,13 @@ std::string cell_list(std::vector<Point> cells, const Board& board = {}) {
 /// A subscription to `changes:NAME`, which tells the client what to reap and sow to follow a board.
 /// The backlog holds commits, which share most of their memory. They are compared only when the
 /// client is ready to read.
-class Differences final : public Subscription {
+class ChangesFeed final : public Subscription {
  public:
-  Differences(std::mutex& mutex, Channels::Wake wake, const Services& services)
+  ChangesFeed(std::mutex& mutex, Channels::Wake wake, const Services& services)
       : mutex_(mutex), wake_(std::move(wake)), services_(services) {}
 
   /// The caller holds the mutex.
-  void hear(const CommitPtr& commit) {
+  void on_news(const CommitPtr& commit) {
     // A new subscriber joins and then fetches the last commit, which may have been heard already.
     if (commit->serial <= newest_) return;
     newest_ = commit->serial;
@@ -214,11 +214,11 @@ class Differences final : public Subscription {
 /// A feed, with its registration as a listener. The registration is the last member, so it ends
 /// before the feed is destroyed.
 template <class Feed>
-struct Joined final : Subscription {
+struct RegisteredFeed final : Subscription {
   template <class... Args>
-  Joined(auto& listeners, const std::string& topic, Args&&... args)
+  RegisteredFeed(auto& listeners, const std::string& topic, Args&&... args)
       : feed(std::forward<Args>(args)...),
-        place(listeners.join(topic, [this](const auto& news) { feed.hear(news); })) {}
+        place(listeners.join(topic, [this](const auto& news) { feed.on_news(news); })) {}
 
   std::optional<Record> next() override { return feed.next(); }
 
@@ -242,18 +242,19 @@ std::unique_ptr<Subscription> Channels::subscribe(const std::string& channel,
                                                   const Services& services, const Wake& wake) {
   const Runtime& runtime = services.runtime;
   check(channel, runtime);
-  if (channel == kSupervision) return std::make_unique<Joined<Reports>>(reports_, "", mutex_, wake);
+  if (channel == kSupervision)
+    return std::make_unique<RegisteredFeed<Reports>>(reports_, "", mutex_, wake);
   const UniversePtr universe = runtime.find(universe_of(channel));
   if (channel.starts_with(kTicks)) {
-    return std::make_unique<Joined<Ticks>>(commits_, universe->name(), mutex_, wake,
-                                           universe->last()->world.generation());
+    return std::make_unique<RegisteredFeed<Ticks>>(commits_, universe->name(), mutex_, wake,
+                                                   universe->last()->world.generation());
   }
-  auto changes =
-      std::make_unique<Joined<Differences>>(commits_, universe->name(), mutex_, wake, services);
+  auto changes = std::make_unique<RegisteredFeed<ChangesFeed>>(commits_, universe->name(), mutex_,
+                                                               wake, services);
   if (!universe->is_loading()) {
     const CommitPtr last = universe->last();
     const std::scoped_lock lock(mutex_);
-    changes->feed.hear(last);
+    changes->feed.on_news(last);
   }
   return changes;
 }

@@ -242,7 +242,7 @@ TEST_F(GpuTree, AStickyErrorWhileOpeningIsFinalToo) {
   EXPECT_EQ(faults_->openings, 1);
 }
 
-TEST(GpuPlacement, ASmallTerritoryIsNotPromisedThePeakRate) {
+TEST(GpuPlacement, ASmallAreaIsNotPromisedThePeakRate) {
   const Profile profile{.cells_a_second = 1e12, .bytes = kAmple, .warps = 1056};
   const auto rate = [&](int64_t regions) {
     const int64_t side = regions * kRegionSide;

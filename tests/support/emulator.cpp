@@ -134,8 +134,8 @@ class Emulator final : public gpu::Driver {
     if (faults_->wrong_results) pass.to[pass.shape.index(0, 0)].words[0] ^= 1;
   }
 
-  template <class Chore>
-  void run(const Chore& job) const {
+  template <class SupportJob>
+  void run(const SupportJob& job) const {
     for (int64_t thread = job.threads(); thread-- > 0;) run_thread(job, thread);
   }
 
