@@ -20,8 +20,8 @@ using namespace std::chrono_literals;
 Pattern load(const RunOptions& options, size_t max_bytes) {
   const auto rule = options.rule ? std::optional(parse_rule(*options.rule)) : std::nullopt;
   const std::string& name = options.file;
-  const bool apgcode = name.starts_with('x') && name.find_first_of("./") == std::string::npos &&
-                       name.find('_') != std::string::npos;
+  const bool apgcode =
+      name.starts_with('x') && name.find_first_of("./") == std::string::npos && name.contains('_');
   const bool literal = (apgcode || find_builtin(name)) && !std::filesystem::exists(name);
   Pattern pattern = read_pattern(literal ? name : read_file(name), {{max_bytes}, rule});
   if (pattern.marks_dropped) fmt::print(stderr, "lifed: {}\n", kMarksDropped);
@@ -135,7 +135,7 @@ int run(const RunOptions& options) {
                         std::back_inserter(findings));
     if (options.census)
       findings.push_back({"census", List{lines = census_list(world, budget).text}});
-    std::ranges::move(findings, std::back_inserter(record));
+    record.append_range(findings);
   }
   print(options.json ? to_json(record) + '\n' : to_text(record) + '\n' + lines);
   if (outcome.refusal) throw stopped_early(outcome);

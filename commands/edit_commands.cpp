@@ -18,7 +18,7 @@ void submit_edit(const Call& call, Edit edit, Record more = {}) {
   call.submit(std::move(edit),
               [more = std::move(more)](const Responder& respond, Outcome& outcome) {
                 Record record = edit_record(*outcome.after, outcome.results.front());
-                record.insert(record.end(), more.begin(), more.end());
+                record.append_range(more);
                 respond(std::move(record));
               });
 }
@@ -99,7 +99,7 @@ void load(Call& call) {
                                                  const Responder& respond, Outcome& outcome) {
     respond.compute(effort_to_describe(outcome.after->world), [name, about, after = outcome.after] {
       Record record = status_record(name, *after);
-      record.insert(record.end(), about->begin(), about->end());
+      record.append_range(*about);
       return record;
     });
   });

@@ -90,8 +90,7 @@ std::optional<std::string_view> read_remarks(Source source, Notes& notes) {
 /// taken as indentation, but in such a picture they may have been meant as dead cells.
 void refuse_blanks_as_cells(const Source& source, const char* start,
                             std::span<const std::string_view> rows) {
-  if (std::ranges::any_of(rows, [](auto row) { return row.find('.') != std::string_view::npos; }))
-    return;
+  if (std::ranges::any_of(rows, [](auto row) { return row.contains('.'); })) return;
   std::optional<size_t> common;
   for (const std::string_view row : rows) {
     if (row.empty()) continue;

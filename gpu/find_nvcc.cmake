@@ -1,4 +1,4 @@
-# Sets LIFED_NVCC to nvcc, and LIFED_NVCC_HOST to the newest g++ that this nvcc accepts as its host
+# Sets LIFED_NVCC to nvcc, and LIFED_NVCC_HOST to a g++ that this nvcc accepts as its host
 # compiler. nvcc refuses any GCC that is newer than itself, so that is often not the project's own.
 
 function(nvcc_accepts result host)

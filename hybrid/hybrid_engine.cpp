@@ -85,7 +85,7 @@ class DeviceRound final : public Round {
     const int most = longest_round(gpu_area, cells_->lease->profile);
     std::tie(around_, generations_) = plan_around(
         cells_->host, gpu_area.regions(), wanted < most ? wanted.convert_to<int>() : most, threads);
-    patches_.insert(patches_.end(), around_->patches().begin(), around_->patches().end());
+    patches_.append_range(around_->patches());
   }
 
   std::span<const Point> patches() const override { return patches_; }

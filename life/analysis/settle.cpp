@@ -29,8 +29,7 @@ struct Fate {
   bool explains(const Board& board, int64_t time) const {
     if (population_at(time) != board.population()) return false;
     Shape all;
-    for (const Object& object : objects)
-      std::ranges::copy(object.at(time - end()), std::back_inserter(all));
+    for (const Object& object : objects) all.append_range(object.at(time - end()));
     std::ranges::sort(all);
     return all == shape_of(board);
   }

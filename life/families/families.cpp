@@ -61,8 +61,6 @@ void check_grid(const Rule& rule) {
 
 }  // namespace
 
-std::span<const RuleFamily> rule_families() { return kFamilies; }
-
 Rule::Rule() : Rule(life_like::conway()) {}
 
 MarkedRule parse_marked_rule(std::string_view text, std::span<const RuleFamily> families) {

@@ -11,9 +11,6 @@ namespace lifed {
 /// throws `std::invalid_argument`, with the reason, if the text is meant for it but is wrong.
 using RuleFamily = AutomatonPtr (*)(std::string_view text);
 
-/// Every family that lifed runs, in the order in which their parsers are tried.
-std::span<const RuleFamily> rule_families();
-
 /// Like `parse_marked_rule(text)`, but tries the given families instead of the built-in ones.
 MarkedRule parse_marked_rule(std::string_view text, std::span<const RuleFamily> families);
 

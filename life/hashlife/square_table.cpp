@@ -135,20 +135,20 @@ void SquareTable::mark(Id root, std::vector<Id>& nodes, std::vector<Id>& leaves)
   const auto recent = sample.end() - 1 - std::ssize(sample) / 6;
   std::ranges::nth_element(sample, recent);
 
-  const auto keep = [&](const auto& again, int level, Id id) -> void {
+  const auto keep = [&](this const auto& again, int level, Id id) -> void {
     if (id == kUnknown) return;
     if (std::exchange((level < kLowestNode ? leaves : nodes)[id], 1) != 0 || level < kLowestNode)
       return;
-    for (const Id quarter : nodes_[id].quarters) again(again, level - 1, quarter);
+    for (const Id quarter : nodes_[id].quarters) again(level - 1, quarter);
   };
   nodes[0] = leaves[0] = 1;
-  keep(keep, std::max<int>(nodes_[root].level, kLowestNode), root);
+  keep(std::max<int>(nodes_[root].level, kLowestNode), root);
   for (Id id = 1; id < nodes.size(); ++id) {
     const Node& node = nodes_[id];
     if (node.last_used <= *recent && node.last_used + 1 < now()) continue;
-    keep(keep, node.level, id);
-    keep(keep, node.level - 1, node.result);
-    keep(keep, node.level - 1, node.short_result);
+    keep(node.level, id);
+    keep(node.level - 1, node.result);
+    keep(node.level - 1, node.short_result);
   }
 }
 

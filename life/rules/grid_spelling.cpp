@@ -67,7 +67,7 @@ Seams klein_seams(Side across, Side down) {
 Grid parse_grid(std::string_view text) {
   if (text.empty()) return {};
   const int letter = std::toupper(static_cast<unsigned char>(text.front()));
-  require(std::string_view("TPKCS").find(static_cast<char>(letter)) != std::string_view::npos,
+  require(std::string_view("TPKCS").contains(static_cast<char>(letter)),
           "a grid is a torus (T), plane (P), Klein bottle (K), cross-surface (C) or sphere (S)");
   text.remove_prefix(1);
   const Side across = text.empty() ? Side{} : take_side(text);

@@ -230,7 +230,7 @@ void append_encoded(std::string& out, const Record& record, Style style) {
 
 std::string encode_message(std::string_view channel, const Record& fields, Style style) {
   Record message{{"channel", std::string(channel)}};
-  message.insert(message.end(), fields.begin(), fields.end());
+  message.append_range(fields);
   if (!is_resp(style)) return (style == Style::json ? to_json(message) : to_text(message)) + '\n';
   std::string out;
   const RespWriter writer{out, style == Style::resp3};

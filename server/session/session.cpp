@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/container_hash/hash.hpp>
+#include <ranges>
 
 namespace lifed {
 namespace {
@@ -408,10 +409,7 @@ bool Session::streams_lines() const {
 }
 
 std::vector<std::string> Session::channels() const {
-  std::vector<std::string> names;
-  names.reserve(subscriptions_.size());
-  for (const auto& [name, feed] : subscriptions_) names.push_back(name);
-  return names;
+  return subscriptions_ | std::views::keys | std::ranges::to<std::vector>();
 }
 
 }  // namespace lifed

@@ -53,7 +53,7 @@ class Cluster : public testing::Test {
     const auto next = fmt::format("universes/main/cells/1,{} ", count);
     for (Socket other(port_);;) {
       const std::string tree = other.ask("tree");
-      if (tree.find(last) != std::string::npos && tree.find(next) == std::string::npos) return;
+      if (tree.contains(last) && tree.find(next) == std::string::npos) return;
     }
   }
   /// Does `mischief` in the middle of a run, which must go on to the model's cells.
@@ -248,7 +248,7 @@ TEST_F(Cluster, AWorkerKeepsNoCellsOfAShardThatIsGone) {
   // A worker has cell actors for as long as it holds the shard that it last stepped.
   const auto worker_has_cells = [this] {
     const std::string tree = ask("tree");
-    return tree.find("/universes/shards/cells/") != std::string::npos;
+    return tree.contains("/universes/shards/cells/");
   };
   const auto step_a_shard = [&] {
     ask("soup 0 0 2000 2000 seed=1");

@@ -108,7 +108,7 @@ TEST(HashLife, AgreesWithBgollyOnItsHashLifeFolder) {
     if (is_directory(file) || file.stem() == "wolfram22" ||
         !read_pattern(read_file(file)).world.rule().is_conway())
       continue;
-    expect_bgollys_numbers(file, file.string().find("extruder") != std::string::npos ? 12 : 16);
+    expect_bgollys_numbers(file, file.string().contains("extruder") ? 12 : 16);
     ++compared;
   }
   EXPECT_GE(compared, 20);
