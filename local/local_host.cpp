@@ -84,12 +84,16 @@ class LocalHost::Caller final : public Client {
 
   Host& host() const override { return host_; }
   Budget budget() const override { return {host_.context().memory / 2}; }
-  void deliver(const Responder& /*to*/, Reply delivered) override { reply = std::move(delivered); }
+  void deliver(const Responder& to, Reply delivered) override {
+    // An earlier call that ended with an exception may still be answered.
+    if (to.ticket() == ticket) reply = std::move(delivered);
+  }
   void in_background(Effort /*effort*/, std::function<void()> work) override {
     on_own_thread(std::move(work));
   }
   void on_own_thread(std::function<void()> work) override { host_.loop_.post(std::move(work)); }
 
+  uint64_t ticket = 0;  ///< The number of the call that is under way.
   std::optional<Reply> reply;
 
  private:
@@ -107,7 +111,8 @@ LocalHost::~LocalHost() {
 
 Reply LocalHost::call(Words words) {
   static const CommandTable table(core_command_groups());
-  const Responder respond(caller_, 0, Style::plain);
+  caller_->reply.reset();
+  const Responder respond(caller_, ++caller_->ticket, Style::plain);
   respond.unless_refused([&] {
     const Command& command = table.find(words.empty() ? "" : words.front());
     std::string universe = caller_->begin_command(command, words, respond.style());
@@ -120,7 +125,8 @@ Reply LocalHost::call(Words words) {
 
 void LocalHost::update_drivers(const std::string& stopped, const UniversePtr& started,
                                Completion /*completion*/) {
-  drivers_.erase(stopped);
+  // A driver answers its jobs as it is destroyed, so that waits until the host's lock is released.
+  if (auto driver = drivers_.extract(stopped)) loop_.post([driver = std::move(driver)] {});
   if (started) (drivers_[started->name()] = std::make_shared<Universe>(started, loop_))->start();
 }
 

@@ -69,6 +69,7 @@ UniversePtr Host::create(const std::string& name, const World& world, std::strin
 void Host::fork(const std::string& name, const UniversePtr& source, const When& when,
                 Finished finished) {
   const CommitPtr now = source->last();
+  if (now->ended && !source->failure()) throw source->why_interrupted();
   const bool present = !source->failure() &&
                        when.revision.value_or(now->revision) == now->revision &&
                        when.generation.value_or(now->world.generation()) == now->world.generation();

@@ -108,7 +108,7 @@ std::vector<Job> UniverseState::take_jobs(Claim claim) {
 UniverseState::StateUpdate UniverseState::take_update(Claim claim) {
   const Lock lock(mutex_);
   if (claim != claim_ || closed_) return {};
-  return {last_, writing_, std::exchange(replies_, {})};
+  return {last_, writer_ != 0, std::exchange(replies_, {})};
 }
 
 CommitPtr UniverseState::commit(Claim claim, Commit next) {
@@ -124,7 +124,7 @@ Refusal UniverseState::why_interrupted() const {
 bool UniverseState::begin_write(Claim claim) {
   const Lock lock(mutex_);
   if (claim != claim_ || closed_) return false;
-  writing_ = true;
+  writer_ = claim;
   return true;
 }
 
@@ -135,8 +135,14 @@ CommitPtr UniverseState::commit_written(Commit next) {
 
 void UniverseState::end_write(std::vector<PendingReply> replies) {
   Lock lock(mutex_);
-  writing_ = false;
-  if (!closed_) return replies_.append_range(replies | std::views::as_rvalue);
+  const bool has_successor = std::exchange(writer_, 0) != claim_;
+  if (!closed_) {
+    replies_.append_range(replies | std::views::as_rvalue);
+    lock.unlock();
+    // A new driver has found the write under way, and is waiting for its end.
+    if (has_successor) wake();
+    return;
+  }
   lock.unlock();
   for (PendingReply& reply : replies) std::move(reply).send();
 }

@@ -106,7 +106,7 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
   Claim claim_ = 0;
   std::function<void()> wake_;
   std::vector<Job> jobs_;
-  bool writing_ = false;
+  Claim writer_ = 0;  ///< The claim of the driver whose edit is being written, or 0.
   std::vector<PendingReply> replies_;
 };
 
