@@ -68,8 +68,8 @@ void take_census(Call& call) {
 constexpr auto kCommands = std::to_array<Command>({
     {.name = "settle",
      .usage = "[limit=100000]",
-     .summary = "Ticks until only periodic and escaping objects are left, or by `limit` "
-                "generations if that never comes.",
+     .summary = "Ticks until only periodic and escaping objects are left, or advances `limit` "
+                "generations if the pattern does not settle.",
      .reply = "`settled lifespan generation population`",
      .handler = settle,
      .writes = true},

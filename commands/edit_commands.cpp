@@ -136,7 +136,8 @@ constexpr auto kCommands = std::to_array<Command>({
      Pipelining::edits},
     {"soup", "X Y W H [density=0.5] [seed=N] [multiples=A,B]",
      "Replaces an area with random cells; a seed gives the same ones on every machine. With "
-     "`multiples`, cell number i, counted row by row from 0, lives if one of them divides i.",
+     "`multiples`, cells are numbered row by row from 0, and a cell lives if its number is a "
+     "multiple of one of the values.",
      "as `sow`, and `seed`", soup, 4, 4, Pipelining::edits},
     {"load", "DATA [rule=R]",
      "Replaces the cells, rule and generation with those of a pattern: a file's contents, or a "

@@ -35,8 +35,9 @@ void history(Call& call) {
 constexpr auto kCommands = std::to_array<Command>({
     {.name = "fork",
      .usage = "NAME [generation=G] [revision=R]",
-     .summary = "Copies this universe, as it is or as it was, and switches to the copy, which is "
-                "paused. A revision is taken as it was just before the next edit.",
+     .summary =
+         "Copies this universe, as it is or as it was, and switches to the copy, which is paused. "
+         "`revision` copies the last moment of that revision, just before the next edit.",
      .reply = "as `status`",
      .handler = fork_universe,
      .least = 1,
@@ -44,7 +45,7 @@ constexpr auto kCommands = std::to_array<Command>({
      .chooses_universe = true},
     {"history", "",
      "Lists the oldest moment that `fork` can go back to, and then the latest edits, each with the "
-     "generation that it found. Pipelined edits of single cells may share a line.",
+     "generation at which it was made. Pipelined edits of single cells may share a line.",
      "list of `revision generation edit`", history},
 });
 

@@ -111,8 +111,9 @@ constexpr auto kCommands = std::to_array<Command>({
     {"cells", "[X Y W H]", "Lists the live cells, or those of an area, row by row.",
      "list of `x y`, or `x y state` under Generations", cells, 0, 4},
     {"show", "[X Y W H] [alive=O] [dead=.] [dying=o]",
-     "Draws an area as text; by default all of a bounded grid, or else the box.", "body", show, 0,
-     4},
+     "Draws an area as text; by default the whole of a bounded grid, or else the bounding box of "
+     "the pattern.",
+     "body", show, 0, 4},
     {"hash", "", "Digests the cells and their positions. Every engine gives the same digest.",
      "`hash`", hash},
     {"export", "[format=rle]", "Writes the pattern as `rle`, `mc`, `cells` or `life106`.", "body",

@@ -80,13 +80,12 @@ void pause(Call& call) { call.submit_for_status(Pause{}); }
 constexpr auto kCommands = std::to_array<Command>({
     {"tick", "[N] [until=G] [diff=true]",
      "Advances exactly N generations, or one. `until` advances to generation G, and does nothing "
-     "if "
-     "the universe is there or past it, so it is safe to repeat. `diff` adds a line, `reap X Y` or "
-     "`sow X Y`, for each cell that differs from before.",
+     "if the universe is there or past it, so it is safe to repeat. `diff` adds a line, `reap X Y` "
+     "or `sow X Y`, for each cell that differs from before.",
      "`generation population`", tick, 0, 1, Pipelining::ticks},
     {"run", "[interval=MS] [step=N] [until=G]",
-     "Keeps ticking with no client attached: N generations every MS milliseconds, or flat out, up "
-     "to generation G.",
+     "Keeps ticking with no client attached: N generations every MS milliseconds, or as fast as "
+     "possible with no interval, until generation G.",
      "as `status`", run},
     {"pause", "", "Stops `run`, and other clients' ticks, at a whole generation.", "as `status`",
      pause},

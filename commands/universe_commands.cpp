@@ -109,8 +109,8 @@ constexpr auto kCommands = std::to_array<Command>({
      .chooses_universe = true},
     {"list", "[dropped=true]",
      "Lists the universes, or the dropped ones that `undrop` can bring back, latest first.",
-     "list: the name, then `generation population rule running`, or `loading` or `failed`; of "
-     "dropped ones, `revision bytes`",
+     "list: the name, then `generation population rule running`, or `loading` or `failed`; for a "
+     "dropped universe, the name and `revision bytes`",
      list},
     {"drop", "NAME [forever=true]",
      "Removes a universe other than `main`. It is kept for `undrop` while `--history` has room, "
@@ -118,7 +118,7 @@ constexpr auto kCommands = std::to_array<Command>({
      "", drop, 1, 1},
     {"undrop", "NAME [as=NEW]",
      "Brings back the universe that was last dropped with this name, with its history. The "
-     "connection stays where it is.",
+     "connection does not switch to it.",
      "as `status`", undrop, 1, 1},
 });
 

@@ -87,11 +87,13 @@ void patterns(Call& call) {
 
 constexpr auto kCommands = std::to_array<Command>({
     {"view", "X Y W H [shift=0] [after=SERIAL]",
-     "Draws W by H pixels from cell X Y, each of 2^`shift` cells a side, for "
-     "[a viewer](viewer.md#the-protocol). If `after` is still the serial, that is the whole reply.",
+     "Draws W by H pixels starting at cell X Y, each 2^`shift` cells wide, for [a "
+     "viewer](viewer.md#the-protocol). If the universe's `serial` still equals `after`, the reply "
+     "has only the serial.",
      "as `status`, `serial states area planes bits`, and the options of any `run`", view, 4, 4},
     {"regions", "[X Y W H]",
-     "Lists how the plane is being stepped. Under HashLife there are no regions.",
+     "Lists the regions of the plane, and how each is being stepped. Under HashLife there are no "
+     "regions.",
      "list of `x y w h` and `dense`, `sparse`, `asleep` or `gpu`", regions, 0, 4},
     {"notes", "", "Gives the name, author and comments of the pattern last loaded.", "body", notes},
     {"patterns", "", "Lists the built-in patterns.", "list", patterns},

@@ -18,8 +18,8 @@ void crash(Call& call) {
 
 constexpr auto kCommands = std::to_array<Command>({
     {"tree", "[universe=NAME] [most=N]",
-     "Lists the actors of the supervision tree; or of its universes just one, and of each "
-     "supervisor just N children.",
+     "Lists the actors of the supervision tree. `universe` leaves out the other universes, and "
+     "`most` lists at most N children of each supervisor.",
      "list: the path, then `restarts kind running`, and a supervisor's `children`", tree},
     {"crash", "PATH", "Makes an actor fail, and replies when it has been restarted.", "", crash, 1,
      1},

@@ -102,7 +102,7 @@ constexpr auto kCommands = std::to_array<Command>({
      replies, 1, 1, Pipelining::alone, false, InMulti::queued, true},
     {"auth", "[USER] TOKEN", "Gives the daemon's token. USER is ignored.", "", auth, 1, 2,
      Pipelining::alone, false, InMulti::run, true},
-    {"info", "[SECTION ...]", "Describes the daemon. There is one section.",
+    {"info", "[SECTION ...]", "Describes the daemon. SECTION is ignored.",
      "body of `key:value` lines", info, 0, kAnyNumber},
     {"help", "[COMMAND]", "Lists the commands, or explains one.", "list", help, 0, 1},
     {"ping", "[TEXT]", "Checks that the daemon answers.", "TEXT, if given", ping, 0, 1,
