@@ -158,7 +158,7 @@ struct PassKernel {
     constexpr int kRuleDepth = kConway ? kConwayDepth : kTableDepth;
     Walk<Warp, kDeep ? kRuleDepth : 1, kDeadEdge || kTorusBuildSpills> walk(pass, warp);
     if constexpr (kConway) {
-      walk.run(ConwayLogic<Word>());
+      walk.run(ThreeInputConwayLogic<Word>());
     } else {
       walk.run(TableLogic<Word>(pass.rule.birth, pass.rule.survival, Warp::all(~0U)));
     }

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <functional>
 #include <numeric>
 #include <random>
 #include <sstream>
+#include <tuple>
 
 #include "gpu/support_kernels.hpp"
 

@@ -9,15 +9,15 @@
 
 namespace lifed {
 
-/// Best first.
+/// The instruction sets that the kernels are built for, best first.
 enum class Simd { avx512, avx2, sse4, portable };
 
 std::string_view to_string(Simd simd);
 
-/// Those that this processor has, best first.
+/// The instruction sets that this processor has, best first.
 std::vector<Simd> supported_simd();
 
-/// The one in use. It starts as the best; tests change it while no kernel is running.
+/// The instruction set in use. It starts as the best; tests change it while no kernel is running.
 inline Simd& current_simd() {
   static Simd current = supported_simd().front();
   return current;

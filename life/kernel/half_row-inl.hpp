@@ -1,5 +1,4 @@
-// A `Row` as two words of 256 bits, its even and its odd columns. Included once for each
-// instruction set, after rule_logic.hpp.
+// Rows for AVX2 and SSE4, as two words of 256 bits: the even columns and the odd columns.
 
 inline constexpr size_t kHalfWords = Row::kWords / 2;
 using Tag = hn::CappedTag<uint64_t, kHalfWords>;
@@ -112,12 +111,46 @@ HWY_INLINE HalfRow right_of_odd(const Row& row) {
   return right;
 }
 
-/// Each cell's neighbour on that side, in the cell's own place.
+/// Returns a row in which each cell is replaced by its neighbour on that side.
 HWY_INLINE WholeRow left_of(const Row& row) { return {left_of_even(row), load(row).even}; }
 HWY_INLINE WholeRow right_of(const Row& row) { return {load(row).odd, right_of_odd(row)}; }
 
-HWY_INLINE RowSum<WholeRow> sums_of(const Row& row) {
+/// A row that has been read for stepping. Registers are scarce, so its cells are read again.
+struct SummedRow {
+  static constexpr int kParts = 2;
+
+  HWY_INLINE Part cells(int part) const { return part_of(load(*row), part); }
+
+  RowSum<Part> sums[kParts];
+  const Row* row;
+};
+
+HWY_INLINE SummedRow read(const Row* rows, int y) {
+  const Row& row = rows[y];
   const auto [even, odd] = load(row);
   const auto [left, right] = sum_row(left_of_even(row), even, odd, right_of_odd(row));
-  return {{left.ones, right.ones}, {left.twos, right.twos}};
+  return {{left, right}, &row};
 }
+
+/// A run of rows that are all to be stepped. Half rows need no rearranging for that; the class of
+/// this name in wide_row-inl.hpp explains the functions.
+class DenseRows {
+ public:
+  static constexpr int kUnroll = 1;
+
+  DenseRows(Row* rows, RowRun run) : first(rows + run.begin), count_(run.end - run.begin) {}
+
+  HWY_INLINE Part get(int y, int part) const { return part_of(load(first[y]), part); }
+  HWY_INLINE void set(int y, int part, Part cells) const { store(cells, first[y], part); }
+
+  void rearrange() const {}
+  void restore() const {}
+  RowRun prepare(int margin) const { return {margin, count_ - margin}; }
+
+  Row* first;
+
+ private:
+  int count_;
+};
+
+HWY_INLINE SummedRow read(const DenseRows& rows, int y) { return read(rows.first, y); }

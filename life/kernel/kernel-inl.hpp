@@ -1,4 +1,5 @@
-// The bit-sliced kernel for rules of range 1, which steps windows and leaves by a family's *logic*.
+// The kernel for rules of range 1. It steps windows and HashLife's leaves, a bit for each cell, by
+// a family's *logic*, which rule_logic-inl.hpp explains.
 //
 // A file that Highway compiles for each instruction set includes this in its namespace for that
 // set, so the -inl.hpp files have no include guards and no namespaces. It then calls `visit_window`
@@ -12,6 +13,23 @@ namespace hn = hwy::HWY_NAMESPACE;
 #define LIFED_LOGIC HWY_INLINE
 #define LIFED_LAMBDA HWY_ATTR __attribute__((always_inline))
 
+#if HWY_TARGET <= HWY_AVX3
+/// Applies the gate of three inputs whose truth table is `kTable`, to words of 256 or 512 bits.
+template <int kTable, class Word>
+  requires(sizeof(Word) == 32 || sizeof(Word) == 64)
+HWY_INLINE Word look_up(Word a, Word b, Word c) {
+  using Bits [[gnu::vector_size(sizeof(Word))]] = long long;
+  const auto x = __builtin_bit_cast(Bits, a);
+  const auto y = __builtin_bit_cast(Bits, b);
+  const auto z = __builtin_bit_cast(Bits, c);
+  if constexpr (sizeof(Word) == 64) {
+    return __builtin_bit_cast(Word, _mm512_ternarylogic_epi64(x, y, z, kTable));
+  } else {
+    return __builtin_bit_cast(Word, _mm256_ternarylogic_epi64(x, y, z, kTable));
+  }
+}
+#endif
+
 // clang-format off
 #include "life/kernel/rule_logic-inl.hpp"
 #include "life/kernel/ages-inl.hpp"
@@ -21,6 +39,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "life/kernel/half_row-inl.hpp"
 #endif
 #include "life/kernel/step_run-inl.hpp"
+#include "life/kernel/dense_steps-inl.hpp"
 #include "life/kernel/ship_detector-inl.hpp"
 #include "life/kernel/sparse_visit-inl.hpp"
 #include "life/kernel/leaf-inl.hpp"

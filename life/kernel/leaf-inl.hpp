@@ -1,6 +1,7 @@
 // Steps HashLife's leaves in vector registers. Included through kernel-inl.hpp.
 
-/// Every fourth row of 32 x 32 cells.
+/// Every fourth row of 32 x 32 cells. A `Square` is four of these, so that the rows above and below
+/// are the same lanes of other vectors.
 using Rows [[gnu::vector_size(32)]] = uint32_t;
 using Halves [[gnu::vector_size(32)]] = uint16_t;
 using Words [[gnu::vector_size(32)]] = uint64_t;
@@ -46,7 +47,7 @@ HWY_INLINE HashLeaf middle_of(const Square& square) {
   return leaf;
 }
 
-// What comes in at the square's edge does not reach its middle.
+// These wrap round at the square's edge, but the wrong cells do not reach its middle in time.
 HWY_INLINE Rows from_above(Rows rows) {
   return __builtin_shufflevector(rows, rows, 7, 0, 1, 2, 3, 4, 5, 6);
 }
@@ -95,7 +96,7 @@ HWY_NOINLINE void step_with_ages(const Logic& logic, int states, const FourLeave
   middle[0] = middle_of(alive);
 }
 
-/// The same for a rule of two states.
+/// Steps a square under a rule of two states, and writes the leaf in its middle.
 template <class Logic>
 HWY_INLINE void step_two_states(const Logic& logic, const FourLeaves& quarters, int generations,
                                 HashLeaf* middle) {

@@ -3,8 +3,8 @@
 namespace lifed {
 namespace {
 
-/// The cells of two generations earlier lie within this of a ship's.
-constexpr int kWake = 4;
+/// A ship's cells of two generations earlier lie within this distance of its present cells.
+constexpr int kTrailWidth = 4;
 
 /// Bounds within a window, up to but not including `end`.
 struct Extent {
@@ -42,10 +42,10 @@ std::optional<Region> move_ships(const Window& window) {
   const int periods = window.generations / kShipPeriod;
   const int dx = ships->dx + periods * ships->velocity->dx;
   const int dy = ships->dy + periods * ships->velocity->dy;
-  const Extent across{cells.live_columns().first() + dx - kWake,
-                      cells.live_columns().last() + 1 + dx + kWake};
-  const Extent down{cells.live_rows().first() + dy - kWake,
-                    cells.live_rows().last() + 1 + dy + kWake};
+  const Extent across{cells.live_columns().first() + dx - kTrailWidth,
+                      cells.live_columns().last() + 1 + dx + kTrailWidth};
+  const Extent down{cells.live_rows().first() + dy - kTrailWidth,
+                    cells.live_rows().last() + 1 + dy + kTrailWidth};
   const Extent own_columns{kRim, kRim + window.width};
   const Extent own_rows{kRim, kRim + window.height};
   if (!across.overlaps(own_columns) || !down.overlaps(own_rows)) return region;

@@ -6,8 +6,9 @@
 
 namespace lifed {
 
-/// What `step_window` would return, without stepping, if all that the window holds is one region's
-/// ships, and they end clear of its borders. Escaping gliders are most of a long run's visits.
+/// A short cut for a window that holds only one region's spaceships: moves them, and does not step
+/// the window. Returns nothing if the window holds anything else, or a ship would end on a border
+/// of the region. Escaping gliders are most of a long run's visits.
 std::optional<Region> move_ships(const Window& window);
 
 }  // namespace lifed

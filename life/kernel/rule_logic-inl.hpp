@@ -1,4 +1,7 @@
-// The rule as logic gates, over any word type with &, |, ^ and ~. Each bit of a word is a cell.
+// Rules as logic gates, over any word type with &, |, ^ and ~. Each bit of a word is a cell.
+//
+// A *logic* is a class with two functions. `share` takes the row sums of two adjacent rows, and
+// `next` gives the next generation of either row from that result and the row's other neighbour.
 //
 // There is no include guard and no namespace. Code for an instruction set must be compiled with
 // that set enabled, so each user includes this file in a namespace of its own, after defining
@@ -8,9 +11,9 @@
 // itself included. Work is shared in both directions. Two cells side by side share two of the three
 // cells in their row sums, and two cells one above the other share two of their three row sums.
 
-// Gates of three inputs. The compilers for CPUs find them unaided. NVIDIA's finds a worse set, so
-// there each is given as its truth table.
-#undef LIFED_GATE
+// Gates of three inputs. NVIDIA's GPUs and AVX-512 do any such gate in one instruction, which takes
+// the gate's truth table. Their compilers choose worse gates than these if they are given formulas.
+// So a gate uses `look_up` where there is one for its word type, and its formula otherwise.
 #ifdef __CUDA_ARCH__
 template <int kTable>
 LIFED_LOGIC unsigned look_up(unsigned a, unsigned b, unsigned c) {
@@ -18,18 +21,26 @@ LIFED_LOGIC unsigned look_up(unsigned a, unsigned b, unsigned c) {
   asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(out) : "r"(a), "r"(b), "r"(c), "n"(kTable));
   return out;
 }
-#define LIFED_GATE(name, formula)                                 \
-  LIFED_LOGIC unsigned name(unsigned x, unsigned y, unsigned z) { \
-    constexpr int a = 0xf0, b = 0xcc, c = 0xaa;                   \
-    return look_up<(formula) & 0xff>(x, y, z);                    \
-  }
 #else
+template <int kTable>
+void look_up() = delete;
+#endif
+
+template <class Word>
+concept HasThreeInputGates = requires(Word word) { look_up<0>(word, word, word); };
+
+#undef LIFED_GATE
 #define LIFED_GATE(name, formula)                 \
   template <class Word>                           \
-  LIFED_LOGIC Word name(Word a, Word b, Word c) { \
-    return formula;                               \
+  LIFED_LOGIC Word name(Word x, Word y, Word z) { \
+    if constexpr (HasThreeInputGates<Word>) {     \
+      constexpr int a = 0xf0, b = 0xcc, c = 0xaa; \
+      return look_up<(formula) & 0xff>(x, y, z);  \
+    } else {                                      \
+      const Word &a = x, &b = y, &c = z;          \
+      return formula;                             \
+    }                                             \
   }
-#endif
 // clang-format off
 LIFED_GATE(parity, (a ^ b) ^ c)
 LIFED_GATE(majority, (a & b) | ((a ^ b) & c))
@@ -37,6 +48,9 @@ LIFED_GATE(differ_or, (a ^ b) | c)
 LIFED_GATE(either_xor, (a | b) ^ c)
 LIFED_GATE(xor_both, a ^ (b & c))
 LIFED_GATE(not_first_but_both, ~a & b & c)
+LIFED_GATE(majority_not_last, (a & b) | ((a ^ b) & ~c))
+LIFED_GATE(exactly_one, ((a | b) ^ c) & ~(a & b))
+LIFED_GATE(first_and_either, a & (b | c))
 LIFED_GATE(choose, b ^ (a & (b ^ c)))
 // clang-format on
 
@@ -59,14 +73,15 @@ LIFED_LOGIC RowSum<Word> sum_row(Word before, Word cell, Word after) {
   return {parity(before, cell, after), majority(before, cell, after)};
 }
 
-/// Sums around the middle two of four cells in a row. Four operations a cell.
+/// Sums around the middle two of four cells in a row. It takes four operations of two inputs a
+/// cell.
 template <class Word>
 LIFED_LOGIC RowSums<Word> sum_row(Word before, Word left, Word right, Word after) {
   return {sum_row(left, right, before), sum_row(left, right, after)};
 }
 
-/// B3/S23 in twelve operations a cell, or seven of three inputs: a cell lives if its total is 3, or
-/// is 4 and it was alive.
+/// B3/S23 for processors whose gates have two inputs, in twelve of those a cell. A cell lives if
+/// its total is 3, or if it is 4 and the cell was alive.
 template <class Word>
 struct ConwayLogic {
   /// What the cells of two adjacent rows have in common.
@@ -96,6 +111,44 @@ struct ConwayLogic {
     const Word right_twos = either_xor(mixed, pair.key, pair.both_twos);
     const Word odd_or_alive = differ_or(outer.ones, pair.ones_differ, alive);
     return not_first_but_both(wrong_parity, right_twos, odd_or_alive);
+  }
+};
+
+/// B3/S23 for processors whose gates have three inputs, in five and a half of those a cell. With
+/// the row sums that makes seven and a half. The gates were found by a search.
+///
+/// A total of 3 or 4 is recognised by three bits, of which exactly one must be set: the twos of the
+/// outer row, and two bits that depend on the twos of the shared rows:
+///
+///     twos of the shared rows   `settled`         `carry`
+///     neither                   0                 all three ones are set
+///     one of them               the lower ones    majority(not lower ones, upper ones, outer ones)
+///     both                      1                 any of the three ones is set
+///
+/// The first line also accepts a total of 2 if both shared rows are blank. That does no harm: the
+/// cell is in one of those rows, so it is dead, and a dead cell needs an odd total.
+template <class Word>
+struct ThreeInputConwayLogic {
+  /// What the cells of two adjacent rows have in common.
+  struct Shared {
+    Word upper_ones;
+    Word lower_ones;
+    Word first_vote;  ///< `carry` is the majority of these two votes and the outer ones.
+    Word second_vote;
+    Word settled;
+  };
+
+  LIFED_LOGIC Shared share(RowSum<Word> upper, RowSum<Word> lower) const {
+    const Word vote = majority_not_last(upper.twos, lower.twos, lower.ones);
+    return {upper.ones, lower.ones, vote, majority(upper.ones, lower.ones, vote),
+            parity(upper.twos, lower.twos, vote)};
+  }
+
+  /// `outer` is the cell's third row sum.
+  LIFED_LOGIC Word next(const Shared& pair, RowSum<Word> outer, Word alive) const {
+    const Word odd = parity(outer.ones, pair.upper_ones, pair.lower_ones);
+    const Word carry = majority(outer.ones, pair.first_vote, pair.second_vote);
+    return first_and_either(exactly_one(carry, pair.settled, outer.twos), odd, alive);
   }
 };
 

@@ -23,7 +23,8 @@ class RowRuns {
   const RowRun* begin() const { return runs_.data() + 1; }
   const RowRun* end() const { return last_ + 1; }
 
-  /// Adds rows that start no higher than any before. Their bounds keep one parity in a generation.
+  /// Adds rows that start no higher than any added before. All bounds in one generation are even,
+  /// or all are odd.
   [[gnu::always_inline]] void add(int begin, int end) {
     if (begin > last_->end) (++last_)->begin = begin;
     last_->end = end;
@@ -48,7 +49,8 @@ class RowRuns {
 struct Scratch {
   static constexpr int kMargin = 16;
 
-  /// While it is stepped, plane 0 has only the cells in state 1.
+  /// The rows of a generation. Even and odd generations each have a buffer. Unlike in a `Bitmap`,
+  /// plane 0 has only the cells in state 1.
   Row* buffer(int generation, int plane = 0) {
     return planes[plane][generation & 1].data() + kMargin;
   }

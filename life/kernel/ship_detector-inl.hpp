@@ -1,6 +1,6 @@
-// Included once for each instruction set, after the rows.
+// Recognises a window that holds only spaceships. It is included through kernel-inl.hpp.
 
-/// The few rows of a window that may hold only spaceships, as they were before it was stepped.
+/// Remembers the few live rows of a window before it is stepped, to compare them a period later.
 struct ShipDetector {
   static constexpr int kMostRows = 64;
 
@@ -10,8 +10,8 @@ struct ShipDetector {
     });
   }
 
-  /// How far it has moved in a period, if it has done nothing else. `touched` has a bit for each
-  /// eight rows that may not be blank.
+  /// Returns how far the cells have moved to become `rows`, or nothing if they have changed in any
+  /// other way. `touched` has a bit for each eight rows that may not be blank.
   std::optional<Move> movement(const Row* rows, uint64_t touched) const {
     auto ship = ships.begin();
     std::optional<Move> move;

@@ -1,9 +1,10 @@
-// Steps one region for up to `kRim` generations while it is in cache.
+// Steps one region for up to `kRim` generations while it is in cache. It is included through
+// kernel-inl.hpp.
 //
 // Two buffers take turns, so the row about to be overwritten is from two generations earlier. If
 // the new row equals it, and so do the rows above and below, the next generation is already in the
-// other buffer and need not be computed. The same loop therefore serves a soup, where every row is
-// stepped, and a glider among still lifes and blinkers, where a handful are.
+// other buffer and need not be computed. So a glider among still lifes and blinkers costs only a
+// handful of rows. A window in which most rows change is handed to dense_steps-inl.hpp.
 
 /// Starts to fetch the first few rows, and drops them from the span.
 HWY_INLINE void prefetch_some(std::span<const Row>& rows) {
@@ -46,9 +47,14 @@ class SparseVisit {
   }
 
  private:
-  /// Long runs are seldom worth comparing: that costs a sixth of the work, and most rows change.
+  /// A run of `kLongRun` rows is compared only once in `kComparePeriod` generations, because
+  /// comparing costs a sixth of the work, and most of its rows change anyway.
   static constexpr int kLongRun = 96;
   static constexpr int kComparePeriod = 16;
+  /// A window is dense if more than this share of its rows are changing.
+  static constexpr double kDenseShare = 0.5;
+  /// Fewer generations than this do not repay rearranging the rows.
+  static constexpr int kFewestDenseGenerations = 6;
 
   /// The rows and columns that are still right at a generation, and still needed.
   RowRun valid_rows(int generation) const {
@@ -62,6 +68,7 @@ class SparseVisit {
 
   int planes() const { return kAges ? planes_ : 1; }
 
+  /// Notes that the rows may no longer be blank.
   void touch(RowRun run) {
     touched_ |= (uint64_t{2} << ((run.end - 1) / 8)) - (uint64_t{1} << (run.begin / 8));
   }
@@ -70,6 +77,7 @@ class SparseVisit {
     for (uint64_t bits = touched_; bits != 0; bits &= bits - 1) action(8 * std::countr_zero(bits));
   }
 
+  /// Copies the region and the rims of its neighbours into the even buffer.
   HWY_NOINLINE void gather() {
     const RowRun wanted = valid_rows(0);
     const Row wanted_columns = valid_columns(0);
@@ -112,18 +120,22 @@ class SparseVisit {
     if (run.begin >= run.end) return;
     touch(run);
     work_ += run.end - run.begin;
-    step_run(logic_, scratch_.buffer(generation - 1), run, [&](Stepped cells) LIFED_LAMBDA {
+    const Row* rows = scratch_.buffer(generation - 1);
+    step_run(logic_, rows, run, [&](Stepped cells) LIFED_LAMBDA {
       if (kDeadEdge) confine(cells);
       if (kAges) age(generation, cells);
       emit(cells);
     });
   }
 
+  /// Kills the cells that are off the grid.
   HWY_INLINE void confine(Stepped& cells) const {
     const bool on_grid = cells.y >= window_.top && cells.y < window_.bottom;
     cells.alive = on_grid ? cells.alive & part_of(on_grid_, cells.part) : Part{};
   }
 
+  /// Applies a Generations rule to cells that its two-state rule has stepped, and stores their
+  /// ages.
   HWY_INLINE void age(int generation, Stepped& cells) {
     const auto before = [&](int plane) LIFED_LAMBDA {
       return part_of(load(scratch_.buffer(generation - 1, plane)[cells.y]), cells.part);
@@ -139,10 +151,15 @@ class SparseVisit {
     }
   }
 
-  HWY_NOINLINE void step_blindly(int generation, RowRun run) {
-    Row* out = scratch_.buffer(generation);
+  HWY_INLINE void prefetch() {
     prefetch_some(upcoming_.empty() ? upcoming_rim_ : upcoming_);
     prefetch_some(unfetched_room_);
+  }
+
+  /// Steps `run` without looking for changes.
+  HWY_NOINLINE void step_blindly(int generation, RowRun run) {
+    Row* out = scratch_.buffer(generation);
+    prefetch();
     advance(generation, run,
             [out](Stepped cells) LIFED_LAMBDA { store(cells.alive, out[cells.y], cells.part); });
   }
@@ -190,8 +207,8 @@ class SparseVisit {
     return changes;
   }
 
-  /// Takes the first generation after `generation`, which is even. The odd buffer is blank, so that
-  /// one is needed wherever there is life; after it, only near the changes.
+  /// Steps the first generation after `generation`, which is even. The odd buffer is blank, so this
+  /// generation is computed wherever there is life. Later ones are computed only near changes.
   void begin(int generation) {
     runs_->cover(live_, 1, 1);
     for (const RowRun run : *runs_) {
@@ -214,14 +231,35 @@ class SparseVisit {
     if (may_be_ships) {
       step_or_move_ships();
     } else {
-      begin(0);
+      begin(step_if_dense());
     }
     step_to(last_ - 1);
     return step_last(*runs_);
   }
 
+  /// If most rows are changing, steps all of them through all but the last two generations, which
+  /// show what has changed. Returns the generation that it has reached.
+  int step_if_dense() {
+    if constexpr (CountsNeighbours<Logic> && (kAges || !kDeadEdge)) {
+      const RowRun all = valid_rows(0);
+      const int rows = all.end - all.begin;
+      const int generations = last_ - 2;
+      if (generations >= kFewestDenseGenerations && !window_.has_dead_edge() &&
+          std::min(changed_.size(), live_.size()) > rows * kDenseShare) {
+        step_densely<kAges>(logic_, window_.rule, scratch_, all, generations,
+                            [this]() LIFED_LAMBDA { prefetch(); });
+        touch(all);
+        work_ += (rows - generations) * generations;
+        live_.insert(RowSet::all(), all.begin, all.end, 0);
+        changed_ = live_;
+        return generations;
+      }
+    }
+    return 0;
+  }
+
   /// Escaping gliders outlive everything else in most patterns. If four generations only move what
-  /// the window holds, so will every four after them, and the visit skips to its last few.
+  /// the window holds, so will every four after them, and the visit skips to its last four.
   HWY_NOINLINE void step_or_move_ships() {
     Row* rows = scratch_.buffer(0);
     const ShipDetector ships(rows, live_);
@@ -249,7 +287,7 @@ class SparseVisit {
     begin(periods * kShipPeriod);
   }
 
-  /// The region's own cells, without the rim.
+  /// Copies the region's own cells out of a buffer, without the rim.
   HWY_NOINLINE Bitmap pack(int generation) {
     const WholeRow own = load(valid_columns(last_));
     const auto cells = [&](int y, int plane) HWY_ATTR {
@@ -258,6 +296,13 @@ class SparseVisit {
         row = row | load(scratch_.buffer(generation, i)[y]);
       return row & own;
     };
+    if (room_) {
+      // Most likely no row is blank, and then one pass is enough.
+      int y = 0;
+      for (; y < window_.height && any(cells(kRim + y, 0)); ++y)
+        store(cells(kRim + y, 0), room_[y]);
+      if (y == window_.height) return {Changes::everywhere(y).rows, y, std::move(room_)};
+    }
     RowSet live;
     int count = 0;
     for_each_touched([&](int top) HWY_ATTR {
@@ -268,10 +313,7 @@ class SparseVisit {
       }
     });
     if (count == 0) return {};
-    auto packed =
-        room_ && count == window_.height
-            ? std::move(room_)
-            : std::make_unique_for_overwrite<Row[]>(static_cast<size_t>(count) * planes());
+    auto packed = std::make_unique_for_overwrite<Row[]>(static_cast<size_t>(count) * planes());
     Row* out = packed.get();
     for (int plane = 0; plane < planes(); ++plane) {
       live.for_each([&](int y) HWY_ATTR { store(cells(y, plane), *out++); });
@@ -279,6 +321,7 @@ class SparseVisit {
     return {live, count, std::move(packed), planes()};
   }
 
+  /// Leaves the scratch blank for the next visit.
   HWY_NOINLINE void clean() {
     const WholeRow blank = load(Row{});
     for_each_touched([&](int top) HWY_ATTR {
@@ -300,7 +343,8 @@ class SparseVisit {
   const WholeRow on_grid_;
   std::span<const Row> upcoming_ = window_.upcoming;
   std::span<const Row> upcoming_rim_ = window_.upcoming_rim;
-  /// For the result, if it is dense. It comes into the cache while the window is stepped.
+  /// Memory for the result, if that is likely to be dense. It is fetched into the cache while the
+  /// window is stepped.
   std::unique_ptr<Row[]> room_;
   std::span<const Row> unfetched_room_;
   int generation_ = 0;

@@ -54,7 +54,7 @@ Window::Window(const Board& board, Point position, int generations)
           {&region->at(board.phase()), near ? &changes : nullptr, dx, dy, region->velocity});
     }
   }
-  // That visit needs the rim of the region after it, and so touches all of its rows.
+  // The next visit needs the rim of the region after its own, and so touches all of its rows.
   constexpr size_t kWorthFetching = kRegionSide / 2;
   if (sources.empty() || sources.front().cells->rows().size() < kWorthFetching) return;
   const auto x = grid.x.region_after(position.x, 2);

@@ -6,12 +6,26 @@
 
 namespace lifed {
 
-/// Everything that one region needs to advance: itself, and its neighbours for their rims.
+/// Everything that one region needs in order to advance: its own cells, and a *rim* of its
+/// neighbours' cells. A *visit* copies them into one square, and steps that while it is in cache.
+///
+///      0   32                 480  512
+///      +----+------------------+----+
+///      |    |       rim        |    |     Nothing is known outside the window, so each generation
+///      +----+------------------+----+     makes one more ring of its cells wrong. After 32
+///      |    |                  |    |     generations of a rule of range 1 the whole rim is wrong,
+///      |rim | the region's own | rim|     and the region's own cells are still exact. Visits
+///      |    |    448 x 448     |    |     therefore need nothing from each other, and can run on
+///      +----+------------------+----+     any threads.
+///      |    |       rim        |    |
+///      +----+------------------+----+
+///
+/// A `Window` only points to the cells, and says where each region goes.
 struct Window {
   /// A region, and how far to move its cells to put them in this window.
   struct Source {
     const Bitmap* cells;
-    const Changes* changes;  ///< Null if none is near enough to matter.
+    const Changes* changes;  ///< Null if no change is near enough to matter.
     int dx;
     int dy;
     std::optional<Move> velocity;
@@ -30,15 +44,16 @@ struct Window {
 
   const Rule& rule;
   int generations;
-  int phase;  ///< The board's, after those generations.
+  int phase;  ///< The board's phase after those generations.
   int width;
   int height;
-  /// The window's cells that are on the grid. Less than all of them only at a dead edge.
+  /// The part of the window that is on the grid. That is all of it, except at the edge of a
+  /// bounded plane, which is a *dead edge*.
   int left = 0;
   int right = kWindowSide;
   int top = 0;
   int bottom = kWindowSide;
-  /// What the visit to the next region along will have to fetch from memory; only a hint.
+  /// Rows that the visit to the next region will read. They are only a hint for prefetching.
   std::span<const Row> upcoming;
   std::span<const Row> upcoming_rim;
   /// On a torus one cell across, a window holds five copies each way.

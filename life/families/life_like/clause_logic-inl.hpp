@@ -1,7 +1,7 @@
-// The logic for rules that need more than a count. Like rule_logic.hpp, which
-// must come first, it is included in a namespace of its user's.
+// The logic for rules that depend on the shape of a cell's neighbours. It is included once for each
+// instruction set, after life/kernel/kernel-inl.hpp.
 
-/// Four cells, as two that are opposite and the two others, added up.
+/// The sum of the four side neighbours, or of the four corners, and whether two opposite ones live.
 template <class Word>
 struct Cross {
   Word ones;
@@ -19,7 +19,7 @@ LIFED_LOGIC Cross<Word> sum_cross(Word a, Word opposite_a, Word b, Word opposite
   return {one_a ^ one_b, (one_a & one_b) | (both_a ^ both_b), both_a & both_b, both_a | both_b};
 }
 
-/// Calls `put(feature, word)` for at least those that `rule` uses. `cell(i)` gives the word for bit
+/// Calls `put(feature, word)` for every feature that `rule` uses. `cell(i)` gives the word for bit
 /// i of a `Block`.
 template <class Cell, class Put>
 LIFED_LOGIC void describe(const Transitions& rule, const Cell& cell, const Put& put) {
@@ -66,7 +66,7 @@ class ClauseLogic {
  public:
   LIFED_LOGIC explicit ClauseLogic(const Transitions& rule) : rule(rule) {}
 
-  /// `features` has a word for each that the rule uses.
+  /// `features` has a word for each feature that the rule uses.
   template <class Word>
   LIFED_LOGIC Word next(const Word* features) const {
     Word lives{};

@@ -18,15 +18,19 @@ namespace {
 
 using life_like::CountAutomaton;
 
+template <class Word>
+using BestConwayLogic =
+    std::conditional_t<HasThreeInputGates<Word>, ThreeInputConwayLogic<Word>, ConwayLogic<Word>>;
+
 Region step_count_window(const CountAutomaton& rule, const Window& window) {
-  if (rule.is_conway()) return visit_window<false>(window, ConwayLogic<Part>());
+  if (rule.is_conway()) return visit_window<false>(window, BestConwayLogic<Part>());
   const auto [birth, survival] = *rule.counts();
   return visit_window<true>(window, TableLogic(birth, survival, ~Part{}));
 }
 
 void step_conway_leaves(const Automaton& /*rule*/, const FourLeaves& square, int generations,
                         HashLeaf* middle) {
-  step_two_states(ConwayLogic<Rows>(), square, generations, middle);
+  step_two_states(BestConwayLogic<Rows>(), square, generations, middle);
 }
 
 void step_count_leaves(const Automaton& automaton, const FourLeaves& square, int generations,

@@ -1,7 +1,10 @@
+#include <fmt/format.h>
+
 #include "life/base/simd.hpp"
 #include "life/board/edits.hpp"
 #include "life/engines/cells_engine.hpp"
 #include "life/engines/tiles_engine.hpp"
+#include "life/views/digest.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/refuses.hpp"
 
@@ -82,6 +85,21 @@ TEST_P(OnEveryTarget, ADenseTorusSharedAmongPatchesMatchesTheReference) {
   const Board board = make_board(rule, cells);
   ASSERT_GT(make_tiles_engine(4)->plan(board, 35)->patches().size(), 1);
   EXPECT_EQ(cells_of(advance(board, 35, make_tiles_engine(4))), reference_step(cells, rule, 35));
+}
+
+// Dense windows are folded and stepped in place.
+TEST_P(OnEveryTarget, DenseWindowsOfAnyHeightMatchTheCellsEngine) {
+  for (int seed = 0; seed < 10; ++seed) {
+    Dice dice(seed);
+    const Rule rule =
+        parse_rule(fmt::format("{}:T{},{}", dice.pick({"B3/S23", "B34/S034", "345/2/4", "34/34/7"}),
+                               dice.between(32, 40), dice.pick({70, 71, 73, 448, 453})));
+    const Board board = make_board(rule, dice.soup(rule.grid, rule.grid.box(), 40));
+    const auto generations = dice.between(7, 34);
+    EXPECT_EQ(digest(advance(board, generations), {}),
+              digest(advance(board, generations, make_cells_engine()), {}))
+        << to_string(rule) << " to " << generations;
+  }
 }
 
 TEST_P(OnEveryTarget, ShipsAndAshMatchTheReferenceForLong) {
