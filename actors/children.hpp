@@ -34,7 +34,7 @@ caf::actor spawn_workers(const otp::ChildContext& parent, std::shared_ptr<Worker
 /// Spawns the gpu actor, which owns the GPU on behalf of all universes.
 caf::actor spawn_gpu(const otp::ChildContext& parent, std::shared_ptr<GpuRecord> record);
 
-/// Spawns a universe actor, which puts the universe's jobs in order and runs its rounds.
+/// Spawns a universe actor, which puts the universe's requests in order and runs its rounds.
 caf::actor spawn_universe(const otp::ChildContext& parent, UniversePtr state);
 
 /// Spawns a registry, which maps each of a universe's patches to its cell actor.

@@ -8,7 +8,7 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(lifed::PreparedEdits)
 namespace lifed {
 namespace {
 
-/// From the universe's state: there are jobs or news.
+/// From the universe's state: there are requests or news.
 using Wake = caf::atom_constant<caf::atom("wake")>;
 /// From the actor to itself: call `UniverseDriver::proceed`.
 using Proceed = caf::atom_constant<caf::atom("proceed")>;
@@ -38,7 +38,7 @@ class Universe final : Executor {
           driver_.on_answer(answer.epoch, answer.index, std::move(answer.step));
         },
         [this](const Found& found) { ask_cells(found); },
-        [this](Wake) { driver_.take_jobs(); },
+        [this](Wake) { driver_.take_submissions(); },
         [this](Proceed) { driver_.proceed(); },
         [this](Alarm, Time time) { driver_.on_alarm(time); },
         [this](PreparedEdits& edits) { driver_.on_prepared(std::move(edits)); },
@@ -108,7 +108,7 @@ class Universe final : Executor {
   otp::Started on_start(Completion completion) {
     driver_.claim([self = caf::actor(&self_)] { caf::anon_send(self, Wake::value); });
     rebuild_cells(std::move(completion));
-    driver_.take_jobs();
+    driver_.take_submissions();
     return {};
   }
 

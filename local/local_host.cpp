@@ -13,7 +13,7 @@ class LocalHost::Universe final : Executor, public std::enable_shared_from_this<
 
   void start() {
     driver_.claim([&loop = loop_, weak = weak_from_this()] {
-      loop.post(with_driver(weak, &UniverseDriver::take_jobs));
+      loop.post(with_driver(weak, &UniverseDriver::take_submissions));
     });
   }
 
@@ -125,7 +125,8 @@ Reply LocalHost::call(Words words) {
 
 void LocalHost::update_drivers(const std::string& stopped, const UniversePtr& started,
                                Completion /*completion*/) {
-  // A driver answers its jobs as it is destroyed, so that waits until the host's lock is released.
+  // A driver answers its requests as it is destroyed, so that waits until the host's lock is
+  // released.
   if (auto driver = drivers_.extract(stopped)) loop_.post([driver = std::move(driver)] {});
   if (started) (drivers_[started->name()] = std::make_shared<Universe>(started, loop_))->start();
 }

@@ -98,12 +98,12 @@ struct Outcome {
 using Done = std::function<void(Outcome)>;
 
 /// A request, with the callback for its outcome.
-struct Job {
+struct Submission {
   Request request;
   Done done;
 };
 
-/// A job's outcome that has not yet been passed to the job's callback.
+/// A request's outcome that has not yet been passed to the request's callback.
 struct PendingReply {
   Done done;
   Outcome outcome;

@@ -90,15 +90,17 @@ void UniverseDriver::adopt_commit(CommitPtr next) {
 
 // What to do between rounds.
 
-void UniverseDriver::take_jobs() {
+void UniverseDriver::take_submissions() {
   take_update();
   if (superseded_) return give_up();
   if (writing_) return;
-  for (Job& job : universe_->take_jobs(claim_)) inbox_.push_back(std::move(job));
-  // A job stays in the inbox while it is accepted, so that it is answered even if that throws.
+  for (Submission& submission : universe_->take_submissions(claim_))
+    inbox_.push_back(std::move(submission));
+  // A request stays in the inbox while it is accepted, so that it is answered even if that throws.
   for (; !inbox_.empty(); inbox_.pop_front()) {
-    Job& job = inbox_.front();
-    std::visit([&](auto& request) { accept(std::move(request), job.done); }, job.request);
+    Submission& submission = inbox_.front();
+    std::visit([&](auto& request) { accept(std::move(request), submission.done); },
+               submission.request);
   }
   proceed();
 }
@@ -136,7 +138,7 @@ std::optional<Refusal> UniverseDriver::storage_failure() const {
   return universe_->is_stored() ? universe_->journal()->failure() : std::nullopt;
 }
 
-/// Replies to a job with the last commit, once that commit's head is safely stored.
+/// Replies to a request with the last commit, once that commit's head is safely stored.
 void UniverseDriver::confirm(Done& done) {
   if (superseded_) return done({universe_->why_interrupted()});
   after_saving_head(universe_, Durability::synced, std::move(done))({.after = last_});
@@ -231,15 +233,15 @@ void UniverseDriver::take_update() {
   for (PendingReply& reply : update.replies) executor_.reply(std::move(reply));
 }
 
-/// Abandons all work, and refuses every job that this driver has taken.
+/// Abandons all work, and refuses every request that this driver has taken.
 void UniverseDriver::give_up() {
   *ended_ = true;
   abandon_round();
   const Refusal why = universe_->why_interrupted();
   stop_ticks(why);
   for (const Done& done : std::exchange(editing_, {})) done({why});
-  for (const Job& job : std::exchange(edits_, {})) job.done({why});
-  for (const Job& job : std::exchange(inbox_, {})) job.done({why, last_});
+  for (const Submission& submission : std::exchange(edits_, {})) submission.done({why});
+  for (const Submission& submission : std::exchange(inbox_, {})) submission.done({why, last_});
 }
 
 }  // namespace lifed

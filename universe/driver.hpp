@@ -7,26 +7,26 @@
 
 namespace lifed {
 
-/// Puts one universe's jobs in order, and runs its rounds. It is a plain state machine, used by one
-/// thread at a time. The daemon's universe actor holds one, and a `LocalHost` holds one for each
-/// universe.
+/// Puts one universe's requests in order, and runs its rounds. It is a plain state machine, used by
+/// one thread at a time. The daemon's universe actor holds one, and a `LocalHost` holds one for
+/// each universe.
 ///
 /// A driver holds nothing that its successor could not rebuild from the last commit.
 class UniverseDriver {
  public:
   UniverseDriver(UniversePtr universe, Executor& executor)
       : universe_(std::move(universe)), executor_(executor) {}
-  /// Refuses each job that the driver has taken and not finished. No job is left half done, since a
-  /// job takes effect only through a commit.
+  /// Refuses each request that the driver has taken and not finished. No request is left half done,
+  /// since a request takes effect only through a commit.
   ~UniverseDriver();
   UniverseDriver(const UniverseDriver&) = delete;
   UniverseDriver& operator=(const UniverseDriver&) = delete;
 
   /// Takes the universe over from any earlier driver. `wake` is called, on any thread, whenever
-  /// `take_jobs` should be called.
+  /// `take_submissions` should be called.
   void claim(std::function<void()> wake);
-  /// Takes the jobs that wait in the universe's state, and starts on them.
-  void take_jobs();
+  /// Takes the requests that wait in the universe's state, and starts on them.
+  void take_submissions();
 
   // The executor calls these.
 
@@ -77,14 +77,14 @@ class UniverseDriver {
   bool superseded_ = false;  ///< The driver's claim has lapsed, or the universe has closed.
   CommitPtr last_;
 
-  std::deque<Job> inbox_;  ///< Jobs that have been taken, and not yet accepted.
+  std::deque<Submission> inbox_;  ///< Requests that have been taken, and not yet accepted.
   TickQueue ticks_;
   Executor::Time alarm_ = Executor::Time::max();  ///< The earliest alarm that is set.
 
-  std::deque<Job> edits_;      ///< Edits that have been accepted, and not yet begun.
-  size_t edits_due_ = 0;       ///< How many of `edits_` go before the next round.
-  std::vector<Done> editing_;  ///< The callbacks of the batch that is being prepared.
-  bool writing_ = false;       ///< An edit is being stored, so nothing else may be committed.
+  std::deque<Submission> edits_;  ///< Edits that have been accepted, and not yet begun.
+  size_t edits_due_ = 0;          ///< How many of `edits_` go before the next round.
+  std::vector<Done> editing_;     ///< The callbacks of the batch that is being prepared.
+  bool writing_ = false;          ///< An edit is being stored, so nothing else may be committed.
   /// Set when the driver gives up, to stop an edit that is being prepared in the background.
   std::shared_ptr<std::atomic<bool>> ended_ = std::make_shared<std::atomic<bool>>(false);
 

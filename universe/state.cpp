@@ -56,8 +56,8 @@ void UniverseState::submit(Request request, Done done) {
     lock.unlock();
     return done(std::move(outcome));
   }
-  jobs_.push_back({std::move(request), std::move(done)});
-  const auto wake = jobs_.size() == 1 ? wake_ : nullptr;
+  submissions_.push_back({std::move(request), std::move(done)});
+  const auto wake = submissions_.size() == 1 ? wake_ : nullptr;
   lock.unlock();
   if (wake) wake();
 }
@@ -74,7 +74,7 @@ CommitPtr UniverseState::close(const Refusal& why) {
   CommitPtr before = last_;
   if (closed_) return before;
   closed_ = why;
-  const std::vector<Job> jobs = std::exchange(jobs_, {});
+  const std::vector<Submission> submissions = std::exchange(submissions_, {});
   std::vector<PendingReply> replies = std::exchange(replies_, {});
   install({.world = Board(before->world.rule(), before->world.generation()),
            .engine = before->engine,
@@ -82,7 +82,7 @@ CommitPtr UniverseState::close(const Refusal& why) {
            .ended = true},
           std::move(lock));
   for (PendingReply& reply : replies) std::move(reply).send();
-  for (const Job& job : jobs) job.done({why, before});
+  for (const Submission& submission : submissions) submission.done({why, before});
   wake();
   return before;
 }
@@ -100,9 +100,9 @@ void UniverseState::release(Claim claim) {
   if (claim == claim_) std::swap(wake_, dropped_after_the_lock);
 }
 
-std::vector<Job> UniverseState::take_jobs(Claim claim) {
+std::vector<Submission> UniverseState::take_submissions(Claim claim) {
   const Lock lock(mutex_);
-  return claim == claim_ ? std::exchange(jobs_, {}) : std::vector<Job>{};
+  return claim == claim_ ? std::exchange(submissions_, {}) : std::vector<Submission>{};
 }
 
 UniverseState::StateUpdate UniverseState::take_update(Claim claim) {

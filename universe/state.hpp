@@ -6,13 +6,13 @@
 
 namespace lifed {
 
-/// The part of a universe that outlives any crash: its last commit, and the jobs that wait for its
-/// driver. Any thread may use it. It runs no job's callback, wake function or commit listener while
-/// it holds its lock.
+/// The part of a universe that outlives any crash: its last commit, and the requests that wait for
+/// its driver. Any thread may use it. It runs no request's callback, wake function or commit
+/// listener while it holds its lock.
 class UniverseState : public std::enable_shared_from_this<UniverseState> {
  public:
-  /// A driver's right to take jobs and to commit. It lapses when a successor claims the universe,
-  /// so an actor that outlives its crashed supervisor by a moment can do no harm.
+  /// A driver's right to take requests and to commit. It lapses when a successor claims the
+  /// universe, so an actor that outlives its crashed supervisor by a moment can do no harm.
   using Claim = uint64_t;
 
   /// What a driver needs to catch up with changes that it did not commit itself.
@@ -32,7 +32,7 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
   Journal* journal() const { return journal_.get(); }
   CommitPtr last() const;
 
-  // Loading. While a universe is loading, only the storage may read it or give it jobs.
+  // Loading. While a universe is loading, only the storage may read it or give it requests.
 
   bool is_loading() const { return gate_.is_loading(); }
   void when_loaded(std::function<void()> ready) { gate_.when_loaded(std::move(ready)); }
@@ -45,31 +45,32 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
 
   // For clients.
 
-  /// Queues a job for the driver. If the driver is being restarted, the job waits for the new one.
+  /// Queues a request for the driver. If the driver is being restarted, the request waits for the
+  /// new one.
   void submit(Request request, Done done);
   /// The number of pauses submitted so far. Work outside the driver watches it, in order to stop
   /// too.
   uint64_t pauses() const { return pauses_; }
   /// Makes the driver check whether it has anything to do.
   void wake() const;
-  /// Refuses all waiting and future jobs with `why`, and replaces the cells with a blank board.
+  /// Refuses all waiting and future requests with `why`, and replaces the cells with a blank board.
   /// Returns the last commit from before the call.
   CommitPtr close(const Refusal& why);
 
   // For the driver.
 
   /// Gives the caller the claim, and makes any earlier claim lapse. `wake` is called when there is
-  /// news, or when a job arrives and none was waiting.
+  /// news, or when a request arrives and none was waiting.
   Claim claim(std::function<void()> wake);
   /// Forgets the wake function, unless the claim has lapsed.
   void release(Claim claim);
-  std::vector<Job> take_jobs(Claim claim);
+  std::vector<Submission> take_submissions(Claim claim);
   StateUpdate take_update(Claim claim);
   /// Makes `next` the last commit, and returns it. Returns null, and changes nothing, if the claim
   /// has lapsed or the universe is closed.
   CommitPtr commit(Claim claim, Commit next);
-  /// The refusal for a driver's unfinished jobs: the reason why the universe was closed, or else
-  /// that the driver was restarted.
+  /// The refusal for a driver's unfinished requests: the reason why the universe was closed, or
+  /// else that the driver was restarted.
   Refusal why_interrupted() const;
 
   // For edit_pipeline.cpp, which commits an edit even if its driver has crashed meanwhile.
@@ -105,7 +106,7 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
   std::optional<Refusal> closed_;  ///< Why the universe was closed, if it has been.
   Claim claim_ = 0;
   std::function<void()> wake_;
-  std::vector<Job> jobs_;
+  std::vector<Submission> submissions_;
   Claim writer_ = 0;  ///< The claim of the driver whose edit is being written, or 0.
   std::vector<PendingReply> replies_;
 };

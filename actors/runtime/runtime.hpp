@@ -29,7 +29,7 @@ class Runtime final : public Host {
   explicit Runtime(Options options);
   ~Runtime() override;
 
-  /// Answers every job, and stops the actors in the reverse of their starting order.
+  /// Answers every request, and stops the actors in the reverse of their starting order.
   void stop();
 
   /// Returns null if nothing is stored.
