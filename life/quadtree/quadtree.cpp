@@ -85,6 +85,14 @@ Board Quadtree::flat(const Box& area, const Budget& budget) const {
 }
 
 Board Quadtree::flat(std::span<const Box> areas, const Budget& budget) const {
+  if (base_) {
+    Editor editor(base_->flat(areas, budget), budget);
+    for (const auto& [cell, states] : overrides_) {
+      if (std::ranges::any_of(areas, [&](const Box& area) { return area.contains(cell); }))
+        editor.set(cell.x, cell.y, states.is);
+    }
+    return std::move(editor).finish().board;
+  }
   Flattening flattening(*this, areas, budget);
   while (!flattening.resume()) {
   }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <boost/container/flat_map.hpp>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -56,11 +58,22 @@ class Quadtree final : public CellStorage {
     Id root() const { return static_cast<Id>(levels.back().size() - 1); }
   };
 
+  /// A cell that differs from a base tree's: its state there, and its state now.
+  struct Override {
+    uint8_t was;
+    uint8_t is;
+  };
+  using Overrides = boost::container::flat_map<Point, Override>;
+
   Quadtree(Rule rule, Count generation, Squares squares);
+  /// A tree that differs from `base` in a few cells. Its own squares are built only when they are
+  /// first asked for, so that a small edit does not have to copy a large tree.
+  Quadtree(std::shared_ptr<const Quadtree> base, Overrides overrides, Count population,
+           Bounds bounds);
 
   const Rule& rule() const { return rule_; }
   const Count& generation() const { return generation_; }
-  const Squares& squares() const { return squares_; }
+  const Squares& squares() const;
 
   Count population() const override { return population_; }
   Bounds bounds() const override { return bounds_; }
@@ -94,10 +107,11 @@ class Quadtree final : public CellStorage {
   /// square. The value of an empty square is `T()`.
   template <class T, class OfLeaf, class OfNode>
   T fold(OfLeaf of_leaf, OfNode of_node) const {
-    std::vector<T> below(squares_.leaves.size() / squares_.planes);
-    for (Id id = 1; id < below.size(); ++id) below[id] = of_leaf(squares_.leaf(id));
+    const Squares& all = squares();
+    std::vector<T> below(all.leaves.size() / all.planes);
+    for (Id id = 1; id < below.size(); ++id) below[id] = of_leaf(all.leaf(id));
     int level = kLeafLevel;
-    for (const std::vector<Node>& nodes : squares_.levels) {
+    for (const std::vector<Node>& nodes : all.levels) {
       std::vector<T> values(nodes.size());
       ++level;
       for (Id id = 1; id < nodes.size(); ++id) {
@@ -110,9 +124,14 @@ class Quadtree final : public CellStorage {
   }
 
  private:
+  std::optional<World> with_few_changes(const Board& before, const Edited& edited) const;
+
   Rule rule_;
   Count generation_;
-  Squares squares_;
+  std::shared_ptr<const Quadtree> base_;  ///< Null unless the tree has overrides.
+  Overrides overrides_;
+  mutable std::once_flag built_;
+  mutable Squares squares_;
   Count population_;
   Bounds bounds_;
   size_t bytes_ = 0;

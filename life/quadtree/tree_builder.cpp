@@ -14,6 +14,11 @@ using Id = Quadtree::Id;
 using Leaf = Quadtree::Leaf;
 constexpr int kLeafLevel = Quadtree::kLeafLevel;
 constexpr int kLeafSide = Quadtree::kLeafSide;
+/// A leaf's place in the lists of its level and the next, and in the copy that `finish` makes.
+constexpr size_t kBytesToPlaceALeaf = 64;
+/// With its entry in a hash map, and with room for both to grow, a square takes this many times
+/// its own size.
+constexpr size_t kOverhead = 6;
 
 QuadtreePtr tree_of(const Board& board, const Budget& budget) {
   TreeBuilder builder(board.rule().planes(), budget);
@@ -45,7 +50,7 @@ Id TreeBuilder::leaf(const Planes& planes) {
   const auto [entry, added] = leaf_ids_.try_emplace(planes, leaf_ids_.size());
   if (added) {
     squares_.leaves.insert(squares_.leaves.end(), planes.begin(), planes.end());
-    charge(planes.size() * sizeof(Leaf));
+    charge(kOverhead * planes.size() * sizeof(Leaf));
   }
   return entry->second;
 }
@@ -63,43 +68,58 @@ Id TreeBuilder::node(int level, const Node& quarters) {
   const auto [entry, added] = node_ids_[index].try_emplace(quarters, node_ids_[index].size());
   if (added) {
     squares_.levels[index].push_back(quarters);
-    charge(sizeof(Node));
+    charge(kOverhead * sizeof(Node));
   }
   return entry->second;
 }
 
 void TreeBuilder::charge(size_t bytes) {
   constexpr size_t kBetweenChecks = size_t{1} << 16;
-  // The hash maps take about as much memory as the squares themselves.
-  const size_t before = std::exchange(bytes_, bytes_ + 2 * bytes);
+  const size_t before = std::exchange(bytes_, bytes_ + bytes);
   if (before / kBetweenChecks != bytes_ / kBetweenChecks) budget_.check(bytes_);
 }
 
 TreeBuilder::Square TreeBuilder::add(const Board& board) {
   // The non-empty squares of the current level. Their positions are in units of their own side.
   std::vector<std::pair<Point, Id>> placed;
-  boost::unordered_flat_map<int64_t, Planes> band;
-  int64_t band_y = 0;
-  const auto end_band = [&] {
-    for (const auto& [x, planes] : band) placed.emplace_back(Point{x, band_y}, leaf(planes));
-    band = {};
+  // One row of leaves is drawn at a time, in groups of adjacent leaves. A strip of a row then needs
+  // one or two searches, and not one for each leaf.
+  constexpr int kGroupLevel = 5;
+  const auto planes = static_cast<size_t>(squares_.planes);
+  boost::unordered_flat_map<int64_t, std::vector<Leaf>> groups;
+  int64_t leaf_y = 0;
+  const auto end_row_of_leaves = [&] {
+    for (const auto& [group, leaves] : groups) {
+      for (int i = 0; i < 1 << kGroupLevel; ++i) {
+        const Leaf* first = &leaves[i * planes];
+        if (*first == Leaf{}) continue;
+        placed.emplace_back(Point{(group << kGroupLevel) + i, leaf_y},
+                            leaf({first, first + planes}));
+        charge(kBytesToPlaceALeaf);
+      }
+    }
+    groups = {};
   };
   scan(board, board.grid().box(), [&](const Strip& strip) {
     const Wide y = Wide{strip.y} - 1;
-    if (y >> kLeafLevel != band_y) end_band();
-    band_y = static_cast<int64_t>(y >> kLeafLevel);
+    if (y >> kLeafLevel != leaf_y) end_row_of_leaves();
+    leaf_y = static_cast<int64_t>(y >> kLeafLevel);
+    std::optional<int64_t> group;
+    Leaf* leaves = nullptr;
     for (auto offset = -static_cast<int64_t>(strip.x & (kLeafSide - 1)); offset < kWindowSide;
          offset += kLeafSide) {
       if (static_cast<uint16_t>(word_at(strip.bits, offset)) == 0) continue;
       const auto x = static_cast<int64_t>((strip.x + offset) >> kLeafLevel);
-      Planes& planes = band.try_emplace(x, squares_.planes).first->second;
+      if (std::exchange(group, x >> kGroupLevel) != x >> kGroupLevel)
+        leaves = groups.try_emplace(*group, planes << kGroupLevel).first->second.data();
+      Leaf* own = leaves + (x & ((1 << kGroupLevel) - 1)) * planes;
       for (size_t i = 0; i <= strip.ages.size(); ++i) {
-        planes[i][y & (kLeafSide - 1)] |=
+        own[i][y & (kLeafSide - 1)] |=
             static_cast<uint16_t>(word_at(i == 0 ? strip.bits : strip.ages[i - 1], offset));
       }
     }
   });
-  end_band();
+  end_row_of_leaves();
 
   const auto quarter = [](Point at) { return (at.x & 1) + 2 * (at.y & 1); };
   const auto central = [](const auto& square) {

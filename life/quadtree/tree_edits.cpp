@@ -11,6 +11,8 @@ namespace {
 using Id = Quadtree::Id;
 using Square = TreeBuilder::Square;
 constexpr int kLeafLevel = Quadtree::kLeafLevel;
+/// Each edit copies the overrides, and each read goes through them.
+constexpr size_t kMostOverrides = 4096;
 
 /// A mutable copy of a quadtree, which is edited by exclusive or. Flipping cells that the tree has
 /// removes them, and flipping cells in a blank area adds them.
@@ -36,9 +38,7 @@ class TreeEditor {
                  {box.left + half, box.top - 1 + half, box.right + half, box.bottom - 1 + half})});
   }
 
-  World finish() const {
-    return world_of(builder_.finish(root_, tree_.rule(), tree_.generation()));
-  }
+  QuadtreePtr finish() const { return builder_.finish(root_, tree_.rule(), tree_.generation()); }
 
  private:
   void flip(Square other) {
@@ -116,8 +116,8 @@ class TreeEditor {
   std::map<std::tuple<int, Id, Count, Count, Count, Count>, Id> clipped_;
 };
 
-/// Whether an edited tree should stay a tree. Every edit of a tree copies all of its squares, so a
-/// large tree that saves little memory is better turned into a board, which is quick to edit.
+/// Whether an edited tree should stay a tree. A large edit of a tree copies all of its squares, so
+/// a large tree that saves little memory is better turned into a board, which is quick to edit.
 bool is_worth_keeping(const Quadtree& tree, const Budget& budget) {
   constexpr size_t kQuickBytes = 64 << 10;
   constexpr size_t kWorthwhileSaving = 16;
@@ -128,27 +128,80 @@ bool is_worth_keeping(const Quadtree& tree, const Budget& budget) {
 
 }  // namespace
 
+Quadtree::Quadtree(QuadtreePtr base, Overrides overrides, Count population, Bounds bounds)
+    : rule_(base->rule_),
+      generation_(base->generation_),
+      base_(std::move(base)),
+      overrides_(std::move(overrides)),
+      population_(std::move(population)),
+      bounds_(std::move(bounds)),
+      bytes_(base_->bytes_ + overrides_.size() * sizeof(Overrides::value_type)),
+      flat_bytes_(base_->flat_bytes_ + static_cast<double>(overrides_.size() * Region::kOverhead)) {
+}
+
+const Quadtree::Squares& Quadtree::squares() const {
+  if (!base_) return squares_;
+  std::call_once(built_, [this] {
+    TreeEditor editor(*base_, {});
+    for (const auto state : {&Override::was, &Override::is}) {
+      Editor cells(Board(rule_), {});
+      for (const auto& [cell, states] : overrides_) cells.set(cell.x, cell.y, states.*state);
+      editor.flip(std::move(cells).finish().board);
+    }
+    squares_ = editor.finish()->squares();
+  });
+  return squares_;
+}
+
+/// Returns nothing if there would be too many overrides, or if the bounds may have shrunk.
+std::optional<World> Quadtree::with_few_changes(const Board& before, const Edited& edited) const {
+  if (population_ == 0 || overrides_.size() + edited.changed > kMostOverrides) return std::nullopt;
+  const ReapAndSowLists changed = Comparison(before, edited.board).take(SIZE_MAX);
+  Overrides overrides = overrides_;
+  const auto add_override = [&](Point cell) {
+    const auto was = static_cast<uint8_t>(before.state(cell));
+    overrides.try_emplace(cell, was, was).first->second.is = edited.board.state(cell);
+  };
+  Bounds bounds = bounds_;
+  for (const Point cell : changed.reap) {
+    if (cell.x == bounds.left || cell.x == bounds.right || cell.y == bounds.top ||
+        cell.y == bounds.bottom)
+      return std::nullopt;
+    add_override(cell);
+  }
+  for (const Point cell : changed.sow) {
+    bounds = {std::min<Count>(bounds.left, cell.x), std::min<Count>(bounds.top, cell.y),
+              std::max<Count>(bounds.right, cell.x), std::max<Count>(bounds.bottom, cell.y)};
+    add_override(cell);
+  }
+  return world_of(std::make_shared<Quadtree>(
+      base_ ? base_ : std::static_pointer_cast<const Quadtree>(shared_from_this()),
+      std::move(overrides), population_ + edited.board.population() - before.population(),
+      std::move(bounds)));
+}
+
 std::optional<EditedWorld> Quadtree::edit_within(std::span<const Box> areas, const BoardEdit& edit,
                                                  const Budget& budget) const {
   if (!is_worth_keeping(*this, budget)) return std::nullopt;
   const Board before = flat(areas, budget);
   const Edited edited = edit(before);
+  if (auto world = with_few_changes(before, edited)) return EditedWorld{*world, edited.changed};
   TreeEditor editor(*this, budget);
   editor.flip(before);
   editor.flip(edited.board);
-  return EditedWorld{editor.finish(), edited.changed};
+  return EditedWorld{world_of(editor.finish()), edited.changed};
 }
 
 std::optional<World> Quadtree::wiped(const Box& area, const Budget& budget) const {
   if (!is_worth_keeping(*this, budget)) return std::nullopt;
   TreeEditor editor(*this, budget);
   editor.clear(area);
-  return editor.finish();
+  return world_of(editor.finish());
 }
 
 std::optional<World> Quadtree::with_rule(const Rule& rule) const {
   if (!comparable(rule, rule_)) return std::nullopt;
-  return world_of(std::make_shared<Quadtree>(rule, generation_, squares_));
+  return world_of(std::make_shared<Quadtree>(rule, generation_, squares()));
 }
 
 }  // namespace lifed

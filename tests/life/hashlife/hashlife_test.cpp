@@ -6,6 +6,7 @@
 #include "life/board/edits.hpp"
 #include "life/engines/engine_chooser.hpp"
 #include "life/engines/hashlife_engine.hpp"
+#include "life/quadtree/tree_builder.hpp"
 #include "life/views/digest.hpp"
 #include "tests/support/refuses.hpp"
 #include "tests/support/shell.hpp"
@@ -60,6 +61,29 @@ TEST(HashLife, AGiantTakesEditsAsATree) {
             digest(wiped.world, {}));
   EXPECT_EQ(digest(hashed(giant, 1'000'000), {}), digest(giant, {}));
   EXPECT_REFUSED(giant.flat(Budget{1 << 30}), "^limit: ");
+}
+
+TEST(HashLife, SmallEditsOfATreeMatchThoseOfABoard) {
+  for (const char* rule : {"B3/S23", "345/2/4"}) {
+    Dice dice(3);
+    World board =
+        advance(make_board(parse_rule(rule), dice.soup({}, Box::at(0, 0, 40, 40), 40)), 2);
+    World tree = world_of(as_tree(board, {}));
+    for (int i = 0; i < 200; ++i) {
+      const Point cell{dice.between(-9, 49), dice.between(-9, 49)};
+      const Effect edit =
+          Strokes{{{cell, {cell.x / 2, cell.y / 2}}, dice.pick({0, 1, Stroke::kToggle})}};
+      board = apply_effect(edit, board, {}).world;
+      tree = apply_effect(edit, tree, {}).world;
+      ASSERT_EQ(tree.board(), nullptr);
+      ASSERT_EQ(tree.population(), board.population());
+      ASSERT_EQ(tree.bounds().addresses(), board.bounds().addresses());
+      ASSERT_EQ(digest(tree.flat(), {}), digest(board, {}));
+      if (i % 20 == 0) {
+        ASSERT_EQ(digest(tree, {}), digest(board, {}));
+      }
+    }
+  }
 }
 
 TEST(HashLife, ATreeThatSavesLittleBecomesABoardWhenEdited) {
