@@ -30,9 +30,6 @@ class Universe final : Executor {
       : self_(self), siblings_(std::move(siblings)), driver_(std::move(state), *this) {}
 
   caf::behavior behavior() {
-    self_.set_down_handler([](caf::down_msg& helper) {
-      if (helper.reason) throw std::runtime_error(otp::describe(helper.reason));
-    });
     return {
         [this](Answer& answer) {
           driver_.on_answer(answer.epoch, answer.index, std::move(answer.step));
@@ -92,15 +89,10 @@ class Universe final : Executor {
   void proceed_soon() override { self_.send(&self_, Proceed::value); }
   void set_alarm(Time time) override { self_.scheduled_send(&self_, time, Alarm::value, time); }
 
-  void prepare_in_background(std::move_only_function<PreparedEdits()> prepare) override {
-    // CAF copies the function that it spawns.
-    const auto shared = std::make_shared<decltype(prepare)>(std::move(prepare));
-    self_.spawn<caf::detached + caf::monitored>(
-        [shared](otp::Self* helper, const caf::actor& universe) {
-          otp::install_handlers(*helper);
-          helper->send(universe, (*shared)());
-        },
-        caf::actor(&self_));
+  std::function<void(PreparedEdits)> prepared_edits_receiver() override {
+    return [self = caf::actor(&self_)](PreparedEdits edits) {
+      caf::anon_send(self, std::move(edits));
+    };
   }
 
   // Recovery from crashes. All of it starts from the last commit.

@@ -4,6 +4,7 @@ import argparse
 from typing import Callable, Iterator
 
 import engine_choice
+import fairness
 import service
 import storage
 import unseen
@@ -28,6 +29,7 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "stored-wire": storage.wire,
     "stored-run": storage.long_run,
     "width": width.summary,
+    "fairness": fairness.rows,
     "viewer": viewer.frames,
     "workers": workers.spread,
     "footprint": service.footprint,

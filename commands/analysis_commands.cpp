@@ -7,62 +7,55 @@ namespace lifed {
 
 namespace {
 
-/// The client's budget, extended so that it also stops the work when the universe is paused.
-Budget pausable(const Call& call, const UniversePtr& universe) {
-  Budget budget = call.client.budget();
-  budget.on_use = [universe, pauses = universe->pauses(), inner = budget.on_use](size_t used) {
-    if (inner) inner(used);
-    if (universe->pauses() != pauses) throw Refusal(Code::paused, "the analysis was paused");
-  };
-  return budget;
+/// Replies to a `settle` whose tick is over.
+void answer_settle(const Responder& respond, const Commit& start, Settling plan,
+                   const Outcome& outcome) {
+  if (outcome.refusal) return respond(stopped_early(outcome));
+  const World& world = outcome.after->world;
+  if (outcome.after->revision != start.revision ||
+      world.generation() != start.world.generation() + plan.generations) {
+    return respond(stopped_early(
+        {Refusal(Code::busy, "another client changed the universe meanwhile"), outcome.after}));
+  }
+  plan.record.push_back({"generation", world.generation()});
+  plan.record.push_back({"population", world.population()});
+  respond(std::move(plan.record));
 }
 
-/// Finds on a copy how many generations the pattern needs to settle, and then ticks the universe by
-/// that many.
+/// Finds the lifespan on a copy of the cells, and then ticks the universe by exactly that much.
 void settle(Call& call) {
   const uint64_t limit =
       call.args.count_option("limit", limits::kAnalysedGenerations).value_or(kSettleLimit);
   const UniversePtr universe = call.universe();
   const CommitPtr start = universe->last();
   if (start->run) throw Refusal(Code::busy, "the universe is running; pause it first");
-  call.client.in_background(
-      Effort::lengthy, [=, respond = call.respond, budget = pausable(call, universe)] {
-        respond.unless_refused([&] {
-          const Settling plan = plan_settling(start->world, limit, budget);
-          universe->submit(Tick{plan.generations}, [=](const Outcome& outcome) {
-            if (outcome.refusal) return respond(stopped_early(outcome));
-            const World& world = outcome.after->world;
-            if (outcome.after->revision != start->revision ||
-                world.generation() != start->world.generation() + plan.generations) {
-              return respond(stopped_early(
-                  {Refusal(Code::busy, "another client changed the universe meanwhile"),
-                   outcome.after}));
-            }
-            Record record = plan.record;
-            record.insert(record.end(),
-                          {{"generation", world.generation()}, {"population", world.population()}});
-            respond(std::move(record));
-          });
-        });
-      });
+  const auto look_ahead = [=, respond = call.respond, transaction = call.client.transaction()](
+                              const Budget& budget, const ProgressListener& on_progress) {
+    return [=, plan = plan_settling(start->world, limit, budget, on_progress)] {
+      universe->submit(
+          Tick{plan.generations},
+          [=](const Outcome& outcome) { answer_settle(respond, *start, plan, outcome); },
+          transaction);
+    };
+  };
+  call.respond.start_job(Stop::pause, look_ahead);
 }
 
 void identify(Call& call) {
   const uint64_t limit =
       call.args.count_option("limit", limits::kAnalysedGenerations).value_or(kIdentifyLimit);
-  const UniversePtr universe = call.universe();
-  call.respond.compute(Effort::lengthy,
-                       [limit, world = universe->last()->world, budget = pausable(call, universe)] {
-                         return identify_record(world, limit, budget);
-                       });
+  call.respond.start_job(Stop::pause,
+                         [limit, respond = call.respond, world = call.commit()->world](
+                             const Budget& budget, const ProgressListener& on_progress) {
+                           return respond.later(identify_record(world, limit, budget, on_progress));
+                         });
 }
 
 void take_census(Call& call) {
-  const UniversePtr universe = call.universe();
-  call.respond.compute(Effort::lengthy,
-                       [world = universe->last()->world, budget = pausable(call, universe)] {
-                         return census_list(world, budget);
-                       });
+  call.respond.start_job(Stop::pause, [respond = call.respond, world = call.commit()->world](
+                                          const Budget& budget, const ProgressListener&) {
+    return respond.later(census_list(world, budget));
+  });
 }
 
 constexpr auto kCommands = std::to_array<Command>({

@@ -9,14 +9,11 @@ UniversePtr Call::universe() const {
 }
 
 void Call::submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const {
-  universe()->submit(std::move(request),
-                     [respond = respond, answer = std::move(answer)](Outcome outcome) {
-                       if (outcome.refusal) {
-                         respond(*outcome.refusal);
-                       } else {
-                         answer(respond, outcome);
-                       }
-                     });
+  if (auto* edit = std::get_if<Edit>(&request)) edit->command = respond.command();
+  auto done = [respond = respond, answer = std::move(answer)](Outcome outcome) {
+    outcome.refusal ? respond(*outcome.refusal) : answer(respond, outcome);
+  };
+  universe()->submit(std::move(request), std::move(done), client.transaction());
 }
 
 void Call::submit_for_status(Request request) const {
@@ -53,10 +50,17 @@ Effort effort_to_read(const World& world) {
   return world.population() > 10'000 ? Effort::brief : effort_to_describe(world);
 }
 
+Record status_with_jobs(const Host& host, const std::string& universe, const Commit& commit) {
+  Record record = status_record(universe, commit);
+  record.push_back({"jobs", Count(host.context().jobs.count(universe))});
+  return record;
+}
+
 void respond_with_status(const Responder& respond, std::string universe, CommitPtr commit) {
   const Effort effort = effort_to_describe(commit->world);
-  respond.compute(effort, [universe = std::move(universe), commit = std::move(commit)] {
-    return status_record(universe, *commit);
+  respond.compute(effort, [&host = respond.client().host(), universe = std::move(universe),
+                           commit = std::move(commit)](const Budget&) {
+    return status_with_jobs(host, universe, *commit);
   });
 }
 

@@ -19,6 +19,8 @@ class Call {
   /// Looks up `universe_name`. Throws a refusal if there is no such universe, or if it failed to
   /// load.
   UniversePtr universe() const;
+  /// The commit of that universe to read.
+  CommitPtr commit() const { return client.commit_to_read(universe()); }
   /// Submits a request to the universe. If the request is refused, the refusal is the reply;
   /// otherwise `answer` makes the reply.
   void submit(Request request, std::function<void(const Responder&, Outcome&)> answer) const;
@@ -36,6 +38,9 @@ Effort effort_to_read(const World& world);
 
 /// Returns a callback that replies `OK`, or with the failure that it is given.
 Finished acknowledge(const Responder& respond);
+
+/// The reply to `status`: `status_record`, and the number of the universe's jobs.
+Record status_with_jobs(const Host& host, const std::string& universe, const Commit& commit);
 
 void respond_with_status(const Responder& respond, std::string universe, CommitPtr commit);
 

@@ -30,6 +30,8 @@ std::string draw(const World& world, const Box& area, const Glyphs& glyphs, cons
   }
   const auto width = static_cast<size_t>(area.x.size());
   const auto height = static_cast<size_t>(area.y.size());
+  const size_t longest = std::ranges::max(glyphs, {}, &std::string::size).size();
+  budget.check_text(width * height * (1 + 2 * longest));
   const Board board = world.flat(area, budget);
   const Grid& grid = board.grid();
   std::vector<uint8_t> looks(width * height);

@@ -10,6 +10,9 @@
 
 namespace lifed {
 
+/// The memory that listing a cell takes: its address, its line of text, and that line as a reply.
+inline constexpr size_t kBytesToListACell = 64;
+
 /// The punctuation of each cell in a list: `before`, x, `between`, y, `after`.
 struct CellStyle {
   std::string_view before;

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "commands/call.hpp"
+#include "universe/memory.hpp"
 
 namespace lifed {
 
@@ -46,11 +47,36 @@ void Responder::unless_refused(const std::function<void()>& work) const {
   if (const auto refusal = refusal_of(work)) (*this)(*refusal);
 }
 
-void Responder::compute(Effort effort, std::function<Reply()> make) const {
+void Responder::compute(Effort effort, std::function<Reply(const Budget&)> make) const {
+  if (effort == Effort::lengthy) {
+    return start_job(Stop::cancel, [respond = *this, make = std::move(make)](
+                                       const Budget& budget, const auto& /*progress*/) {
+      return respond.later(make(budget));
+    });
+  }
   auto work = [respond = *this, make = std::move(make)] {
-    respond.unless_refused([&] { respond(make()); });
+    const Budget budget = budget_for_reading(respond.client().host().context());
+    respond.unless_refused([&] { respond(make(budget)); });
   };
-  effort == Effort::instant ? work() : client_->in_background(effort, std::move(work));
+  effort == Effort::instant ? work() : client_->in_background(std::move(work));
+}
+
+void Responder::start_job(
+    Stop stop, std::function<Sequel(const Budget&, const ProgressListener&)> work) const {
+  SharedContext& context = client_->host().context();
+  const JobPtr job = context.jobs.add({command_, universe_, stop});
+  auto run = [&context, job, work = std::move(work)] {
+    const Budget budget = budget_for_reading(context, [job] { job->check(); });
+    Sequel sequel = work(budget, [job](double done) { job->progress = done; });
+    job->check();
+    job->finish();
+    sequel();
+  };
+  context.jobs.start(job, std::move(run), *this);
+}
+
+Responder::Sequel Responder::later(Reply reply) const {
+  return [respond = *this, reply = std::move(reply)]() mutable { respond(std::move(reply)); };
 }
 
 }  // namespace lifed

@@ -65,6 +65,7 @@ CommandGroup read_commands();
 CommandGroup analysis_commands();
 CommandGroup history_commands();
 CommandGroup universe_commands();
+CommandGroup job_commands();
 CommandGroup view_commands();
 
 /// The commands that need no sockets, actors or store, and so are the same in every host.

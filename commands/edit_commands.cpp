@@ -95,14 +95,16 @@ void load(Call& call) {
     if (pattern.marks_dropped) about->push_back({"note", std::string(kMarksDropped)});
     return Load{std::move(pattern.world), std::make_shared<Notes>(std::move(pattern.notes))};
   };
-  call.submit(Edit{.read = std::move(read)}, [name = call.universe_name, about](
-                                                 const Responder& respond, Outcome& outcome) {
-    respond.compute(effort_to_describe(outcome.after->world), [name, about, after = outcome.after] {
-      Record record = status_record(name, *after);
-      record.append_range(*about);
-      return record;
-    });
-  });
+  call.submit(Edit{.read = std::move(read)},
+              [name = call.universe_name, about](const Responder& respond, Outcome& outcome) {
+                respond.compute(effort_to_describe(outcome.after->world),
+                                [&host = respond.client().host(), name, about,
+                                 after = outcome.after](const Budget&) {
+                                  Record record = status_with_jobs(host, name, *after);
+                                  record.append_range(*about);
+                                  return record;
+                                });
+              });
 }
 
 void paste(Call& call) {

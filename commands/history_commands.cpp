@@ -22,7 +22,7 @@ void history(Call& call) {
   const UniversePtr universe = call.client.host().find(call.universe_name);
   if (universe->journal() == nullptr)
     throw Refusal(Code::range, "with --ephemeral there is no history");
-  call.respond.compute(Effort::brief, [universe] {
+  call.respond.compute(Effort::brief, [universe](const Budget&) {
     List list;
     for (const auto& [revision, generation, edit] :
          universe->journal()->history(limits::kListedEdits))

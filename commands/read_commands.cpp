@@ -16,31 +16,17 @@ namespace {
 
 /// The effort of reading only the cells in `area`.
 Effort effort_within(const World& world, const Box& area) {
-  const bool small = area.x.size() <= 2048 && area.y.size() <= 2048;
+  const bool small = area.x.size() <= 2048 && area.y.size() <= 2048 && world.is_in_memory();
   return std::min(effort_to_read(world), small ? Effort::brief : Effort::lengthy);
 }
 
-/// Replies with `read(board)`, where the board has at least the cells of `area`, or all cells if
-/// there is no area.
-void read_board(const Call& call, std::optional<Box> area,
-                std::function<Reply(const Board&)> read) {
-  const CommitPtr commit = call.universe()->last();
-  call.respond.compute(
-      effort_within(commit->world, area.value_or(Box::everything())),
-      [commit, area, read = std::move(read), budget = call.client.budget()] {
-        return read(area ? commit->world.flat(*area, budget) : commit->world.flat(budget));
-      });
-}
-
-void status(Call& call) {
-  respond_with_status(call.respond, call.universe_name, call.universe()->last());
-}
+void status(Call& call) { respond_with_status(call.respond, call.universe_name, call.commit()); }
 
 void alive(Call& call) {
   const Point asked = call.args.point(0);
-  const World world = call.universe()->last()->world;
+  const World world = call.commit()->world;
   const Point cell = world.grid().resolve(asked.x, asked.y);
-  const auto look = [world, cell, budget = call.client.budget()] {
+  const auto look = [world, cell](const Budget& budget) {
     const Board board = world.flat(Box::at(Wide{cell.x} - 1, Wide{cell.y} - 1, 3, 3), budget);
     const int state = board.state(cell);
     Record record{{"alive", Count(state != 0 ? 1 : 0)},
@@ -48,18 +34,22 @@ void alive(Call& call) {
     if (board.rule().states() > 2) record.push_back({"state", Count(state)});
     return record;
   };
-  call.respond.compute(world.is_flat() ? Effort::instant : Effort::brief, look);
+  call.respond.compute(
+      world.is_flat() ? Effort::instant : effort_within(world, Box::at(0, 0, 3, 3)), look);
 }
 
 void cells(Call& call) {
-  const auto area = call.args.area();
-  read_board(call, area, [area](const Board& board) {
+  const auto list = [world = call.commit()->world, area = call.args.area()](const Budget& budget) {
+    const Board board = area ? world.flat(*area, budget) : world.flat(budget);
     List list;
     append_cells(list.text,
-                 live_cells(board, area.value_or(board.grid().box()), limits::kListedCells),
+                 live_cells(board, area.value_or(board.grid().box()), limits::kListedCells,
+                            [&](size_t count) { budget.check_text(kBytesToListACell * count); }),
                  {"", ' ', '\n'}, board);
     return list;
-  });
+  };
+  call.respond.compute(
+      effort_within(call.commit()->world, call.args.area().value_or(Box::everything())), list);
 }
 
 std::string glyph(const Arguments& args, std::string_view key, std::string_view otherwise) {
@@ -73,13 +63,13 @@ std::string glyph(const Arguments& args, std::string_view key, std::string_view 
 }
 
 void show(Call& call) {
-  const World world = call.universe()->last()->world;
+  const World world = call.commit()->world;
   std::optional<Box> area = call.args.area();
   if (!area && world.grid().bounded()) area = world.grid().box();
-  const auto picture = [world, area, budget = call.client.budget(),
+  const auto picture = [world, area,
                         glyphs =
                             Glyphs{glyph(call.args, "dead", "."), glyph(call.args, "alive", "O"),
-                                   glyph(call.args, "dying", "o")}] {
+                                   glyph(call.args, "dying", "o")}](const Budget& budget) {
     return Body{draw(world, area ? *area : world.bounds().addresses(), glyphs, budget)};
   };
   call.respond.compute(
@@ -87,16 +77,16 @@ void show(Call& call) {
 }
 
 void hash(Call& call) {
-  const World world = call.universe()->last()->world;
-  call.respond.compute(effort_to_read(world), [world, budget = call.client.budget()] {
+  const World world = call.commit()->world;
+  call.respond.compute(effort_to_read(world), [world](const Budget& budget) {
     return Record{{"hash", fmt::format("{:016x}", digest(world, budget))}};
   });
 }
 
 void export_pattern(Call& call) {
-  const CommitPtr commit = call.universe()->last();
-  const auto write = [commit, budget = call.client.budget(),
-                      format = std::string(call.args.option("format").value_or("rle"))] {
+  const CommitPtr commit = call.commit();
+  const auto write = [commit, format = std::string(call.args.option("format").value_or("rle"))](
+                         const Budget& budget) {
     return Body{
         write_pattern(commit->world, format, commit->notes ? *commit->notes : Notes(), budget)};
   };
@@ -105,7 +95,7 @@ void export_pattern(Call& call) {
 
 constexpr auto kCommands = std::to_array<Command>({
     {"status", "", "Describes the universe.",
-     "`universe generation population box rule engine device running revision`", status},
+     "`universe generation population box rule engine device running revision jobs`", status},
     {"alive", "X Y", "Looks one cell up.", "`alive neighbours`, and `state` under Generations",
      alive, 2, 2},
     {"cells", "[X Y W H]", "Lists the live cells, or those of an area, row by row.",

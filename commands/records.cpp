@@ -56,15 +56,17 @@ Refusal stopped_early(const Outcome& outcome) {
   return {why.code(), why.what() + ("; generation=" + outcome.after->world.generation().str())};
 }
 
-Settling plan_settling(const World& world, uint64_t limit, const Budget& budget) {
-  const auto time = time_to_settle(world.flat(budget), limit, budget);
+Settling plan_settling(const World& world, uint64_t limit, const Budget& budget,
+                       const ProgressListener& on_progress) {
+  const auto time = time_to_settle(world.flat(budget), limit, budget, on_progress);
   if (!time) return {limit, {{"settled", Count(0)}, {"lifespan", std::string("none")}}};
   return {*time, {{"settled", Count(1)}, {"lifespan", world.generation() + *time}}};
 }
 
-Record identify_record(const World& world, uint64_t limit, const Budget& budget) {
+Record identify_record(const World& world, uint64_t limit, const Budget& budget,
+                       const ProgressListener& on_progress) {
   const Board board = world.flat(budget);
-  const auto motion = find_motion(board, limit, budget);
+  const auto motion = find_motion(board, limit, budget, on_progress);
   const std::string kind = !motion              ? (board.population() == 0 ? "empty" : "unknown")
                            : motion->moves()    ? "spaceship"
                            : motion->period > 1 ? "oscillator"

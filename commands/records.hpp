@@ -29,9 +29,11 @@ struct Settling {
   uint64_t generations;
   Record record;
 };
-Settling plan_settling(const World& world, uint64_t limit, const Budget& budget);
+Settling plan_settling(const World& world, uint64_t limit, const Budget& budget,
+                       const ProgressListener& on_progress = {});
 
-Record identify_record(const World& world, uint64_t limit, const Budget& budget);
+Record identify_record(const World& world, uint64_t limit, const Budget& budget,
+                       const ProgressListener& on_progress = {});
 List census_list(const World& world, const Budget& budget);
 
 }  // namespace lifed

@@ -13,13 +13,14 @@ Record tick_record(const World& world) {
   return {{"generation", world.generation()}, {"population", world.population()}};
 }
 
-List list_differences(const Board& before, const Board& after) {
+List list_differences(const Board& before, const Board& after, const Budget& budget) {
   if (!comparable(before.rule(), after.rule()))
     throw Refusal(Code::busy, "another client changed the rule");
-  ReapAndSowLists cells = Comparison(before, after).take(limits::kListedCells + 1);
-  if (cells.size() > limits::kListedCells) {
-    throw Refusal(Code::limit, fmt::format("more than {} cells differ", limits::kListedCells));
-  }
+  const size_t most = std::min<size_t>(limits::kListedCells, budget.bytes / kBytesToListACell);
+  ReapAndSowLists cells = Comparison(before, after).take(most + 1);
+  if (cells.size() > most)
+    throw Refusal(Code::limit, fmt::format("more than {} cells differ", most));
+  budget.check_text(cells.size() * kBytesToListACell);
   std::ranges::sort(cells.reap);
   std::ranges::sort(cells.sow);
   List list;
@@ -32,7 +33,7 @@ List list_differences(const Board& before, const Board& after) {
 /// says which generation it reached.
 List differences(const World& before, const World& after, const Budget& budget) {
   try {
-    return list_differences(before.flat(budget), after.flat(budget));
+    return list_differences(before.flat(budget), after.flat(budget), budget);
   } catch (const Refusal& why) {
     throw Refusal(why.code(), fmt::format("the tick is done, but {}; generation={}", why.what(),
                                           after.generation().str()));
@@ -47,8 +48,7 @@ void answer_tick(const Responder& respond, const Outcome& outcome) {
   } else {
     const Effort effort =
         std::max(effort_to_read(outcome.before->world), effort_to_read(outcome.after->world));
-    respond.compute(effort, [budget = respond.client().budget(), before = outcome.before,
-                             after = outcome.after] {
+    respond.compute(effort, [before = outcome.before, after = outcome.after](const Budget& budget) {
       Record record = tick_record(after->world);
       record.push_back({"diff", differences(before->world, after->world, budget)});
       return record;
@@ -61,9 +61,10 @@ void tick(Call& call) {
   Tick tick{args.size() == 0 ? 1 : args.count(args[0], "a number of generations"),
             args.flag("diff"), args.count_option("until")};
   if (tick.until && args.size() > 0) throw Refusal(Code::syntax, "tick takes N or until, not both");
-  call.universe()->submit(std::move(tick), [respond = call.respond](const Outcome& outcome) {
-    answer_tick(respond, outcome);
-  });
+  call.universe()->submit(
+      std::move(tick),
+      [respond = call.respond](const Outcome& outcome) { answer_tick(respond, outcome); },
+      call.client.transaction());
 }
 
 void run(Call& call) {
@@ -87,8 +88,10 @@ constexpr auto kCommands = std::to_array<Command>({
      "Keeps ticking with no client attached: N generations every MS milliseconds, or as fast as "
      "possible with no interval, until generation G.",
      "as `status`", run},
-    {"pause", "", "Stops `run`, and other clients' ticks, at a whole generation.", "as `status`",
-     pause},
+    {"pause", "",
+     "Stops `run` and other clients' ticks at a whole generation, and stops analyses and slow "
+     "edits.",
+     "as `status`", pause},
 });
 
 }  // namespace

@@ -30,27 +30,29 @@ void view(Call& call) {
   Bounds pixels = pixels_over({address(0), address(1), 0, 0}, shift);
   pixels.right = pixels.left + side(2) - 1;
   pixels.bottom = pixels.top + side(3) - 1;
-  const CommitPtr commit = call.universe()->last();
+  const size_t pixel_bytes = Count(side(2) * side(3) / 8).convert_to<size_t>();
+  const CommitPtr commit = call.commit();
   if (args.count_option("after") == Count(commit->serial))
     return call.respond(Record{{"serial", Count(commit->serial)}});
 
-  call.respond.compute(commit->world.is_in_memory() ? Effort::brief : Effort::lengthy,
-                       [=, name = call.universe_name, budget = call.client.budget()] {
-                         Raster picture = rasterize(commit->world, shift, pixels, budget);
-                         Record record = status_record(name, *commit);
-                         record.insert(record.end(),
-                                       {{"serial", Count(commit->serial)},
-                                        {"states", Count(commit->world.rule().states())},
-                                        {"area", cells_under(pixels, shift)},
-                                        {"planes", Count(picture.planes)}});
-                         if (const auto& run = commit->run) {
-                           record.push_back({"interval", Count(run->interval.count())});
-                           if (run->step) record.push_back({"step", *run->step});
-                           if (run->until) record.push_back({"until", *run->until});
-                         }
-                         record.push_back({"bits", Bytes{std::move(picture.bits)}});
-                         return record;
-                       });
+  call.respond.compute(
+      commit->world.is_in_memory() ? Effort::brief : Effort::lengthy,
+      [=, &host = call.client.host(), name = call.universe_name](const Budget& budget) {
+        budget.check_text(2 * pixel_bytes * commit->world.rule().planes());
+        Raster picture = rasterize(commit->world, shift, pixels, budget);
+        Record record = status_with_jobs(host, name, *commit);
+        record.insert(record.end(), {{"serial", Count(commit->serial)},
+                                     {"states", Count(commit->world.rule().states())},
+                                     {"area", cells_under(pixels, shift)},
+                                     {"planes", Count(picture.planes)}});
+        if (const auto& run = commit->run) {
+          record.push_back({"interval", Count(run->interval.count())});
+          if (run->step) record.push_back({"step", *run->step});
+          if (run->until) record.push_back({"until", *run->until});
+        }
+        record.push_back({"bits", Bytes{std::move(picture.bits)}});
+        return record;
+      });
 }
 
 List list_regions(const World& world, const Box& area) {
@@ -63,15 +65,14 @@ List list_regions(const World& world, const Box& area) {
 }
 
 void regions(Call& call) {
-  call.respond.compute(Effort::brief, [world = call.universe()->last()->world,
-                                       area = call.args.area().value_or(Box::everything())] {
-    return list_regions(world, area);
-  });
+  call.respond.compute(Effort::brief, [world = call.commit()->world,
+                                       area = call.args.area().value_or(Box::everything())](
+                                          const Budget&) { return list_regions(world, area); });
 }
 
 void notes(Call& call) {
   std::string text;
-  if (const auto notes = call.universe()->last()->notes) {
+  if (const auto notes = call.commit()->notes) {
     for (const std::string& line : {notes->name, notes->author})
       text += line.empty() ? "" : line + '\n';
     for (const std::string& line : notes->comments) {

@@ -209,15 +209,15 @@ Pattern read_life_106(Source source, const ReadOptions& options) {
   return {std::move(editor).finish().board, {}, std::move(notes)};
 }
 
-std::string write_plaintext(const Board& board, const Notes& notes) {
+std::string write_plaintext(const Board& board, const Notes& notes, const Budget& budget) {
   std::string text;
   if (!notes.name.empty()) text += "!Name: " + notes.name + '\n';
   if (!notes.author.empty()) text += "!Author: " + notes.author + '\n';
   for (const std::string& comment : notes.comments) text += '!' + comment + '\n';
   const Box box = board.box();
   if (box.empty()) return text + ".\n";
-  check_export_size(std::max(box.x.size(), box.y.size()));
-  check_export_size(box.x.size() * box.y.size());
+  check_export_size(std::max(box.x.size(), box.y.size()), budget);
+  check_export_size(box.x.size() * box.y.size(), budget);
   const size_t start = text.size();
   const auto pitch = static_cast<size_t>(box.x.size() + 1);
   text.resize(start + pitch * static_cast<size_t>(box.y.size()), '.');
@@ -229,15 +229,17 @@ std::string write_plaintext(const Board& board, const Notes& notes) {
   return text;
 }
 
-std::string write_life_106(const Board& board) {
-  check_export_size(Wide{board.population()} * 4);
+std::string write_life_106(const Board& board, const Budget& budget) {
+  // However the cells lie, most of so many need this many digits between their two addresses.
+  const Wide digits = std::max<Wide>(2, std::to_string(board.population() / 4).size() - 1);
+  check_export_size(Wide{board.population()} * (digits + 2), budget);
   fmt::memory_buffer text;
   text.append(std::string_view("#Life 1.06\n"));
   scan(board, board.grid().box(), [&](const Strip& strip) {
     strip.for_each_cell([&](Point cell) {
       fmt::format_to(fmt::appender(text), FMT_COMPILE("{} {}\n"), cell.x, cell.y);
     });
-    check_export_size(text.size());
+    check_export_size(text.size(), budget);
   });
   return fmt::to_string(text);
 }

@@ -13,7 +13,7 @@
 
 namespace lifed {
 
-std::string gunzip(std::string_view data) {
+std::string gunzip(std::string_view data, const Budget& budget) {
   constexpr int kGzipHeader = 16;
   z_stream stream{};
   if (inflateInit2(&stream, kGzipHeader + MAX_WBITS) != Z_OK) throw std::bad_alloc();
@@ -31,6 +31,8 @@ std::string gunzip(std::string_view data) {
     data.remove_prefix(offered - stream.avail_in);
     text.append(chunk.data(), chunk.size() - stream.avail_out);
 
+    // A string that grows is copied, so for a moment it is there twice.
+    budget.check_text(2 * text.size());
     if (text.size() > limits::kUnpackedPatternBytes) {
       throw Refusal(Code::limit, fmt::format("the gzip data unpacks to more than {} MiB",
                                              limits::kUnpackedPatternBytes / limits::kMebibyte));

@@ -16,15 +16,15 @@ constexpr int kLeafLevel = Quadtree::kLeafLevel;
 /// 0 for an empty square. Squares that are smaller than a leaf are written only once.
 class SquareWriter {
  public:
-  SquareWriter(fmt::memory_buffer& text, const Quadtree& tree)
-      : text_(text), pictures_(tree.rule().states() == 2) {
+  SquareWriter(fmt::memory_buffer& text, const Quadtree& tree, const Budget& budget)
+      : text_(text), budget_(budget), pictures_(tree.rule().states() == 2) {
     if (pictures_) pictures_written_.reserve(4 * tree.squares().leaves.size());
   }
 
   uint32_t node(int level, const Node& quarters) {
     fmt::format_to(fmt::appender(text_), FMT_COMPILE("{} {} {} {} {}\n"), level, quarters[0],
                    quarters[1], quarters[2], quarters[3]);
-    check_export_size(text_.size());
+    check_export_size(text_.size(), budget_);
     return ++lines_;
   }
 
@@ -70,6 +70,7 @@ class SquareWriter {
   }
 
   fmt::memory_buffer& text_;
+  const Budget& budget_;
   bool pictures_;
   uint32_t lines_ = 0;
   boost::unordered_flat_map<uint64_t, uint32_t> pictures_written_;
@@ -78,11 +79,11 @@ class SquareWriter {
 
 }  // namespace
 
-std::string write_macrocell(const Quadtree& tree, const Notes& notes) {
+std::string write_macrocell(const Quadtree& tree, const Notes& notes, const Budget& budget) {
   fmt::memory_buffer text;
   fmt::format_to(fmt::appender(text), "[M2] (lifed)\n#R {}\n#G {}\n{}", to_string(tree.rule()),
                  tree.generation().str(), write_notes(notes));
-  SquareWriter writer(text, tree);
+  SquareWriter writer(text, tree, budget);
   tree.fold<uint32_t>(
       [&](std::span<const Leaf> planes) { return writer.part(planes, kLeafLevel, 0, 0); },
       [&](int level, auto... quarters) { return writer.node(level, {quarters...}); });

@@ -117,12 +117,18 @@ Board with_two_states(Board board, std::string_view format) {
                 fmt::format("{} has two states, and this pattern has more; use rle", format));
 }
 
+void check_size(const Notes& notes) {
+  size_t bytes = notes.name.size() + notes.author.size();
+  for (const std::string& comment : notes.comments) bytes += comment.size();
+  if (bytes > limits::kNoteBytes) refuse_long_notes();
+}
+
 }  // namespace
 
 Pattern read_pattern(std::string_view data, const ReadOptions& options) {
   std::string unpacked;
   if (is_gzip(data)) {
-    unpacked = gunzip(data);
+    unpacked = gunzip(data, options.budget);
     data = unpacked;
   }
   if (data.starts_with("PK\3\4")) {
@@ -131,6 +137,7 @@ Pattern read_pattern(std::string_view data, const ReadOptions& options) {
   }
   // Text that is copied from a web page has no-break spaces where the page showed blanks.
   if (constexpr std::string_view kNoBreakSpace = "\xc2\xa0"; data.contains(kNoBreakSpace)) {
+    options.budget.check_text(unpacked.size() + 2 * data.size());
     unpacked = boost::replace_all_copy(std::string(data), kNoBreakSpace, " ");
     data = unpacked;
   }
@@ -152,6 +159,7 @@ Pattern read_pattern(std::string_view data, const ReadOptions& options) {
   const Source source(data);
   const Reader reader = reader_for(source);
   Pattern pattern = reader.read(source, options);
+  check_size(pattern.notes);
   pattern.format = builtin ? "builtin" : reader.format;
   return pattern;
 }
@@ -171,10 +179,11 @@ std::string write_pattern(const World& world, std::string_view format, const Not
     throw Refusal(Code::unknown, fmt::format("the formats are rle, mc, cells and life106, not {}",
                                              excerpt(format)));
   }
-  if (known == "macrocell") return write_macrocell(*as_tree(world, budget), notes);
-  if (known == "rle") return write_rle(world.flat(budget), notes);
+  if (known == "macrocell") return write_macrocell(*as_tree(world, budget), notes, budget);
+  if (known == "rle") return write_rle(world.flat(budget), notes, budget);
   const Board board = with_two_states(world.flat(budget), *known);
-  return known == "plaintext" ? write_plaintext(board, notes) : write_life_106(board);
+  return known == "plaintext" ? write_plaintext(board, notes, budget)
+                              : write_life_106(board, budget);
 }
 
 std::string write_notes(const Notes& notes) {
@@ -194,10 +203,13 @@ std::string write_notes(const Notes& notes) {
   return text;
 }
 
-void check_export_size(Wide bytes) {
-  if (bytes <= limits::kExportBytes) return;
-  throw Refusal(Code::limit, fmt::format("the pattern takes more than {} MiB in this format",
-                                         limits::kExportBytes / limits::kMebibyte));
+void check_export_size(Wide bytes, const Budget& budget) {
+  if (bytes > limits::kExportBytes) {
+    throw Refusal(Code::limit, fmt::format("the pattern takes more than {} MiB in this format",
+                                           limits::kExportBytes / limits::kMebibyte));
+  }
+  // The text is copied as it grows, and again as it becomes a reply.
+  budget.check_text(2 * static_cast<size_t>(bytes));
 }
 
 }  // namespace lifed

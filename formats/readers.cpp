@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "life/base/limits.hpp"
+
 namespace lifed {
 
 FileRule::FileRule(const Source& source, std::optional<std::string_view> text,
@@ -70,7 +72,14 @@ bool is_cursor_line(std::string_view line) {
   return end != std::string_view::npos && (line.substr(end) == "@!" || line.substr(end) == "@");
 }
 
+void refuse_long_notes() {
+  throw Refusal(Code::limit,
+                fmt::format("a pattern has at most {} lines of comments, and {} MiB",
+                            limits::kNoteLines, limits::kNoteBytes / limits::kMebibyte));
+}
+
 void take_note(std::string_view line, Notes& notes) {
+  if (notes.comments.size() == limits::kNoteLines) refuse_long_notes();
   const bool tagged = line.size() >= 2 && line[0] == '#' &&
                       std::string_view("CcDNO").contains(line[1]) &&
                       (line.size() == 2 || kBlanks.contains(line[2]));

@@ -57,5 +57,7 @@ bool is_cursor_line(std::string_view line);
 /// Adds a comment line to `notes`. The first `#N` line is the name, the first `#O` line is the
 /// author, and every other line is a comment.
 void take_note(std::string_view line, Notes& notes);
+/// Throws the `limit` refusal for a file with too many comments.
+[[noreturn]] void refuse_long_notes();
 
 }  // namespace lifed

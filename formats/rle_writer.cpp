@@ -13,8 +13,9 @@ namespace {
 /// Turns a board's strips, in reading order, into RLE runs on lines of at most 70 characters.
 class RunWriter {
  public:
-  RunWriter(std::string header, const Box& box, uint64_t population)
-      : text_(std::move(header)),
+  RunWriter(std::string header, const Box& box, uint64_t population, const Budget& budget)
+      : budget_(budget),
+        text_(std::move(header)),
         left_(static_cast<uint64_t>(box.x.first)),
         y_(static_cast<uint64_t>(box.y.first)) {
     // Reserve enough for a soup, at about 1.6 characters for each live cell.
@@ -125,10 +126,11 @@ class RunWriter {
     size_t length = used - 1;
     while (std::isdigit(line_[length - 1]) != 0 || line_[length - 1] >= 'p') --length;
     text_.append(line_.data(), length).push_back('\n');
-    check_export_size(text_.size());
+    check_export_size(text_.size(), budget_);
     return std::copy(&line_[length], &line_[used], line_.data()) - line_.data();
   }
 
+  const Budget& budget_;
   std::string text_;
   /// The current line, with room for one run too many: a count and two letters.
   std::array<char, kLineLength + kMostDigits + 2> line_{};
@@ -142,13 +144,13 @@ class RunWriter {
 
 }  // namespace
 
-std::string write_rle(const Board& board, const Notes& notes) {
+std::string write_rle(const Board& board, const Notes& notes, const Budget& budget) {
   const Box box = board.box();
   RunWriter writer(
       fmt::format("#CXRLE Pos={},{} Gen={}\n{}x = {}, y = {}, rule = {}\n", box.x.first,
                   box.y.first, board.generation().str(), write_notes(notes), box.x.size(),
                   box.y.size(), to_string(board.rule())),
-      box, board.population());
+      box, board.population(), budget);
   scan(board, box, [&](const Strip& strip) { writer.add(strip); });
   return std::move(writer).finish();
 }

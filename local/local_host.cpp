@@ -56,11 +56,10 @@ class LocalHost::Universe final : Executor, public std::enable_shared_from_this<
       post_slice(std::make_shared<RunningStep>(loop_, weak_from_this(), open, i));
   }
 
-  void prepare_in_background(std::move_only_function<PreparedEdits()> prepare) override {
-    loop_.post_parallel(
-        [&loop = loop_, weak = weak_from_this(), prepare = std::move(prepare)]() mutable {
-          loop.post(with_driver(weak, &UniverseDriver::on_prepared, prepare()));
-        });
+  std::function<void(PreparedEdits)> prepared_edits_receiver() override {
+    return [&loop = loop_, weak = weak_from_this()](PreparedEdits edits) {
+      loop.post(with_driver(weak, &UniverseDriver::on_prepared, std::move(edits)));
+    };
   }
 
   void proceed_soon() override {
@@ -83,14 +82,13 @@ class LocalHost::Caller final : public Client {
   explicit Caller(LocalHost& host) : host_(host) {}
 
   Host& host() const override { return host_; }
-  Budget budget() const override { return {host_.context().memory / 2}; }
   void deliver(const Responder& to, Reply delivered) override {
-    // An earlier call that ended with an exception may still be answered.
-    if (to.ticket() == ticket) reply = std::move(delivered);
+    host_.loop_.post([this, answered = to.ticket(), delivered = std::move(delivered)]() mutable {
+      // An earlier call that ended with an exception may still be answered.
+      if (answered == ticket) reply = std::move(delivered);
+    });
   }
-  void in_background(Effort /*effort*/, std::function<void()> work) override {
-    on_own_thread(std::move(work));
-  }
+  void in_background(std::function<void()> work) override { on_own_thread(std::move(work)); }
   void on_own_thread(std::function<void()> work) override { host_.loop_.post(std::move(work)); }
 
   uint64_t ticket = 0;  ///< The number of the call that is under way.
@@ -103,7 +101,11 @@ class LocalHost::Caller final : public Client {
 LocalHost::LocalHost(int threads, size_t memory)
     : Host(std::make_shared<SharedContext>(threads, memory, false)),
       loop_(threads),
-      caller_(std::make_shared<Caller>(*this)) {}
+      caller_(std::make_shared<Caller>(*this)) {
+  context().jobs.launch = [this](const Job& /*job*/, JobTable::Work& work) {
+    loop_.post_parallel(std::move(work));
+  };
+}
 
 LocalHost::~LocalHost() {
   for (const UniversePtr& universe : universes()) universe->close(shutting_down());
@@ -112,10 +114,11 @@ LocalHost::~LocalHost() {
 Reply LocalHost::call(Words words) {
   static const CommandTable table(core_command_groups());
   caller_->reply.reset();
-  const Responder respond(caller_, ++caller_->ticket, Style::plain);
+  Responder respond(caller_, ++caller_->ticket, Style::plain);
   respond.unless_refused([&] {
     const Command& command = table.find(words.empty() ? "" : words.front());
     std::string universe = caller_->begin_command(command, words, respond.style());
+    respond.describe(command.name, universe);
     Call call{Arguments(command, std::move(words)), *caller_, respond, std::move(universe)};
     command.handler(call);
   });

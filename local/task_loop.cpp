@@ -7,8 +7,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Sleeping and being woken takes longer than a small pattern's round, so an idle thread spins for
-/// this long first.
 constexpr std::chrono::microseconds kSpinTime{100};
 
 TaskLoop::Task take_first(std::deque<TaskLoop::Task>& tasks) {
@@ -55,9 +53,8 @@ void TaskLoop::announce(Lock lock) {
 
 void TaskLoop::wait_for_post(Lock& lock, Time deadline) {
   const uint64_t seen = posts_;
-  const Time end_of_spin = std::min(deadline, Clock::now() + kSpinTime);
   lock.unlock();
-  while (posts_ == seen && Clock::now() < end_of_spin) std::this_thread::yield();
+  spin_.look_for(kSpinTime, [&] { return posts_ != seen; });
   lock.lock();
   posted_.wait_until(lock, deadline, [&] { return posts_ != seen; });
 }

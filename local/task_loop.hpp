@@ -10,6 +10,8 @@
 #include <thread>
 #include <vector>
 
+#include "life/base/idle_spin.hpp"
+
 namespace lifed {
 
 /// Runs tasks on the thread that calls `run_until`, which is the *owner*. Helper threads, if there
@@ -45,6 +47,7 @@ class TaskLoop {
   void wait_for_post(Lock& lock, Time deadline);
   void help();
 
+  IdleSpin spin_;
   /// Guards `owner_tasks_`, `parallel_`, `timed_` and `stopping_`, and writes to `posts_`.
   std::mutex mutex_;
   std::condition_variable posted_;

@@ -4,85 +4,24 @@
 
 #include "supervisor/scheduler.hpp"
 
-#include <atomic>
 #include <caf/actor_system.hpp>
 #include <caf/policy/unprofiled.hpp>
 #include <caf/scheduler/coordinator.hpp>
-#include <condition_variable>
-#include <deque>
-#include <mutex>
+
+#include "supervisor/ready_queue.hpp"
+#include "supervisor/time_slice.hpp"
 
 namespace lifed::otp {
 namespace {
 
-/// The actors that are ready to run, in order.
-class ReadyQueue {
- public:
-  bool empty() const { return size_.load(std::memory_order_relaxed) == 0; }
+using Clock = std::chrono::steady_clock;
 
-  void push(caf::resumable* job) {
-    std::unique_lock lock = acquire();
-    jobs_.push_back(job);
-    size_ = jobs_.size();
-    const bool wake = jobs_.size() > looking_;
-    lock.unlock();
-    if (wake) ready_.notify_one();
-  }
-
-  /// Puts `job` at the back, and takes the one at the front.
-  caf::resumable* rotate(caf::resumable* job) {
-    const std::unique_lock lock = acquire();
-    jobs_.push_back(job);
-    return take();
-  }
-
-  caf::resumable* pop() {
-    std::unique_lock lock = acquire();
-    if (!jobs_.empty()) return take();
-    const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
-    const auto has_time = [&] { return std::chrono::steady_clock::now() < deadline; };
-    while (jobs_.empty() && has_time()) {
-      ++looking_;
-      lock.unlock();
-      while ((empty() || !lock.try_lock()) && has_time()) std::this_thread::yield();
-      if (!lock.owns_lock()) lock.lock();
-      --looking_;
-    }
-    ready_.wait(lock, [this] { return !jobs_.empty(); });
-    return take();
-  }
-
-  std::deque<caf::resumable*> drain() {
-    const std::scoped_lock lock(mutex_);
-    size_ = 0;
-    return std::exchange(jobs_, {});
-  }
-
- private:
-  static constexpr std::chrono::microseconds kSpinTime{100};
-
-  /// Spins briefly before it blocks, because the lock is held for nanoseconds and sleeping on it
-  /// costs microseconds.
-  std::unique_lock<std::mutex> acquire() {
-    for (int tries = 0; tries < 100; ++tries) {
-      if (mutex_.try_lock()) return {mutex_, std::adopt_lock};
-    }
-    return std::unique_lock(mutex_);
-  }
-
-  caf::resumable* take() {
-    caf::resumable* job = jobs_.front();
-    jobs_.pop_front();
-    size_ = jobs_.size();
-    return job;
-  }
-
-  std::mutex mutex_;  ///< Guards `jobs_` and `looking_`, and writes to `size_`.
-  std::condition_variable ready_;
-  std::deque<caf::resumable*> jobs_;
-  std::atomic<size_t> size_ = 0;  ///< The size of `jobs_`, for reading without the lock.
-  size_t looking_ = 0;  ///< How many threads are spinning in `pop`, and so need no waking.
-};
+/// How long a chain of messages keeps its thread while other actors wait. It is enough for a small
+/// pattern's whole tick.
+constexpr std::chrono::microseconds kChainTime{200};
+/// Actors go ahead of jobs' threads when they are woken, and spare threads ahead of both.
+constexpr std::chrono::microseconds kTimeSlice{600};
+constexpr std::chrono::microseconds kSpareTimeSlice{300};
 
 /// The scheduling policy. Its members have the names that `caf::scheduler::coordinator` requires.
 class Policy : public caf::policy::unprofiled {
@@ -90,28 +29,50 @@ class Policy : public caf::policy::unprofiled {
   struct coordinator_data {  // NOLINT(readability-identifier-naming)
     explicit coordinator_data(caf::scheduler::abstract_coordinator* /*unused*/) {}
     ReadyQueue queue;
+    size_t regular_threads = 0;  ///< The threads after these are spare.
   };
   struct worker_data {  // NOLINT(readability-identifier-naming)
     explicit worker_data(caf::scheduler::abstract_coordinator* /*unused*/) {}
     /// The actor that this thread made ready most recently. It is kept out of the shared queue,
     /// since this thread will soon be free to run it.
     caf::resumable* next = nullptr;
+    bool started = false;
+    bool yielded = false;  ///< `next` has just had its turn, and has asked for another.
+    /// When the chain that `next` belongs to must give way. It is set once another actor waits.
+    std::optional<Clock::time_point> chain_end;
   };
 
-  void central_enqueue(auto* coordinator, caf::resumable* job) { d(coordinator).queue.push(job); }
-  void external_enqueue(auto* worker, caf::resumable* job) { queue_of(worker).push(job); }
+  void central_enqueue(auto* coordinator, caf::resumable* job) {
+    d(coordinator).queue.push(job, true);
+  }
+  void external_enqueue(auto* worker, caf::resumable* job) { queue_of(worker).push(job, false); }
 
   void internal_enqueue(auto* worker, caf::resumable* job) {
     if (caf::resumable* earlier = std::exchange(d(worker).next, job))
-      queue_of(worker).push(earlier);
+      queue_of(worker).push(earlier, false);
   }
-  void resume_job_later(auto* worker, caf::resumable* job) { internal_enqueue(worker, job); }
+  void resume_job_later(auto* worker, caf::resumable* job) {
+    internal_enqueue(worker, job);
+    d(worker).yielded = true;
+  }
 
   caf::resumable* dequeue(auto* worker) {
     ReadyQueue& queue = queue_of(worker);
-    caf::resumable* next = std::exchange(d(worker).next, nullptr);
-    if (next == nullptr) return queue.pop();
-    return queue.empty() ? next : queue.rotate(next);
+    worker_data& own = d(worker);
+    const bool spare = worker->id() >= d(worker->parent()).regular_threads;
+    if (!std::exchange(own.started, true)) ask_for_time_slice(spare ? kSpareTimeSlice : kTimeSlice);
+    caf::resumable* next = std::exchange(own.next, nullptr);
+    const bool yielded = std::exchange(own.yielded, false);
+    if (next != nullptr && !spare && queue.empty()) return next;
+    if (next != nullptr && !yielded) {
+      const Clock::time_point now = Clock::now();
+      if (!own.chain_end) own.chain_end = now + kChainTime;
+      if (now < *own.chain_end) return next;
+    }
+    own.chain_end.reset();
+    if (!spare) return next != nullptr ? queue.rotate(next) : queue.pop();
+    if (next != nullptr) queue.push(next, false);
+    return queue.pop_if_held_up();
   }
 
   void foreach_resumable(auto* worker, auto action) {
@@ -130,12 +91,14 @@ class Policy : public caf::policy::unprofiled {
 /// timeout that is left to expire is dropped, like any message to an actor that has ended.
 class Coordinator final : public caf::scheduler::coordinator<Policy> {
  public:
-  using coordinator::coordinator;
+  Coordinator(caf::actor_system& system, int regular_threads) : coordinator(system) {
+    data().regular_threads = regular_threads;
+  }
 
  private:
-  using Clock = caf::detail::thread_safe_actor_clock;
+  using ActorClock = caf::detail::thread_safe_actor_clock;
 
-  struct QuietClock final : Clock {
+  struct QuietClock final : ActorClock {
     void cancel_timeouts(caf::abstract_actor* /*actor*/) override {}
   };
 
@@ -144,11 +107,12 @@ class Coordinator final : public caf::scheduler::coordinator<Policy> {
     coordinator::start();
   }
   void stop() override {
+    data().queue.release_spares();
     coordinator::stop();
     quiet_clock_.cancel_dispatch_loop();
     ticking_.join();
   }
-  Clock& clock() noexcept override { return quiet_clock_; }
+  ActorClock& clock() noexcept override { return quiet_clock_; }
 
   QuietClock quiet_clock_;
   std::thread ticking_;
@@ -156,11 +120,11 @@ class Coordinator final : public caf::scheduler::coordinator<Policy> {
 
 }  // namespace
 
-void configure_scheduler(caf::actor_system_config& config, int threads) {
-  config.set("scheduler.max-threads", threads);
+void configure_scheduler(caf::actor_system_config& config, int threads, int spare_threads) {
+  config.set("scheduler.max-threads", threads + spare_threads);
   config.set("scheduler.max-throughput", 256);
   config.module_factories.emplace_back(
-      [](caf::actor_system& system) { return new Coordinator(system); });
+      [threads](caf::actor_system& system) { return new Coordinator(system, threads); });
 }
 
 }  // namespace lifed::otp

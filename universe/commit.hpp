@@ -54,6 +54,7 @@ struct Edit {
   /// If set, this is called to get the effect, and `effect` is ignored. It parses a pattern, which
   /// may take long, and throws a refusal if it cannot.
   std::function<Effect(const World& world, const Budget& budget)> read{};
+  std::string_view command = "edit";  ///< What the edit is called if it becomes a job.
 };
 
 /// A request to advance by an exact number of generations.
@@ -74,7 +75,14 @@ struct Restore {
   Commit commit;
 };
 
-using Request = std::variant<Edit, Tick, Run, Pause, Restore>;
+/// Identifies a client's transaction. 0 is for requests that are in none.
+using Transaction = uint64_t;
+
+/// A request to keep the universe for one transaction, until `UniverseState::end_hold`. Meanwhile
+/// others' edits and ticks wait. It is answered when the edits and the round before it are done.
+struct Hold {};
+
+using Request = std::variant<Edit, Tick, Run, Pause, Restore, Hold>;
 
 /// The result of an edit, or of one of its strokes. A stroke is one `sow`, `reap` or `toggle`.
 struct EditResult {
@@ -101,6 +109,7 @@ using Done = std::function<void(Outcome)>;
 struct Submission {
   Request request;
   Done done;
+  Transaction transaction = 0;
 };
 
 /// A request's outcome that has not yet been passed to the request's callback.

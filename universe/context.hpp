@@ -4,6 +4,7 @@
 
 #include "life/engines/registry.hpp"
 #include "universe/commit.hpp"
+#include "universe/jobs.hpp"
 
 namespace lifed {
 
@@ -29,19 +30,29 @@ struct SharedContext {
   /// The most memory that one board may take, given that it accounts for `own_bytes` of
   /// `board_bytes`.
   size_t allowance(size_t own_bytes) const;
+  /// The memory that is free for anything but boards and tables: requests, replies, backlogs, and
+  /// the copies that reading and analysis make.
+  size_t working_room() const;
 
   const size_t memory;  ///< The host's whole memory limit, in bytes.
   /// How many versions of a board may be in memory at once: two while it steps, and a third while a
   /// checkpoint is written.
   const size_t copies;
   EngineResources engines;
+  JobTable jobs;
   CommitListener on_commit{};
   std::function<void(Severity, const std::string&)> log = [](Severity, const std::string&) {};
 
   /// The memory that all universes' last commits take, plus what long edits have reserved.
   std::atomic<size_t> board_bytes = 0;
-  std::atomic<uint64_t> serial = 0;     ///< The serial of the latest commit of any universe.
-  std::atomic<double> generations = 0;  ///< The total that all universes have stepped.
+  std::atomic<size_t> working_bytes = 0;      ///< The total of all `WorkingMemory`.
+  std::atomic<uint64_t> serial = 0;           ///< The serial of the latest commit of any universe.
+  std::atomic<Transaction> transactions = 0;  ///< The number of the latest transaction.
+  std::atomic<double> generations = 0;        ///< The total that all universes have stepped.
+
+ private:
+  /// The part of `memory` that working memory leaves to boards and tables.
+  size_t left_by_work() const;
 };
 
 }  // namespace lifed

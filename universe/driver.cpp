@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "universe/edit_pipeline.hpp"
 #include "universe/memory.hpp"
 
@@ -15,6 +17,7 @@ UniverseDriver::~UniverseDriver() {
 void UniverseDriver::claim(std::function<void()> wake) {
   claim_ = universe_->claim(std::move(wake));
   last_ = universe_->last();
+  update_run_job();
 }
 
 // A round, in five steps.
@@ -85,7 +88,44 @@ bool UniverseDriver::commit(Commit next) {
 /// Makes `next` the driver's last commit, and tells the executor.
 void UniverseDriver::adopt_commit(CommitPtr next) {
   const CommitPtr before = std::exchange(last_, std::move(next));
+  update_run_job();
   executor_.on_commit(*before, *last_);
+}
+
+// Ticks and runs are listed as jobs.
+
+JobPtr UniverseDriver::add_job(std::string_view kind) {
+  return universe_->context().jobs.add(
+      {kind, universe_->name(), Stop::cancel, [universe = universe_, flag = has_cancelled_] {
+         *flag = true;
+         universe->wake();
+       }});
+}
+
+void UniverseDriver::update_run_job() {
+  const std::optional<Run>& run = last_->run;
+  const Count& generation = last_->world.generation();
+  if (!run) {
+    if (const JobPtr job = std::exchange(run_job_, nullptr)) job->finish();
+  } else if (!run_job_) {
+    run_job_ = add_job("run");
+    run_start_ = generation;
+  } else if (run->until && *run->until > run_start_ && generation >= run_start_) {
+    run_job_->progress =
+        as_double(1000 * (generation - run_start_) / (*run->until - run_start_)) / 1000;
+  }
+}
+
+void UniverseDriver::stop_cancelled() {
+  if (!*has_cancelled_ || !has_cancelled_->exchange(false)) return;
+  if (run_job_ && run_job_->is_cancelled()) {
+    // The job lasts until the store knows that the run is over, and then `cancel` is answered.
+    Done done = [job = std::exchange(run_job_, nullptr)](const Outcome&) { job->finish(); };
+    set_run(std::nullopt);
+    confirm(done);
+  }
+  if (ticks_.is_first_cancelled()) abandon_round();
+  ticks_.refuse_cancelled(last_);
 }
 
 // What to do between rounds.
@@ -94,29 +134,32 @@ void UniverseDriver::take_submissions() {
   take_update();
   if (superseded_) return give_up();
   if (writing_) return;
-  for (Submission& submission : universe_->take_submissions(claim_))
-    inbox_.push_back(std::move(submission));
+  inbox_.append_range(universe_->take_submissions(claim_) | std::views::as_rvalue);
+  stop_cancelled();
   // A request stays in the inbox while it is accepted, so that it is answered even if that throws.
   for (; !inbox_.empty(); inbox_.pop_front()) {
     Submission& submission = inbox_.front();
-    std::visit([&](auto& request) { accept(std::move(request), submission.done); },
-               submission.request);
+    std::visit([&](auto& request) { accept(request, submission); }, submission.request);
   }
   proceed();
 }
 
-void UniverseDriver::accept(Edit edit, Done& done) {
-  edits_.push_back({std::move(edit), std::move(done)});
+void UniverseDriver::accept(Edit& /*edit*/, Submission& submission) {
+  edits_.push_back(std::move(submission));
 }
 
-void UniverseDriver::accept(Tick tick, Done& done) {
+void UniverseDriver::accept(Tick& tick, Submission& submission) {
+  Done& done = submission.done;
   if (last_->run) return done({Refusal(Code::busy, "the universe is running; pause it first")});
   if (auto failure = storage_failure()) return done({std::move(failure)});
   if (!ticks_.has_ticks()) edits_due_ = edits_.size();
-  ticks_.add(std::move(tick), std::move(done));
+  // The ticks of a replay are part of the job that loads the universe.
+  ticks_.add(std::move(tick), std::move(done), universe_->is_loading() ? nullptr : add_job("tick"),
+             submission.transaction);
 }
 
-void UniverseDriver::accept(Run run, Done& done) {
+void UniverseDriver::accept(Run& run, Submission& submission) {
+  Done& done = submission.done;
   if (ticks_.has_ticks())
     return done({Refusal(Code::busy, "another client's tick is under way; wait for it, or pause")});
   if (auto failure = storage_failure()) return done({std::move(failure)});
@@ -124,14 +167,19 @@ void UniverseDriver::accept(Run run, Done& done) {
   confirm(done);
 }
 
-void UniverseDriver::accept(Pause /*pause*/, Done& done) {
+void UniverseDriver::accept(Pause& /*pause*/, Submission& submission) {
   halt(Refusal(Code::paused, "the tick was paused"));
-  confirm(done);
+  confirm(submission.done);
 }
 
-void UniverseDriver::accept(Restore restore, Done& done) {
+void UniverseDriver::accept(Restore& restore, Submission& submission) {
   commit(std::move(restore.commit));
-  confirm(done);
+  confirm(submission.done);
+}
+
+void UniverseDriver::accept(Hold& /*hold*/, Submission& submission) {
+  holder_ = submission.transaction;
+  holds_.push_back(std::move(submission.done));
 }
 
 std::optional<Refusal> UniverseDriver::storage_failure() const {
@@ -164,22 +212,29 @@ void UniverseDriver::stop_ticks(const Refusal& why) {
 }
 
 void UniverseDriver::proceed() {
+  // While a transaction holds the universe, the run and other clients' ticks stand still.
+  const auto may_advance = [this] { return holder_ == 0 || ticks_.put_first(holder_); };
   while (!open_ && editing_.empty() && !writing_ && !superseded_) {
-    while (auto tick = ticks_.take_finished(last_)) {
+    if (auto tick = may_advance() ? ticks_.take_finished(last_) : std::nullopt) {
       const auto durability = ticks_.has_ticks() ? Durability::grouped : Durability::prompt;
       executor_.reply({after_saving_head(universe_, durability, std::move(tick->done)),
                        {.after = last_, .before = std::move(tick->before)}});
+      continue;
     }
     if (last_->engine->wants_to_relocate(last_->world)) return begin_round(0);
-    const Count wanted = edits_due_ > 0 ? 0 : ticks_.wanted(last_, executor_.now());
+    const bool edits_first = edits_due_ > 0 || !may_advance();
+    const Count wanted = edits_first ? 0 : ticks_.wanted(last_, executor_.now());
     if (wanted > 0) return begin_round(wanted);
-    if (edits_.empty()) return set_alarm();
+    if (edits_.empty()) {
+      for (const Done& done : std::exchange(holds_, {})) done({.after = last_});
+      return set_alarm();
+    }
     begin_edits();
   }
 }
 
 void UniverseDriver::set_alarm() {
-  if (!last_->run || ticks_.due() >= alarm_) return;
+  if (!last_->run || holder_ != 0 || ticks_.due() >= alarm_) return;
   alarm_ = ticks_.due();
   executor_.set_alarm(alarm_);
 }
@@ -205,13 +260,27 @@ void UniverseDriver::begin_edits() {
     return finish_edits(
         prepare_edits(std::move(batch), *last_, *universe_, {allowance_of(*universe_)}));
   }
-  executor_.prepare_in_background([batch = std::move(batch), last = last_, universe = universe_,
-                                   budget = budget_for_edit(universe_, ended_)]() mutable {
-    return prepare_edits(std::move(batch), *last, *universe, std::move(budget));
-  });
+  // Drawing goes on through a pause, since a user who draws and then pauses means both.
+  JobTable& jobs = universe_->context().jobs;
+  edit_job_ = jobs.add({batch.front().command, universe_->name(),
+                        is_strokes(batch.front()) ? Stop::cancel : Stop::pause});
+  const auto deliver = executor_.prepared_edits_receiver();
+  const auto refuse = [deliver, last = last_, count = batch.size()](const Refusal& why) {
+    deliver({*last, std::vector<Outcome>(count), {}, why});
+  };
+  auto prepare = [batch = std::move(batch), last = last_, universe = universe_, job = edit_job_,
+                  deliver]() mutable {
+    PreparedEdits edits = prepare_edits(std::move(batch), *last, *universe,
+                                        budget_for_edit(universe, [job] { job->check(); }));
+    job->check();
+    job->finish();
+    deliver(std::move(edits));
+  };
+  jobs.start(edit_job_, std::move(prepare), refuse);
 }
 
 void UniverseDriver::on_prepared(PreparedEdits edits) {
+  edit_job_ = nullptr;
   finish_edits(std::move(edits));
   proceed();
 }
@@ -228,6 +297,7 @@ void UniverseDriver::finish_edits(PreparedEdits edits) {
 void UniverseDriver::take_update() {
   UniverseState::StateUpdate update = universe_->take_update(claim_);
   writing_ = update.writing;
+  holder_ = update.holder;
   superseded_ = !update.last;
   if (update.last && update.last != last_) adopt_commit(std::move(update.last));
   for (PendingReply& reply : update.replies) executor_.reply(std::move(reply));
@@ -235,9 +305,11 @@ void UniverseDriver::take_update() {
 
 /// Abandons all work, and refuses every request that this driver has taken.
 void UniverseDriver::give_up() {
-  *ended_ = true;
   abandon_round();
   const Refusal why = universe_->why_interrupted();
+  if (edit_job_) edit_job_->cancel(why);
+  if (run_job_) run_job_->finish();
+  for (const Done& done : std::exchange(holds_, {})) done({why});
   stop_ticks(why);
   for (const Done& done : std::exchange(editing_, {})) done({why});
   for (const Submission& submission : std::exchange(edits_, {})) submission.done({why});

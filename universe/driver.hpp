@@ -54,11 +54,15 @@ class UniverseDriver {
   bool commit(Commit next);
   void adopt_commit(CommitPtr next);
 
-  void accept(Edit edit, Done& done);
-  void accept(Tick tick, Done& done);
-  void accept(Run run, Done& done);
-  void accept(Pause pause, Done& done);
-  void accept(Restore restore, Done& done);
+  void accept(Edit& edit, Submission& submission);
+  void accept(Tick& tick, Submission& submission);
+  void accept(Run& run, Submission& submission);
+  void accept(Pause& pause, Submission& submission);
+  void accept(Restore& restore, Submission& submission);
+  void accept(Hold& hold, Submission& submission);
+  JobPtr add_job(std::string_view kind);
+  void stop_cancelled();
+  void update_run_job();
   std::optional<Refusal> storage_failure() const;
   void confirm(Done& done);
   void halt(const Refusal& why);
@@ -85,8 +89,15 @@ class UniverseDriver {
   size_t edits_due_ = 0;          ///< How many of `edits_` go before the next round.
   std::vector<Done> editing_;     ///< The callbacks of the batch that is being prepared.
   bool writing_ = false;          ///< An edit is being stored, so nothing else may be committed.
-  /// Set when the driver gives up, to stop an edit that is being prepared in the background.
-  std::shared_ptr<std::atomic<bool>> ended_ = std::make_shared<std::atomic<bool>>(false);
+  JobPtr edit_job_;               ///< Prepares that batch, if the batch is slow.
+
+  JobPtr run_job_;
+  Count run_start_;  ///< The generation at which `run_job_` began.
+  /// Is set when a tick's or the run's job is cancelled, so that the queue is searched only then.
+  std::shared_ptr<std::atomic<bool>> has_cancelled_ = std::make_shared<std::atomic<bool>>(false);
+
+  Transaction holder_ = 0;   ///< While this is set, only that transaction's ticks advance.
+  std::vector<Done> holds_;  ///< The callbacks of holds that wait for earlier edits.
 
   uint64_t epoch_ = 0;
   OpenRoundPtr open_;

@@ -24,8 +24,9 @@ class Executor {
   /// Runs a step for each of the round's patches, and passes each finished step to
   /// `UniverseDriver::on_answer`.
   virtual void start_steps(const OpenRoundPtr& open) = 0;
-  /// Runs `prepare`, which may take long, and passes its result to `UniverseDriver::on_prepared`.
-  virtual void prepare_in_background(std::move_only_function<PreparedEdits()> prepare) = 0;
+  /// Returns a function that any thread may call, and that passes a job's result to
+  /// `UniverseDriver::on_prepared`, unless the driver has gone by then.
+  virtual std::function<void(PreparedEdits)> prepared_edits_receiver() = 0;
   /// Calls `UniverseDriver::proceed` when other work has had a turn.
   virtual void proceed_soon() = 0;
   /// Calls `UniverseDriver::on_alarm(time)` once `time` has come.

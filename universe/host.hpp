@@ -17,7 +17,7 @@ class Host {
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
-  const SharedContext& context() const { return *context_; }
+  SharedContext& context() const { return *context_; }
   /// Returns null if the host stores nothing.
   Storage* storage() const { return storage_; }
 

@@ -1,5 +1,9 @@
 #include "universe/memory.hpp"
 
+#include <fmt/format.h>
+
+#include "life/base/limits.hpp"
+
 namespace lifed {
 namespace {
 
@@ -34,18 +38,51 @@ class Reservation {
   size_t extra_ = 0;
 };
 
+/// Returns a function that stops the work if need be, and reserves the bytes that it is given.
+std::function<void(size_t)> reserver(SharedContext& context, StopCheck check_stop) {
+  return [memory = std::make_shared<WorkingMemory>(context),
+          check_stop = std::move(check_stop)](size_t bytes) {
+    if (check_stop) check_stop();
+    memory->reserve(bytes);
+  };
+}
+
 }  // namespace
+
+void WorkingMemory::set(size_t bytes) {
+  if (bytes == bytes_) return;
+  context_.working_bytes += bytes - std::exchange(bytes_, bytes);
+  context_.engines.tables->free_tables_over_limit();
+}
+
+void WorkingMemory::reserve(size_t bytes) {
+  if (bytes <= bytes_) return;
+  const size_t most = bytes_ + context_.working_room();
+  if (bytes > most) {
+    throw Refusal(Code::limit,
+                  fmt::format("this would take more than the {:.1f} MiB that --memory has left",
+                              static_cast<double>(most) / limits::kMebibyte));
+  }
+  // Reserving a little ahead keeps text that grows by the line from touching the total each time.
+  set(std::min(most, bytes + bytes / 16));
+}
 
 size_t allowance_of(const UniverseState& universe) {
   return allowance_of(universe, universe.last()->bytes());
 }
 
-Budget budget_for_edit(const UniversePtr& universe, std::shared_ptr<const std::atomic<bool>> stop) {
+Budget budget_for_edit(const UniversePtr& universe, const StopCheck& check_stop) {
   const auto reservation = std::make_shared<Reservation>(universe);
-  return {reservation->allowance(), [reservation, stop = std::move(stop)](size_t used) {
-            if (*stop) throw Refusal(Code::restarted, "the edit was abandoned");
+  return {reservation->allowance(),
+          [reservation, check_stop](size_t used) {
+            check_stop();
             reservation->resize(used);
-          }};
+          },
+          reserver(universe->context(), check_stop)};
+}
+
+Budget budget_for_reading(SharedContext& context, const StopCheck& check_stop) {
+  return {context.working_room(), reserver(context, check_stop), reserver(context, check_stop)};
 }
 
 }  // namespace lifed

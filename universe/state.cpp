@@ -48,18 +48,39 @@ std::optional<Refusal> UniverseState::failure() const {
   return failed_ ? std::optional(why_interrupted()) : std::nullopt;
 }
 
-void UniverseState::submit(Request request, Done done) {
-  if (std::holds_alternative<Pause>(request)) ++pauses_;
+void UniverseState::submit(Request request, Done done, Transaction transaction) {
+  if (std::holds_alternative<Pause>(request))
+    context_->jobs.cancel(name_, Stop::pause, {Code::paused, "the universe was paused"});
   Lock lock(mutex_);
   if (closed_) {
     Outcome outcome{closed_};
     lock.unlock();
     return done(std::move(outcome));
   }
-  submissions_.push_back({std::move(request), std::move(done)});
-  const auto wake = submissions_.size() == 1 ? wake_ : nullptr;
+  const bool was_idle = submissions_.empty();
+  enqueue({std::move(request), std::move(done), transaction});
+  const auto wake = was_idle ? wake_ : nullptr;
   lock.unlock();
   if (wake) wake();
+}
+
+void UniverseState::enqueue(Submission submission) {
+  // A pause changes no cells, and must be able to stop a transaction's long tick.
+  if (holder_ != 0 && submission.transaction != holder_ &&
+      !std::holds_alternative<Pause>(submission.request)) {
+    return held_back_.push_back(std::move(submission));
+  }
+  if (std::holds_alternative<Hold>(submission.request)) holder_ = submission.transaction;
+  submissions_.push_back(std::move(submission));
+}
+
+void UniverseState::end_hold(Transaction transaction) {
+  Lock lock(mutex_);
+  if (holder_ != transaction) return;
+  holder_ = 0;
+  for (Submission& submission : std::exchange(held_back_, {})) enqueue(std::move(submission));
+  lock.unlock();
+  wake();
 }
 
 void UniverseState::wake() const {
@@ -74,13 +95,15 @@ CommitPtr UniverseState::close(const Refusal& why) {
   CommitPtr before = last_;
   if (closed_) return before;
   closed_ = why;
-  const std::vector<Submission> submissions = std::exchange(submissions_, {});
+  std::vector<Submission> submissions = std::exchange(submissions_, {});
+  submissions.append_range(std::exchange(held_back_, {}) | std::views::as_rvalue);
   std::vector<PendingReply> replies = std::exchange(replies_, {});
   install({.world = Board(before->world.rule(), before->world.generation()),
            .engine = before->engine,
            .revision = before->revision + 1,
            .ended = true},
           std::move(lock));
+  context_->jobs.cancel(name_, Stop::cancel, why);
   for (PendingReply& reply : replies) std::move(reply).send();
   for (const Submission& submission : submissions) submission.done({why, before});
   wake();
@@ -108,7 +131,7 @@ std::vector<Submission> UniverseState::take_submissions(Claim claim) {
 UniverseState::StateUpdate UniverseState::take_update(Claim claim) {
   const Lock lock(mutex_);
   if (claim != claim_ || closed_) return {};
-  return {last_, writer_ != 0, std::exchange(replies_, {})};
+  return {last_, writer_ != 0, holder_, std::exchange(replies_, {})};
 }
 
 CommitPtr UniverseState::commit(Claim claim, Commit next) {

@@ -17,8 +17,9 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
 
   /// What a driver needs to catch up with changes that it did not commit itself.
   struct StateUpdate {
-    CommitPtr last;        ///< Null if the claim has lapsed, or the universe is closed.
-    bool writing = false;  ///< An edit is being stored, and nothing else may be committed.
+    CommitPtr last;          ///< Null if the claim has lapsed, or the universe is closed.
+    bool writing = false;    ///< An edit is being stored, and nothing else may be committed.
+    Transaction holder = 0;  ///< The transaction that holds the universe, if one does.
     std::vector<PendingReply> replies{};  ///< Replies to finished edits, for the driver to send.
   };
 
@@ -47,14 +48,14 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
 
   /// Queues a request for the driver. If the driver is being restarted, the request waits for the
   /// new one.
-  void submit(Request request, Done done);
-  /// The number of pauses submitted so far. Work outside the driver watches it, in order to stop
-  /// too.
-  uint64_t pauses() const { return pauses_; }
+  /// A `Pause` also cancels the universe's analyses and slow edits.
+  void submit(Request request, Done done, Transaction transaction = 0);
+  /// Ends a `Hold`, and lets the requests that it kept waiting go on.
+  void end_hold(Transaction transaction);
   /// Makes the driver check whether it has anything to do.
   void wake() const;
-  /// Refuses all waiting and future requests with `why`, and replaces the cells with a blank board.
-  /// Returns the last commit from before the call.
+  /// Refuses all waiting and future requests with `why`, cancels the universe's jobs, and replaces
+  /// the cells with a blank board. Returns the last commit from before the call.
   CommitPtr close(const Refusal& why);
 
   // For the driver.
@@ -93,13 +94,14 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
 
   /// Makes `next` the last commit, releases the lock, and tells the listener.
   CommitPtr install(Commit next, Lock lock);
+  /// Queues a request for the driver, or holds it back. The caller holds the lock.
+  void enqueue(Submission submission);
 
   const std::string name_;
   const std::shared_ptr<SharedContext> context_;
   const std::shared_ptr<Journal> journal_;
   LoadGate gate_;
   std::atomic<bool> failed_ = false;
-  std::atomic<uint64_t> pauses_ = 0;
 
   mutable std::mutex mutex_;  ///< Guards all of the members below it.
   CommitPtr last_;
@@ -107,6 +109,8 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
   Claim claim_ = 0;
   std::function<void()> wake_;
   std::vector<Submission> submissions_;
+  Transaction holder_ = 0;
+  std::vector<Submission> held_back_;  ///< Requests that wait for the end of the hold.
   Claim writer_ = 0;  ///< The claim of the driver whose edit is being written, or 0.
   std::vector<PendingReply> replies_;
 };

@@ -19,8 +19,28 @@ Count generations_left(const Tick& tick, const Commit& last) {
 
 }  // namespace
 
-void TickQueue::add(Tick tick, Done done) {
-  ticks_.push_back({std::move(tick), std::move(done), {}});
+void TickQueue::add(Tick tick, Done done, JobPtr job, Transaction transaction) {
+  if (job) job->progress = 0;
+  ticks_.push_back({std::move(tick), std::move(done), std::move(job), transaction});
+}
+
+bool TickQueue::put_first(Transaction transaction) {
+  const auto own = std::ranges::find(ticks_, transaction, &TickEntry::transaction);
+  if (own == ticks_.end()) return false;
+  std::rotate(ticks_.begin(), own, own + 1);
+  return true;
+}
+
+void TickQueue::refuse_cancelled(const CommitPtr& last) {
+  for (auto entry = ticks_.begin(); entry != ticks_.end();) {
+    if (!entry->is_cancelled()) {
+      ++entry;
+      continue;
+    }
+    entry->job->finish();
+    entry->done({entry->job->why_cancelled(), last});
+    entry = ticks_.erase(entry);
+  }
 }
 
 void TickQueue::restart_run() {
@@ -31,7 +51,11 @@ void TickQueue::restart_run() {
 Count TickQueue::wanted(const CommitPtr& last, Time now) {
   if (has_ticks()) {
     note_start(last);
-    return generations_left(ticks_.front().left, *last);
+    const TickEntry& first = ticks_.front();
+    Count left = generations_left(first.left, *last);
+    if (first.job && first.generations_done > 0)
+      first.job->progress = 1 / (1 + as_double(left) / first.generations_done);
+    return left;
   }
   if (!last->run || run_is_over(*last)) return 0;
   const Run& run = *last->run;
@@ -46,6 +70,7 @@ Count TickQueue::wanted(const CommitPtr& last, Time now) {
 }
 
 void TickQueue::advance(const Count& generations) {
+  if (has_ticks()) ticks_.front().generations_done += std::min(as_double(generations), 1e300);
   Count& left = has_ticks() ? ticks_.front().left.generations : step_left_;
   left -= std::min(left, generations);
 }
@@ -59,6 +84,7 @@ std::optional<TickQueue::FinishedTick> TickQueue::take_finished(const CommitPtr&
 }
 
 TickQueue::FinishedTick TickQueue::take_first() {
+  if (ticks_.front().job) ticks_.front().job->finish();
   FinishedTick finished{std::move(ticks_.front().done), std::move(ticks_.front().before)};
   ticks_.pop_front();
   return finished;

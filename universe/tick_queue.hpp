@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "universe/commit.hpp"
+#include "universe/jobs.hpp"
 
 namespace lifed {
 
@@ -19,7 +20,13 @@ class TickQueue {
   };
 
   bool has_ticks() const { return !ticks_.empty(); }
-  void add(Tick tick, Done done);
+  /// The job, which may be null, is told of the tick's progress, and is finished with it.
+  void add(Tick tick, Done done, JobPtr job = nullptr, Transaction transaction = 0);
+  /// Moves a transaction's first tick ahead of all others. Returns false if it has none.
+  bool put_first(Transaction transaction);
+  bool is_first_cancelled() const { return has_ticks() && ticks_.front().is_cancelled(); }
+  /// Removes the ticks whose jobs have been cancelled, and answers them.
+  void refuse_cancelled(const CommitPtr& last);
   /// Forgets the rest of the run's current step, and makes the next step due at once.
   void restart_run();
 
@@ -44,7 +51,12 @@ class TickQueue {
   struct TickEntry {
     Tick left;
     Done done;
-    CommitPtr before;
+    JobPtr job;
+    Transaction transaction;
+    CommitPtr before{};
+    double generations_done = 0;
+
+    bool is_cancelled() const { return job && job->is_cancelled(); }
   };
 
   void note_start(const CommitPtr& last);

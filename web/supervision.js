@@ -32,9 +32,15 @@ function showTree(lines) {
   const gone = new Set(actors.keys());
   for (const line of lines) {
     const [path, ...rest] = line.split(" ");
-    const { restarts, kind, running, children } = Object.fromEntries(rest.map((field) => field.split("=")));
+    const { restarts, kind, running, children, job } = Object.fromEntries(rest.map((field) => field.split("=")));
     const { item, button } = actorAt(path);
-    item.classList.toggle("leaf", kind === "worker");
+    item.classList.toggle("leaf", kind === "worker" || kind === "job");
+    // A job is not an actor, so it cannot be crashed.
+    if (kind.startsWith("job")) {
+      button.toggleAttribute("disabled", true);
+      button.title = button.ariaLabel = job ? `Job ${path.slice("jobs/".length)}` : "Long work";
+      button.textContent = job ?? "jobs";
+    }
     button.classList.toggle("down", running === "0");
     button.dataset.note = (restarts > 0 ? ` ↻${restarts}` : "") + (children > SHOWN ? ` ${SHOWN} of ${children}` : "");
     gone.delete(path);

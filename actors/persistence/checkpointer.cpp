@@ -54,6 +54,8 @@ void Checkpointer::upkeep(const std::vector<UniversePtr>& universes) {
     if (last->work - record.checkpointed_work < due || record.checkpoint_under_way.exchange(true))
       continue;
     post(threads_, [this, universe] {
+      const JobPtr job =
+          universe->context().jobs.add({"checkpoint", universe->name(), Stop::never});
       write(universe, universe->last(), budget_);
       stored(*universe).checkpoint_under_way = false;
     });

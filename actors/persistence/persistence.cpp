@@ -97,7 +97,7 @@ void Persistence::list_dropped(Answer<std::vector<DroppedUniverse>> listed) {
 }
 
 void Persistence::stop(const std::vector<UniversePtr>& universes,
-                       const std::function<void()>& stop_workers) {
+                       const std::function<void()>& stop_jobs) {
   StoreWriter& writer = *context_.writer;
   std::vector<std::pair<UniversePtr, CommitPtr>> closed;
   for (const UniversePtr& universe : universes) {
@@ -108,8 +108,8 @@ void Persistence::stop(const std::vector<UniversePtr>& universes,
       writer.save_head(universe, last, Durability::grouped, {});
     closed.emplace_back(universe, std::move(last));
   }
-  stop_workers();
   *stopping_ = true;
+  stop_jobs();
   loader_.join();
   checkpointer_.join();
   for (const auto& [universe, last] : closed) {

@@ -24,9 +24,8 @@ class Persistence final : public Storage {
   void upkeep(const std::vector<UniversePtr>& universes) { checkpointer_.upkeep(universes); }
 
   /// Closes the universes, saves their heads and any last checkpoints, and ends all writing.
-  /// `stop_workers` is called once the universes are closed, to end any work that waits for another
-  /// machine.
-  void stop(const std::vector<UniversePtr>& universes, const std::function<void()>& stop_workers);
+  /// `stop_jobs` is called once the universes are closed, and must wait for all jobs to end.
+  void stop(const std::vector<UniversePtr>& universes, const std::function<void()>& stop_jobs);
 
  private:
   StoreContext context_;

@@ -4,7 +4,6 @@
 
 #include "cluster/cluster.hpp"
 #include "life/base/wait.hpp"
-#include "universe/memory.hpp"
 #include "universe/revision.hpp"
 
 namespace lifed {
@@ -73,9 +72,9 @@ Commit step_in(UniverseState& universe, Commit from, const Count& generation) {
 }
 
 void replay(store::Route route, const std::optional<Run>& run, const UniversePtr& universe,
-            const std::shared_ptr<const std::atomic<bool>>& stop) {
+            const StopCheck& check_stop) {
   Commit arrived = follow_route(
-      std::move(route), universe->context(), [&] { return budget_for_edit(universe, stop); },
+      std::move(route), universe->context(), [&] { return budget_for_edit(universe, check_stop); },
       [&](Commit from, const Count& generation) {
         return step_in(*universe, std::move(from), generation);
       });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actors/persistence/stored_universe.hpp"
+#include "universe/memory.hpp"
 
 // Rebuilds a moment of a universe's history from a checkpoint and the journal. These functions
 // block, and throw a refusal if they fail.
@@ -17,7 +18,7 @@ Commit step_in(UniverseState& universe, Commit from, const Count& generation);
 /// and then gives the universe `run`. The universe's own actors do the stepping, so it is as fast
 /// as it was the first time.
 void replay(store::Route route, const std::optional<Run>& run, const UniversePtr& universe,
-            const std::shared_ptr<const std::atomic<bool>>& stop);
+            const StopCheck& check_stop);
 
 /// Returns the function that builds a world from a checkpoint's pieces. With a cluster, it may
 /// build the world on the workers.

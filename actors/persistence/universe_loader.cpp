@@ -9,13 +9,21 @@
 
 namespace lifed {
 
+StopCheck UniverseLoader::stop_check(const UniversePtr& universe) const {
+  return [universe, stopping = stopping_] {
+    if (*stopping) throw shutting_down();
+    if (universe->last()->ended) throw universe->why_interrupted();
+  };
+}
+
 void UniverseLoader::load(const UniversePtr& universe, Occasion occasion) {
-  if (*stopping_) throw shutting_down();
+  const StopCheck check_stop = stop_check(universe);
+  check_stop();
   store::Head head;
   store::Route route = [&] {
     store::History history = context_.writer->history(stored(*universe).id);
     head = history.head();
-    return history.route(head.moment, budget_for_edit(universe, stopping_),
+    return history.route(head.moment, budget_for_edit(universe, check_stop),
                          assembler_for(context_));
   }();
   if (route.damage) {
@@ -23,7 +31,7 @@ void UniverseLoader::load(const UniversePtr& universe, Occasion occasion) {
                  route.damage->what());
     stored(*universe).checkpointed_work = -std::numeric_limits<double>::infinity();
   }
-  replay(std::move(route), head.run, universe, stopping_);
+  replay(std::move(route), head.run, universe, check_stop);
   const size_t bytes = universe->last()->bytes();
   const size_t allowed = universe->context().all_boards();
   if (occasion == Occasion::undrop) {
@@ -39,6 +47,7 @@ void UniverseLoader::load(const UniversePtr& universe, Occasion occasion) {
 
 void UniverseLoader::recover(const UniversePtr& universe, Occasion occasion) {
   post(threads_, [this, universe, occasion] {
+    const JobPtr job = context_.shared->jobs.add({"recover", universe->name(), Stop::never});
     auto failure = refusal_of([&] { load(universe, occasion); });
     if (failure && failure->code() == Code::limit) {
       // At some point in its history the universe may have needed more memory than the other
@@ -52,6 +61,7 @@ void UniverseLoader::recover(const UniversePtr& universe, Occasion occasion) {
                            [id = stored(*universe).id.load(), failed = failure.has_value()](
                                store::Store& store) { store.spare(id, failed); },
                            {});
+    job->finish();
     if (!failure) return universe->finish_loading({});
     // A worker was lost during the replay, so start again.
     if (failure->code() == Code::restarted && !*stopping_ && !universe->last()->ended)
@@ -64,18 +74,25 @@ void UniverseLoader::recover(const UniversePtr& universe, Occasion occasion) {
 }
 
 void UniverseLoader::replay_past(const UniversePtr& universe, const UniversePtr& source, When when,
-                                 Finished arrived) {
+                                 const Finished& arrived) {
   std::optional<store::Moment> now;
   if (!source->failure()) now = head_of(*source->last()).moment;
-  post(threads_, [=, this, id = stored(*source).id.load(), when = std::move(when),
-                  arrived = std::move(arrived)] {
-    const auto find_route = [&] {
+  JobTable& jobs = context_.shared->jobs;
+  const JobPtr job = jobs.add({"fork", universe->name(), Stop::cancel, [universe] {
+                                 universe->close({Code::paused, "the fork was cancelled"});
+                               }});
+  const auto work = [=, this, id = stored(*source).id.load(), when = std::move(when)] {
+    const StopCheck check_stop = stop_check(universe);
+    store::Route route = [&] {
       store::History history = context_.writer->history(id);
       return history.route(history.find(when, now ? *now : history.last_known()),
-                           budget_for_edit(universe, stopping_), assembler_for(context_));
-    };
-    arrived(refusal_of([&] { replay(find_route(), {}, universe, stopping_); }));
-  });
+                           budget_for_edit(universe, check_stop), assembler_for(context_));
+    }();
+    replay(std::move(route), {}, universe, check_stop);
+    job->finish();
+    arrived({});
+  };
+  jobs.start(job, work, arrived);
 }
 
 }  // namespace lifed

@@ -3,6 +3,7 @@
 #include <boost/asio/thread_pool.hpp>
 
 #include "actors/persistence/stored_universe.hpp"
+#include "universe/memory.hpp"
 
 namespace lifed {
 
@@ -20,14 +21,15 @@ class UniverseLoader {
   /// Replays a loading universe to its stored head in the background, and then finishes its
   /// loading.
   void recover(const UniversePtr& universe, Occasion occasion = Occasion::start);
-  /// Replays a past moment of `source` into a loading universe. `arrived` runs on one of the
-  /// loader's threads.
+  /// Replays a past moment of `source` into a loading universe, as a job. `arrived` runs on the
+  /// job's thread.
   void replay_past(const UniversePtr& universe, const UniversePtr& source, When when,
-                   Finished arrived);
+                   const Finished& arrived);
 
   void join() { threads_.join(); }
 
  private:
+  StopCheck stop_check(const UniversePtr& universe) const;
   void load(const UniversePtr& universe, Occasion occasion);
 
   StoreContext context_;
@@ -36,6 +38,7 @@ class UniverseLoader {
   /// one does at a time.
   std::mutex replaying_alone_;
   std::atomic<size_t> recovered_bytes_ = 0;  ///< The total size of the universes loaded at startup.
+  /// A few threads, since thousands of universes may have to be loaded at once.
   boost::asio::thread_pool threads_{4};
 };
 

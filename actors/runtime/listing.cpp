@@ -39,4 +39,16 @@ std::string list_actors(const cluster::WorkerPtr& worker) {
   return lines;
 }
 
+std::string path_of(const Job& job) { return fmt::format("jobs/{}", job.id); }
+
+std::string list_jobs(const JobTable& table, const std::string& universe, size_t most) {
+  const std::vector<JobPtr> jobs = universe.empty() ? table.list() : table.list(universe);
+  if (jobs.empty()) return {};
+  std::string lines = fmt::format("jobs restarts=0 kind=jobs running=1 children={}\n", jobs.size());
+  for (const JobPtr& job : std::span(jobs).first(std::min(most, jobs.size())))
+    lines +=
+        fmt::format("{} restarts=0 kind=job running=1 job={}\n", path_of(*job), job->spec.kind);
+  return lines;
+}
+
 }  // namespace lifed

@@ -4,6 +4,7 @@
 
 #include "cluster/worker.hpp"
 #include "supervisor/child_table.hpp"
+#include "universe/jobs.hpp"
 
 // Lists actors as text, for the `tree` command.
 
@@ -16,5 +17,10 @@ std::string list_actors(const otp::ChildTable& root, const std::string& universe
 
 /// Asks a worker for its own actors, and lists them under the worker's name. It blocks.
 std::string list_actors(const cluster::WorkerPtr& worker);
+
+/// A job's place in the tree, such as `jobs/7`.
+std::string path_of(const Job& job);
+/// Lists the jobs as the children of `jobs`. The text is empty if there are none.
+std::string list_jobs(const JobTable& table, const std::string& universe, size_t most);
 
 }  // namespace lifed

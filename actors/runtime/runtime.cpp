@@ -2,11 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
-#include <boost/asio/post.hpp>
 #include <caf/actor_system.hpp>
 
 #include "actors/persistence/persistence.hpp"
 #include "actors/remote/network.hpp"
+#include "actors/runtime/job_threads.hpp"
 #include "actors/runtime/listing.hpp"
 #include "actors/runtime/root.hpp"
 #include "cluster/cluster_engine.hpp"
@@ -20,7 +20,7 @@ struct Runtime::System {
   explicit System(const Options& options) : actors(configured(options)) {}
 
   caf::actor_system_config& configured(const Options& options) {
-    otp::configure_scheduler(config, options.threads);
+    otp::configure_scheduler(config, options.threads, options.spare_threads);
     if (options.cluster) configure_network(config, *options.cluster);
     return config;
   }
@@ -29,7 +29,7 @@ struct Runtime::System {
   caf::actor_system actors;
   otp::Root root;
   std::shared_ptr<WorkersRecord> workers;
-  std::optional<boost::asio::thread_pool> shard_movers;
+  JobThreads job_threads;
   std::atomic<bool> stopped = false;
 };
 
@@ -56,6 +56,12 @@ Runtime::Runtime(Options options)
                           listener = std::move(options.on_report)](const otp::Report& report) {
     if (report.event == otp::Report::Event::restart) ++restarts_;
     if (listener) listener(report);
+  };
+  context.jobs.launch = std::bind_front(&JobThreads::launch, &system_->job_threads);
+  context.jobs.on_crash = [on_report](const Job& job, const std::string& reason) {
+    const otp::Report report{otp::Report::Event::crash, path_of(job), reason};
+    spdlog::error("{}", to_string(report));
+    on_report(report);
   };
   if (options.cluster) start_cluster(*options.cluster, on_report);
   if (store_writer_) {
@@ -89,14 +95,14 @@ void Runtime::stop() {
   if (system_->stopped.exchange(true)) return;
   if (persistence_) {
     persistence_->stop(universes(), [this] {
-      if (!cluster_) return;
-      cluster_->stop();
-      system_->shard_movers->join();
+      if (cluster_) cluster_->stop();
+      system_->job_threads.wait();
     });
   }
   for (const UniversePtr& universe : universes()) universe->close(shutting_down());
   otp::ask_to_stop(system_->root.actor);
   system_->actors.await_all_actors_done();
+  system_->job_threads.wait();
 }
 
 /// If the `universes` supervisor is down, the update is lost. That is safe, because its successor
@@ -111,10 +117,12 @@ void Runtime::update_drivers(const std::string& stopped, const UniversePtr& star
 }
 
 void Runtime::start_cluster(const NodeOptions& options, otp::Listener on_report) {
-  auto& movers = system_->shard_movers.emplace(4);
   cluster_ = std::make_shared<cluster::Cluster>(
       options.least_bytes, context().allowance(0),
-      [&movers](auto work) { post(movers, std::move(work)); },
+      [&jobs = context().jobs](const std::function<void()>& work) {
+        // The work must run, since a round waits for it.
+        jobs.start(jobs.add({"move", {}, Stop::never}), work, [work](const Refusal&) { work(); });
+      },
       [this] {
         std::vector<World> worlds;
         for (const UniversePtr& universe : universes()) worlds.push_back(universe->last()->world);
@@ -147,7 +155,7 @@ std::string Runtime::describe(const std::string& universe, size_t most) const {
   std::string lines = list_actors(*system_->root.child_table, universe, most);
   for (const cluster::WorkerPtr& worker : workers())
     refusal_of([&] { lines += list_actors(worker); });
-  return lines;
+  return lines + list_jobs(context().jobs, universe, most);
 }
 
 void Runtime::crash(std::string_view path, Finished restarted) {

@@ -23,6 +23,8 @@ class Runtime final : public Host {
     GpuOptions gpu{};
     std::optional<store::Options> store{};
     std::optional<NodeOptions> cluster{};  ///< Needs a store.
+    /// Threads that run actors only while all the others are held up. See `configure_scheduler`.
+    int spare_threads = 0;
   };
 
   /// Returns once the actors have started. The stored universes may still be loading.
@@ -41,7 +43,7 @@ class Runtime final : public Host {
 
   /// The total number of restarts of all actors.
   uint64_t restarts() const { return restarts_; }
-  /// Lists the actors as `list_actors` does, followed by each worker's actors.
+  /// Lists the actors as `list_actors` does, followed by each worker's actors, and the jobs.
   std::string describe(const std::string& universe, size_t most) const;
   /// Makes the actor at `path` fail, and calls `restarted` when it is back. Throws an `unknown`
   /// refusal if no actor is running there.

@@ -14,6 +14,7 @@ using Points = boost::unordered_flat_set<Point, PointHash>;
 
 /// Cells further apart than this have no neighbour in common.
 constexpr int kReach = 2;
+constexpr size_t kBytesForEachCell = 256;
 
 /// In this file a *period limit* is a number of generations for which a board is watched, and so
 /// the longest period that can be found. The *trail* is every cell that is alive during that time.
@@ -122,7 +123,7 @@ bool may_meet(const Trajectory& a, const Trajectory& b, uint64_t period_limit) {
   return from <= to;
 }
 
-bool stay_apart(const std::vector<Object>& objects, uint64_t period_limit) {
+bool stay_apart(const std::vector<Object>& objects, uint64_t period_limit, const Budget& budget) {
   std::vector<Trajectory> ships;
   std::vector<Trajectory> others;
   for (const Object& object : objects)
@@ -132,6 +133,7 @@ bool stay_apart(const std::vector<Object>& objects, uint64_t period_limit) {
   Trajectory ash(Object{});
   for (const Trajectory& other : others) ash.box = ash.box | other.box;
   for (const Trajectory& ship : ships) {
+    budget.check(0);
     const auto meets = [&](const Trajectory& other) {
       return &other != &ship && may_meet(ship, other, period_limit);
     };
@@ -145,18 +147,22 @@ bool stay_apart(const std::vector<Object>& objects, uint64_t period_limit) {
 /// each other's reach evolve independently for that long, so each group is tested alone.
 std::optional<std::vector<Object>> find_within(const Board& board, int period_limit,
                                                const Budget& budget) {
+  // The sets and lists below take some hundred times the memory of the cells' bits.
+  const size_t lists = kBytesForEachCell * board.population();
+  budget.check(lists);
   Points trail;
   // Most cells of ash were there two generations earlier, and so are in the trail already.
   std::array<Board, 2> earlier{board, board};
   for (int i = 1; i <= period_limit; ++i) {
     Board next = later(earlier[(i - 1) % 2], 1, budget);
     for (const Point cell : Comparison(earlier[i % 2], next).take(SIZE_MAX).sow) trail.insert(cell);
-    budget.check(trail.size() * 2 * sizeof(Point));
+    budget.check(lists + trail.size() * 2 * sizeof(Point));
     earlier[i % 2] = std::move(next);
   }
   std::vector<Object> objects;
   std::map<Shape, Object> known;
   for (const Shape& shape : group(shape_of(board), std::move(trail), board.grid())) {
+    budget.check(lists);
     const Point corner = shape.front().at;
     const Shape plain = at_origin(shape);
     if (!known.contains(plain)) {
@@ -167,7 +173,7 @@ std::optional<std::vector<Object>> find_within(const Board& board, int period_li
     for (Shape& phase : objects.emplace_back(known.at(plain)).phases)
       phase = moved(std::move(phase), corner);
   }
-  if (board.grid() == Grid() && !stay_apart(objects, period_limit)) return std::nullopt;
+  if (board.grid() == Grid() && !stay_apart(objects, period_limit, budget)) return std::nullopt;
   return objects;
 }
 

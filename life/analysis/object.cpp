@@ -103,12 +103,14 @@ Board later(const Board& board, const Count& generations, const Budget& budget) 
   return advance(*engine, board, generations, budget).flat();
 }
 
-std::optional<Motion> find_motion(const Board& board, uint64_t limit, const Budget& budget) {
+std::optional<Motion> find_motion(const Board& board, uint64_t limit, const Budget& budget,
+                                  const ProgressListener& on_progress) {
   const Box box = board.box();
   const Grid& grid = board.grid();
   std::optional<Shape> shape;
   Board next = board;
   for (uint64_t period = 1; period <= limit && next.population() != 0; ++period) {
+    if (on_progress) on_progress(static_cast<double>(period) / static_cast<double>(limit));
     next = later(next, 1, budget);
     if (next.population() != board.population()) continue;
     const Box now = next.box();
@@ -118,6 +120,7 @@ std::optional<Motion> find_motion(const Board& board, uint64_t limit, const Budg
     // A pattern that moves towards a dead edge or a seam cannot go on moving in the same way.
     const auto has_edge = [](const Axis& axis) { return axis.bounded() && !axis.wraps(); };
     if ((move.x != 0 && has_edge(grid.x)) || (move.y != 0 && has_edge(grid.y))) continue;
+    budget.check(4 * sizeof(LiveCell) * board.population());
     if (!shape) shape = shape_of(board);
     if (shape_of(next) == moved(*shape, move)) return Motion{period, move};
   }

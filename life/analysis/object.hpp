@@ -41,7 +41,8 @@ struct Motion {
 
 /// Finds the first generation, up to `limit`, at which a board has its own shape again, in place or
 /// moved. Returns nothing if there is none, or if the board is empty.
-std::optional<Motion> find_motion(const Board& board, uint64_t limit, const Budget& budget);
+std::optional<Motion> find_motion(const Board& board, uint64_t limit, const Budget& budget,
+                                  const ProgressListener& on_progress = {});
 
 /// Returns Catagolue's name for an object, such as `xs4_33`, `xp2_7` or `xq4_153`. An object that
 /// is too large to encode gets only its kind, as in `ov_p30`.

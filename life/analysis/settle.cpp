@@ -54,15 +54,21 @@ struct Fate {
   std::map<int64_t, std::vector<size_t>> populations{};
 };
 
-std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& budget) {
+std::optional<Fate> find_fate(const Board& board, uint64_t limit, const Budget& whole_budget,
+                              const ProgressListener& on_progress = {}) {
   const auto last = static_cast<int64_t>(limit + kTimeForProof);
   Fate fate{{}, {{0, board}}};
-  const EnginePtr fastest =
-      make_auto_engine(make_tiles_engine(1), std::make_shared<TableMemory>(budget.bytes / 4), 1);
-  for (size_t held = 0;;) {
+  const auto table = std::make_shared<TableMemory>(whole_budget.bytes / 4);
+  const EnginePtr fastest = make_auto_engine(make_tiles_engine(1), table, 1);
+  size_t held = 0;
+  // The boards that are kept and HashLife's table count against everything else that is done.
+  const Budget budget{whole_budget.bytes,
+                      [&](size_t used) { whole_budget.check(used + held + table->used); }};
+  for (;;) {
     const auto [time, now] = fate.checkpoints.back();
-    // Lists of cells take some hundred times the memory of their bits.
-    budget.check((held += now.bytes()) + 256 * now.population());
+    held += now.bytes();
+    budget.check(now.bytes());
+    if (on_progress) on_progress(static_cast<double>(time) / static_cast<double>(last));
     // Long periods are rare and costly to rule out, so they are looked for only after a long wait.
     if (auto objects = find_objects(now, budget, time == last ? kMaxAddress : time / 64)) {
       fate.set_objects(std::move(*objects));
@@ -94,12 +100,15 @@ uint64_t lifespan_of(const Fate& fate, const Budget& budget) {
   return time;
 }
 
-std::optional<uint64_t> time_to_cycle(const Board& board, uint64_t limit, const Budget& budget) {
+std::optional<uint64_t> time_to_cycle(const Board& board, uint64_t limit, const Budget& budget,
+                                      const ProgressListener& on_progress = {}) {
+  const uint64_t last = 3 * limit + kTimeForProof;
   CycleFinder finder;
   std::optional<Count> period;
   Board ahead = board;
   for (uint64_t time = 0; !(period = finder.see(ahead)); ++time) {
-    if (time > 3 * limit + kTimeForProof) return std::nullopt;
+    if (time > last) return std::nullopt;
+    if (on_progress) on_progress(static_cast<double>(time) / static_cast<double>(last));
     ahead = later(ahead, 1, budget);
   }
   Board behind = board;
@@ -141,12 +150,13 @@ std::optional<std::vector<Object>> objects_if_settled(const Board& board, const 
 
 }  // namespace
 
-std::optional<uint64_t> time_to_settle(const Board& board, uint64_t limit, const Budget& budget) {
+std::optional<uint64_t> time_to_settle(const Board& board, uint64_t limit, const Budget& budget,
+                                       const ProgressListener& on_progress) {
   board.rule().require_range_one("settle");
   std::optional<uint64_t> time;
   if (board.grid() != Grid()) {
-    time = time_to_cycle(board, limit, budget);
-  } else if (const auto fate = find_fate(board, limit, budget)) {
+    time = time_to_cycle(board, limit, budget, on_progress);
+  } else if (const auto fate = find_fate(board, limit, budget, on_progress)) {
     time = lifespan_of(*fate, budget);
   }
   return time > limit ? std::nullopt : time;
@@ -162,6 +172,7 @@ std::vector<std::pair<std::string, uint64_t>> census(const Board& board, const B
   std::map<Shape, std::vector<std::string>> codes;
   std::map<std::string, uint64_t> counts;
   for (const Object& object : *objects) {
+    budget.check(0);
     auto& known = codes[at_origin(object.phases.front())];
     if (known.empty()) known = separate(object, rule, budget);
     for (const std::string& code : known) ++counts[code];

@@ -18,6 +18,7 @@ inline constexpr size_t kSoupMultiples = 64;
 
 inline constexpr int kThreads = 1024;
 inline constexpr size_t kUniverses = 10'000;
+inline constexpr size_t kJobThreads = 1024;
 inline constexpr size_t kNameLength = 64;
 inline constexpr uint64_t kRunIntervalMs = 86'400'000;
 
@@ -26,8 +27,14 @@ inline constexpr size_t kRequestBytes = 512 * kMebibyte;
 inline constexpr size_t kRequestWords = 8'000'001;
 inline constexpr size_t kUnreadReplyBytes = 64 * kMebibyte;
 inline constexpr size_t kRememberedCallBytes = 64 * kMebibyte;
+/// What requests, replies and analyses may take beyond `--memory`, so that a daemon whose boards
+/// have filled it still answers.
+inline constexpr size_t kSpareWorkingBytes = 48 * kMebibyte;
+inline constexpr int kShutdownSeconds = 4;
 inline constexpr int kResendSeconds = 10;
 inline constexpr size_t kUnpackedPatternBytes = 2048 * kMebibyte;
+inline constexpr size_t kNoteBytes = 4 * kMebibyte;
+inline constexpr size_t kNoteLines = 100'000;
 inline constexpr uint64_t kListedCells = 10'000'000;
 inline constexpr uint64_t kShownCells = uint64_t{4096} * 4096;
 inline constexpr size_t kGlyphBytes = 32;

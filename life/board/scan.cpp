@@ -67,11 +67,13 @@ void scan(const Board& board, const Box& area, const std::function<void(const St
   }
 }
 
-std::vector<Point> live_cells(const Board& board, const Box& area, uint64_t most) {
+std::vector<Point> live_cells(const Board& board, const Box& area, uint64_t most,
+                              const std::function<void(size_t)>& on_count) {
   std::vector<Point> cells;
   for (const Grid::Piece& piece : board.grid().cover(area)) {
     scan(board, piece.box, [&](const Strip& strip) {
       strip.for_each_cell([&](Point cell) { cells.push_back(cell); });
+      if (on_count) on_count(cells.size());
       if (cells.size() <= most) return;
       throw Refusal(Code::limit,
                     fmt::format("more than {} cells; ask for a smaller area, or export", most));

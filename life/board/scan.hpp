@@ -40,8 +40,9 @@ struct Strip {
 void scan(const Board& board, const Box& area, const std::function<void(const Strip&)>& visit);
 
 /// The live cells of `area`, which wraps on a torus, in reading order. Throws a `limit` refusal if
-/// there are more than `most`.
-std::vector<Point> live_cells(const Board& board, const Box& area, uint64_t most);
+/// there are more than `most`. `on_count`, if given, is told now and then how many have been found.
+std::vector<Point> live_cells(const Board& board, const Box& area, uint64_t most,
+                              const std::function<void(size_t)>& on_count = {});
 
 /// The positions to remove (reap) and to add (sow) to turn one set of cells or patches into
 /// another.

@@ -20,8 +20,9 @@ class InstantRound final : public Round {
 
 /// Runs a step until it finishes or has to wait. Returns a future that is ready when the step can
 /// go on, or an invalid future if the step has finished.
-std::future<void> work_until_blocked(Step& step) {
+std::future<void> work_until_blocked(Step& step, const Budget& budget) {
   while (!step.resume()) {
+    budget.check(0);
     const auto ready = std::make_shared<std::promise<void>>();
     std::future<void> can_resume = ready->get_future();
     step.await([ready] { ready->set_value(); });
@@ -32,12 +33,12 @@ std::future<void> work_until_blocked(Step& step) {
 
 /// Runs all the steps to their ends. Every step is started before any is waited for, so that waits
 /// for a device or for other machines overlap.
-void finish(std::span<const std::shared_ptr<Step>> steps) {
+void finish(std::span<const std::shared_ptr<Step>> steps, const Budget& budget) {
   std::vector<std::future<void>> waits;
   waits.reserve(steps.size());
-  for (const auto& step : steps) waits.push_back(work_until_blocked(*step));
+  for (const auto& step : steps) waits.push_back(work_until_blocked(*step, budget));
   for (size_t i = 0; i < steps.size(); ++i) {
-    for (; waits[i].valid(); waits[i] = work_until_blocked(*steps[i])) waits[i].wait();
+    for (; waits[i].valid(); waits[i] = work_until_blocked(*steps[i], budget)) waits[i].wait();
   }
 }
 
@@ -60,7 +61,7 @@ World advance(const Engine& engine, World world, const Count& generations, const
     const auto round = engine.plan(world, goal - world.generation());
     std::vector<std::shared_ptr<Step>> steps;
     for (size_t i = 0; i < round->patches().size(); ++i) steps.push_back(round->start(i));
-    finish(steps);
+    finish(steps, budget);
     world = round->reduce(steps);
     budget.check(world.bytes());
   }

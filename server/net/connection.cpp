@@ -81,7 +81,9 @@ Connection::Connection(std::unique_ptr<Transport> transport, Services& services)
       socket_(transport_->stream().socket()),
       linger_(socket_.get_executor()),
       session_(std::make_shared<Session>(services, peer_of(transport_->stream()),
-                                         [this] { on_change(); })) {}
+                                         [this] { on_change(); })) {
+  parser_.on_growth = [this](size_t bytes) { session_->expect_request(bytes); };
+}
 
 Connection::~Connection() { session_->detach(); }
 

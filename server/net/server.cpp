@@ -6,21 +6,26 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/thread_pool.hpp>
 
+#include "life/base/idle_spin.hpp"
 #include "life/base/wait.hpp"
 #include "server/net/http.hpp"
+#include "supervisor/time_slice.hpp"
 
 namespace lifed {
 namespace {
 
 /// How long the sockets' thread polls for work before it sleeps.
-constexpr double kSpinSeconds = 50e-6;
+constexpr std::chrono::microseconds kSpinTime{50};
+/// The shortest that Linux allows, so that this thread goes ahead of all others.
+constexpr std::chrono::microseconds kTimeSlice{100};
 
 using asio::ip::tcp;
 using namespace std::chrono_literals;
 
-/// The threads in each of the two pools, brief and lengthy, for work that would hold up the
-/// sockets' thread.
+/// The threads for brief work that would hold up the sockets' thread.
 constexpr size_t kBackgroundThreads = 4;
+/// How many actors may be held up at once, beyond one for each core, before requests have to wait.
+constexpr int kSpareThreads = 8;
 /// How long clients have to take their last replies.
 constexpr auto kTimeForLastReplies = 500ms;
 
@@ -55,6 +60,17 @@ tcp::acceptor listen(asio::io_context& io, const tcp::endpoint& endpoint, std::s
   }
 }
 
+/// Ends the process if an orderly stop takes too long, as it may in the middle of a huge step or
+/// checkpoint. That loses nothing: edits are already on disk, and generations are saved first.
+void exit_after_deadline() {
+  std::thread([] {
+    std::this_thread::sleep_for(std::chrono::seconds(limits::kShutdownSeconds));
+    spdlog::warn("stopping without waiting any longer for the work that is under way");
+    spdlog::default_logger()->flush();
+    std::_Exit(0);
+  }).detach();
+}
+
 void rethrow(const std::exception_ptr& thrown) {
   if (thrown) std::rethrow_exception(thrown);
 }
@@ -72,12 +88,9 @@ class Server::State {
             {options.threads, options.memory,
              [this](const otp::Report& report) { channels_.on_report(report); },
              [this](const auto& name, const auto& commit) { channels_.on_commit(name, commit); },
-             options.gpu, options.store, options.cluster}),
+             options.gpu, options.store, options.cluster, kSpareThreads}),
         services_{runtime_, channels_, [this](auto work) { asio::post(io_, std::move(work)); },
-                  [this](Effort effort, auto work) {
-                    asio::post(effort == Effort::brief ? brief_ : lengthy_, std::move(work));
-                  },
-                  Token(options.token)},
+                  [this](auto work) { asio::post(brief_, std::move(work)); }, Token(options.token)},
         commands_(listen(io_, {address_, options.port}, "--port")),
         http_(listen(io_, {address_, options.http_port}, "--http-port")) {
     if (options.stop_on_signals) {
@@ -98,19 +111,17 @@ class Server::State {
 
   void run() {
     signals_.async_wait([this](const boost::system::error_code& error, int /*signal*/) {
-      if (!error) stop();
+      if (error) return;
+      exit_after_deadline();
+      stop();
     });
     asio::co_spawn(io_, accept(commands_, Port::commands), rethrow);
     asio::co_spawn(io_, accept(http_, Port::http), rethrow);
     each_second();
     // A quick reply comes sooner than this thread could sleep and be woken.
-    while (io_.run_one() > 0) {
-      for (Stopwatch idle; idle.seconds() < kSpinSeconds && !io_.stopped();) {
-        if (io_.poll() > 0) {
-          idle = {};
-        } else {
-          std::this_thread::yield();
-        }
+    otp::ask_for_time_slice(kTimeSlice);
+    for (IdleSpin spin; io_.run_one() > 0;) {
+      while (spin.look_for(kSpinTime, [this] { return io_.poll() > 0; })) {
       }
     }
     shut_down();
@@ -195,7 +206,6 @@ class Server::State {
     }
     runtime_.stop();
     brief_.join();
-    lengthy_.join();
     io_.restart();
     io_.run_for(kTimeForLastReplies);
   }
@@ -208,7 +218,6 @@ class Server::State {
   Services services_;
   asio::io_context io_{1};
   asio::thread_pool brief_{kBackgroundThreads};
-  asio::thread_pool lengthy_{kBackgroundThreads};
   tcp::acceptor commands_;
   tcp::acceptor http_;
   asio::signal_set signals_{io_};

@@ -59,6 +59,10 @@ Stream::Stream(tcp::socket socket, asio::ssl::context* tls, std::shared_ptr<void
   socket_.set_option(tcp::no_delay(true), already_gone);
   socket_.set_option(tcp::socket::keep_alive(true), already_gone);
   setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_KEEPIDLE, &kKeepAliveSeconds, sizeof(int));
+  // Otherwise the kernel would take megabytes for each client that has stopped reading.
+  constexpr int kMostUnsentBytes = 256 * 1024;
+  setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentBytes,
+             sizeof(int));
 }
 
 Stream::~Stream() = default;

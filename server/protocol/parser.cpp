@@ -12,6 +12,7 @@ namespace {
 
 /// A RESP line that is not a value holds only a type character and a number, so it is short.
 constexpr size_t kLongestRespLine = 32;
+constexpr size_t kSmallRequest = 4096;
 constexpr char kTlsHandshake = 0x16;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
@@ -174,6 +175,8 @@ void Parser::charge(size_t bytes) {
     throw Refusal(Code::limit, fmt::format("a request has at most {} bytes", most_bytes_));
   }
   bytes_ += bytes;
+  if (on_growth && bytes_ > kSmallRequest)
+    on_growth(bytes_ + frame_.words.size() * sizeof(std::string));
 }
 
 Frame Parser::take() {

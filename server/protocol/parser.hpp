@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,6 +37,10 @@ class Parser {
 
   /// Sets the most bytes that a request may have. The limit must never be lowered.
   void set_limit(size_t most_bytes) { most_bytes_ = most_bytes; }
+
+  /// If set, this is told the memory that a large request takes as it arrives. It may throw a
+  /// refusal, which breaks the request off.
+  std::function<void(size_t bytes)> on_growth;
 
   bool in_request() const { return state_ != State::start; }
 

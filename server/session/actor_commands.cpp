@@ -8,8 +8,9 @@ namespace {
 void tree(Call& call) {
   const std::string universe(call.args.option("universe").value_or(""));
   const size_t most = call.args.count_option("most", kAnyNumber).value_or(kAnyNumber);
-  call.respond.compute(Effort::brief, [&runtime = session_of(call).services().runtime, universe,
-                                       most] { return List{runtime.describe(universe, most)}; });
+  call.respond.compute(Effort::brief,
+                       [&runtime = session_of(call).services().runtime, universe,
+                        most](const Budget&) { return List{runtime.describe(universe, most)}; });
 }
 
 void crash(Call& call) {
@@ -18,7 +19,8 @@ void crash(Call& call) {
 
 constexpr auto kCommands = std::to_array<Command>({
     {"tree", "[universe=NAME] [most=N]",
-     "Lists the actors of the supervision tree. `universe` leaves out the other universes, and "
+     "Lists the actors of the supervision tree, and then any jobs. `universe` leaves out the other "
+     "universes, and "
      "`most` lists at most N children of each supervisor.",
      "list: the path, then `restarts kind running`, and a supervisor's `children`", tree},
     {"crash", "PATH", "Makes an actor fail, and replies when it has been restarted.", "", crash, 1,

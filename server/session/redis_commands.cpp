@@ -109,7 +109,8 @@ constexpr auto kCommands = std::to_array<Command>({
     {"multi", "", "Queues the commands that follow, until `exec`.", "", multi, 0, 0,
      Pipelining::alone, false, InMulti::run},
     {"exec", "",
-     "Runs the queued commands in order. Other clients' commands may come between them.",
+     "Runs the queued commands in order. No other client's edit or tick comes between those on one "
+     "universe.",
      "`replies=N`, and then the N replies; in RESP, an array of the replies", exec, 0, 0,
      Pipelining::alone, false, InMulti::run},
     {"discard", "", "Forgets the queued commands.", "", discard, 0, 0, Pipelining::alone, false,

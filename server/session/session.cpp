@@ -4,7 +4,6 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/container_hash/hash.hpp>
-#include <ranges>
 
 namespace lifed {
 namespace {
@@ -67,14 +66,32 @@ Session::Session(Services& services, Peer peer, std::function<void()> on_change)
     : services_(services),
       on_change_(std::move(on_change)),
       trusted_(!services.token.required()),
+      memory_(services.runtime.context()),
+      arriving_(services.runtime.context()),
+      subscriptions_(services,
+                     [this] {
+                       if (on_change_) on_change_();
+                     }),
       peer_(std::move(peer)) {}
 
 bool Session::has_room() const { return waiting_.empty() && can_start(); }
 
 bool Session::can_start() const {
   return replies_.size() < kPipelineDepth && request_bytes_ < kPipelineBytes &&
-         output_bytes_ < (trusted_ ? limits::kUnreadReplyBytes : limits::kUnauthenticatedBytes) &&
-         !paused_;
+         !has_too_much_unread() && !paused_;
+}
+
+bool Session::has_too_much_unread() const {
+  if (!trusted_) return output_bytes_ >= limits::kUnauthenticatedBytes;
+  if (output_bytes_ < kChunkBytes) return false;
+  const size_t for_all = std::max(limits::kUnreadReplyBytes, host().context().memory / 8);
+  return output_bytes_ >= limits::kUnreadReplyBytes || services_.unread_bytes >= for_all;
+}
+
+void Session::count_memory() {
+  const size_t unread = output_bytes_ + sending_bytes_;
+  services_.unread_bytes += unread - std::exchange(counted_unread_, unread);
+  memory_.set(unread + request_bytes_ + (multi_ ? multi_->bytes : 0));
 }
 
 void Session::accept(Frame frame) {
@@ -89,22 +106,28 @@ void Session::accept(Frame frame) {
 }
 
 void Session::start_waiting() {
+  end_isolation_if_due();
   while (!waiting_.empty() && can_start()) {
     const auto& [frame, command, in_transaction] = waiting_.front();
     const Pipelining pipelining = pipelining_of(command, frame);
     if (!replies_.empty() && (pipelining == Pipelining::alone || pipelining != pipelining_)) return;
     if (wait_for_earlier_connection(waiting_.front())) return;
-    if (command != nullptr && command->scope == Scope::universe && wait_for_loading(frame)) return;
+    if (command != nullptr && command->scope == Scope::universe &&
+        wait_for_universe(waiting_.front()))
+      return;
     pipelining_ = pipelining;
     Waiting next = std::move(waiting_.front());
     waiting_.pop_front();
     start(std::move(next));
+    if (waiting_.empty()) arriving_.set(0);
+    count_memory();
   }
 }
 
 void Session::go_on() {
   start_waiting();
   flush();
+  count_memory();
   if (on_change_) on_change_();
 }
 
@@ -125,17 +148,30 @@ std::function<void()> Session::pause_requests() {
   };
 }
 
-/// If the request's universe is loading, holds back requests until it has loaded, and returns true.
-bool Session::wait_for_loading(const Frame& frame) {
+/// Pauses the requests while this one's universe is loading, or until its transaction holds that
+/// universe. Returns false if there is no need to wait.
+bool Session::wait_for_universe(const Waiting& request) {
   if (!trusted_) return false;
   UniversePtr found;
   refusal_of([&] {
-    const std::string name = universe_for(frame.words, false, style_for(frame));
+    const std::string name = universe_for(request.frame.words, false, style_for(request.frame));
     if (!stroke_batch_ || stroke_batch_->universe->name() != name) found = host().try_find(name);
   });
-  if (!found || !found->is_loading()) return false;
-  found->when_loaded(pause_requests());
+  if (!found) return false;
+  if (found->is_loading()) {
+    found->when_loaded(pause_requests());
+    return true;
+  }
+  if (!request.in_transaction || !isolation_.needs_hold_on(found)) return false;
+  if (replies_.empty()) isolation_.hold(found, pause_requests());
   return true;
+}
+
+void Session::end_isolation_if_due() {
+  if (paused_) return;
+  if (first_ticket_ >= transaction_end_ || (ended_ && replies_.empty())) return isolation_.end();
+  // A client that has stopped reading must not keep the universe from everyone else.
+  if (replies_.empty() && has_too_much_unread()) isolation_.release();
 }
 
 CallLog& Session::expect_resends() {
@@ -203,9 +239,10 @@ void Session::flush() {
   if (!batch) return;
   const size_t count = batch->strokes.size();
   batch->universe->submit(
-      Edit{std::move(batch->strokes)},
+      Edit{std::move(batch->strokes), {}, batch->first.command()},
       [self = self(), ticket = batch->first.ticket(), style = batch->first.style(), count](
-          const Outcome& outcome) { self->send(ticket, encode_results(outcome, count, style)); });
+          const Outcome& outcome) { self->send(ticket, encode_results(outcome, count, style)); },
+      transaction());
 }
 
 void Session::authenticate(std::string_view token) {
@@ -228,7 +265,7 @@ void Session::start(Waiting request) {
   if (const auto refusal = refusal_of([&] { run(std::move(request), respond); })) respond(*refusal);
 }
 
-void Session::run(Waiting request, const Responder& respond) {
+void Session::run(Waiting request, Responder respond) {
   Frame& frame = request.frame;
   const Command* command = request.command;
   if (!trusted_ && command != nullptr && !command->allowed_before_auth) refuse_unauthenticated();
@@ -239,13 +276,15 @@ void Session::run(Waiting request, const Responder& respond) {
   if (command == nullptr) throw Refusal(*frame.error);
   std::string universe_name = begin_command(*command, frame.words, respond.style());
   if (frame.error) throw Refusal(*frame.error);
-  if (respond.style() == Style::resp2 && !subscriptions_.empty() && !command->while_subscribed) {
+  if (respond.style() == Style::resp2 && subscriptions_.size() > 0 && !command->while_subscribed) {
     throw Refusal(Code::busy,
                   fmt::format("a RESP2 subscriber cannot send {}; unsubscribe, or start with "
                               "HELLO 3",
                               command->name));
   }
-  Call call{Arguments(*command, std::move(frame.words)), *this, respond, std::move(universe_name)};
+  respond.describe(command->name, universe_name);
+  Call call{Arguments(*command, std::move(frame.words)), *this, std::move(respond),
+            std::move(universe_name)};
   command->handler(call);
 }
 
@@ -266,6 +305,7 @@ void Session::queue(Waiting request) {
   if (multi_->bytes > limits::kRequestBytes) {
     throw Refusal(Code::limit, fmt::format("multi queues at most {} bytes", limits::kRequestBytes));
   }
+  memory_.reserve(multi_->bytes);
   if (log_) boost::hash_combine(multi_->digest, digest_of_words(request.frame.words));
   request.in_transaction = true;
   multi_->requests.push_back(std::move(request));
@@ -280,6 +320,17 @@ size_t Session::end_multi(bool run) {
     if (multi.chooses_universe) universe.put_in_doubt("the transaction that chose one failed");
     throw Refusal(Code::syntax, "a queued command was refused, so none has run");
   }
+  // One request needs no isolation, and nor do strokes that go to the universe as one batch.
+  const auto all = [&](auto test) {
+    return std::ranges::all_of(multi.requests, test, &Waiting::command);
+  };
+  const bool one_batch =
+      multi.requests.size() < kPipelineDepth && multi.bytes < kPipelineBytes &&
+      all([](const Command* each) { return each->pipelining == Pipelining::strokes; });
+  const bool only_reads = all([](const Command* each) { return !each->writes; });
+  isolation_.begin(multi.requests.size() <= 1 || one_batch ? Isolation::Kind::none
+                   : only_reads                            ? Isolation::Kind::snapshot
+                                                           : Isolation::Kind::hold);
   waiting_ = std::move(multi.requests);
   transaction_begin_ = first_ticket_ + replies_.size() - 1;
   messages_from_ = transaction_end_ = transaction_begin_ + 1 + waiting_.size();
@@ -317,7 +368,7 @@ void Session::complete(uint64_t ticket, EncodedReplies replies) {
 }
 
 void Session::emit(std::string text) {
-  if (text.empty()) return;
+  if (text.empty() || !on_change_) return;
   output_bytes_ += text.size();
   if (!output_.empty() && output_.back().size() + text.size() <= kChunkBytes) {
     output_.back() += text;
@@ -330,7 +381,7 @@ void Session::emit(std::string text) {
 /// reported meanwhile.
 bool Session::holds_transaction() const {
   return first_ticket_ > transaction_begin_ && first_ticket_ < transaction_end_ &&
-         !transaction_streams_ && !ended_ && output_bytes_ < limits::kUnreadReplyBytes;
+         !transaction_streams_ && !ended_ && !has_too_much_unread();
 }
 
 void Session::report_progress() {
@@ -343,10 +394,19 @@ void Session::report_progress() {
 }
 
 std::string Session::take_output() {
+  std::string out = next_output();
+  sending_bytes_ = out.size();
+  count_memory();
+  return out;
+}
+
+std::string Session::next_output() {
   if (!unsent_progress_.empty()) return std::exchange(unsent_progress_, {});
   if (holds_transaction()) return {};
   if (output_.empty()) {
-    const std::string messages = take_messages();
+    // No message may overtake the reply to `subscribe`, or come inside the reply to `exec`.
+    if (first_ticket_ < messages_from_) return {};
+    const std::string messages = subscriptions_.take_messages();
     return messages.empty() ? messages : progress_.end_push() + messages;
   }
   if (std::string end = progress_.end_push(); !end.empty()) return end;
@@ -361,55 +421,26 @@ std::string Session::take_output() {
   return out;
 }
 
-std::string Session::take_messages() {
-  std::string out;
-  // No message may overtake the reply to `subscribe`, or come inside the reply to `exec`.
-  if (first_ticket_ < messages_from_) return out;
-  // Messages are written only when the client is ready for them. The channels take turns.
-  auto next = subscriptions_.upper_bound(last_served_);
-  for (size_t i = 0; i < subscriptions_.size() && out.size() < kChunkBytes; ++i, ++next) {
-    if (next == subscriptions_.end()) next = subscriptions_.begin();
-    const auto& [channel, feed] = *next;
-    while (out.size() < kChunkBytes) {
-      const auto message = feed.subscription->next();
-      if (!message) break;
-      out += encode_message(channel, *message, feed.style);
-      last_served_ = channel;
-    }
-  }
-  return out;
-}
-
 void Session::end() {
   flush();
   ended_ = true;
   waiting_.clear();
   subscriptions_.clear();
+  end_isolation_if_due();
 }
 
 void Session::detach() {
   end();
+  output_.clear();
+  output_bytes_ = sending_bytes_ = 0;
+  count_memory();
   on_change_ = nullptr;
   if (log_) log_->close(universe);
 }
 
 void Session::subscribe(const std::string& channel, Style style) {
-  if (subscriptions_.contains(channel)) return;
   messages_from_ = first_ticket_ + replies_.size();
-  const auto wake = [weak = std::weak_ptr(self()), &services = services_] {
-    services.on_io_thread([weak] {
-      if (const auto session = weak.lock(); session && session->on_change_) session->on_change_();
-    });
-  };
-  subscriptions_[channel] = {services_.channels.subscribe(channel, services_, wake), style};
-}
-
-bool Session::streams_lines() const {
-  return !subscriptions_.empty() && !is_resp(subscriptions_.begin()->second.style);
-}
-
-std::vector<std::string> Session::channels() const {
-  return subscriptions_ | std::views::keys | std::ranges::to<std::vector>();
+  subscriptions_.add(channel, style);
 }
 
 }  // namespace lifed

@@ -8,8 +8,9 @@
 #include "server/protocol/encoding.hpp"
 #include "server/protocol/parser.hpp"
 #include "server/protocol/progress.hpp"
-#include "server/session/channels.hpp"
 #include "server/session/daemon_commands.hpp"
+#include "server/session/isolation.hpp"
+#include "server/session/subscriptions.hpp"
 
 namespace lifed {
 
@@ -25,18 +26,23 @@ class Session final : public Client {
   Services& services() const { return services_; }
 
   Host& host() const override { return services_.runtime; }
-  Budget budget() const override { return services_.budget(); }
   void deliver(const Responder& to, Reply reply) override;
-  void in_background(Effort effort, std::function<void()> work) override {
-    services_.in_background(effort, std::move(work));
+  void in_background(std::function<void()> work) override {
+    services_.in_background(std::move(work));
   }
   void on_own_thread(std::function<void()> work) override {
     services_.on_io_thread(std::move(work));
   }
+  CommitPtr commit_to_read(const UniversePtr& state) override {
+    return isolation_.commit_to_read(state);
+  }
+  Transaction transaction() const override { return isolation_.transaction(); }
 
   /// Whether the session can take another request. It cannot while a request waits its turn, or
   /// while too much is under way or unread.
   bool has_room() const;
+  /// Reserves memory for a request that is still arriving, or throws a `limit` refusal.
+  void expect_request(size_t bytes) { arriving_.reserve(2 * bytes); }
   void accept(Frame frame);
   /// Submits the strokes gathered so far. Call it when no more requests are at hand.
   void flush();
@@ -67,12 +73,10 @@ class Session final : public Client {
 
   /// Does nothing if the channel is subscribed to already.
   void subscribe(const std::string& channel, Style style);
-  void unsubscribe(const std::string& channel) { subscriptions_.erase(channel); }
+  void unsubscribe(const std::string& channel) { subscriptions_.remove(channel); }
   void unsubscribe_all() { subscriptions_.clear(); }
-  /// Whether the client has subscribed in a line style. Such a client may be `nc`, which keeps
-  /// listening after its input has ended.
-  bool streams_lines() const;
-  std::vector<std::string> channels() const;
+  bool streams_lines() const { return subscriptions_.are_lines(); }
+  std::vector<std::string> channels() const { return subscriptions_.channels(); }
   size_t channel_count() const { return subscriptions_.size(); }
 
   void begin_multi();
@@ -95,12 +99,11 @@ class Session final : public Client {
     Responder first;
     Strokes strokes;
   };
-  struct Feed {
-    std::unique_ptr<Subscription> subscription;
-    Style style;
-  };
 
   bool can_start() const;
+  bool has_too_much_unread() const;
+  void count_memory();
+  void end_isolation_if_due();
   void start_waiting();
   void go_on();
   Style style_for(const Frame& frame) const;
@@ -110,15 +113,15 @@ class Session final : public Client {
   void send(uint64_t ticket, EncodedReplies replies);
   void complete(uint64_t ticket, EncodedReplies replies);
   std::function<void()> pause_requests();
-  bool wait_for_loading(const Frame& frame);
+  bool wait_for_universe(const Waiting& request);
   bool is_logged(const Waiting& request) const;
   size_t digest_of(const Waiting& request) const;
   bool wait_for_earlier_connection(const Waiting& request);
   bool log_or_replay(const Waiting& request, const Responder& respond);
   void start(Waiting request);
-  void run(Waiting request, const Responder& respond);
+  void run(Waiting request, Responder respond);
   bool holds_transaction() const;
-  std::string take_messages();
+  std::string next_output();
   void queue(Waiting request);
   void emit(std::string text);
 
@@ -149,14 +152,18 @@ class Session final : public Client {
 
   std::deque<std::string> output_;
   size_t output_bytes_ = 0;
-  std::map<std::string, Feed> subscriptions_;
+  size_t sending_bytes_ = 0;   ///< The size of what `take_output` returned last.
+  size_t counted_unread_ = 0;  ///< This session's part of `Services::unread_bytes`.
+  WorkingMemory memory_;       ///< Counts requests and replies.
+  WorkingMemory arriving_;     ///< Counts the request that the parser has not finished.
+  Subscriptions subscriptions_;
   uint64_t messages_from_ = 0;  ///< Messages wait for the replies before this ticket.
-  std::string last_served_;     ///< The channel that sent last, so that the channels take turns.
   /// The range of tickets in the last `exec`'s array. Nothing may come between those replies on the
   /// wire.
   uint64_t transaction_begin_ = 0;
   uint64_t transaction_end_ = 0;
   bool transaction_streams_ = false;  ///< The start of the array has been sent.
+  Isolation isolation_;
   ProgressPushes progress_;
   std::string unsent_progress_;
 

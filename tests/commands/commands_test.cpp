@@ -44,7 +44,7 @@ TEST_F(Commands, SowTickAndReap) {
   EXPECT_EQ(ask("toggle 1 1 -1e3 2^40"), "OK generation=2 population=2 changed=2 revision=3");
   EXPECT_EQ(ask("status"),
             "OK universe=main generation=2 population=2 box=-1000,1,2,1099511627776 rule=B3/S23 "
-            "engine=tiles device=cpu running=0 revision=3");
+            "engine=tiles device=cpu running=0 revision=3 jobs=0");
   EXPECT_EQ(ask("wipe 0 0 5 5"), "OK generation=2 population=1 changed=1 revision=4");
   EXPECT_EQ(ask("wipe"), "OK generation=2 population=0 changed=1 revision=5");
   EXPECT_EQ(ask("tick 10^30"), "OK generation=1000000000000000000000000000002 population=0");
