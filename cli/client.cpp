@@ -4,10 +4,10 @@
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/ssl.hpp>
 #include <boost/asio/write.hpp>
 
 #include "cli/files.hpp"
+#include "cli/full_program.hpp"
 
 namespace lifed::cli {
 
@@ -17,37 +17,17 @@ using asio::ip::tcp;
 struct DaemonClient::Socket {
   asio::io_context io;
   tcp::socket stream{io};
-  std::optional<asio::ssl::stream<tcp::socket&>> tls;
+  std::unique_ptr<TlsClient> tls;
   std::array<char, size_t{64} * 1024> buffer{};
   std::string_view unread;
   bool heard = false;
-
-  void start_tls(const RemoteOptions& options) {
-    asio::ssl::context context(asio::ssl::context::tls_client);
-    options.tls_authority.empty() ? context.set_default_verify_paths()
-                                  : context.load_verify_file(options.tls_authority);
-    context.set_verify_mode(asio::ssl::verify_peer);
-    SSL* const session = tls.emplace(stream, context).native_handle();
-    SSL_set1_host(session, options.host.c_str());
-    boost::system::error_code error;
-    // The server name extension is for host names only.
-    asio::ip::make_address(options.host, error);
-    if (error) SSL_set_tlsext_host_name(session, options.host.c_str());
-    if (!tls->handshake(asio::ssl::stream_base::client, error)) return;
-    const long verify_result = SSL_get_verify_result(session);
-    if (verify_result == X509_V_OK)
-      throw std::runtime_error("the daemon does not speak TLS: " + error.message());
-    throw std::runtime_error(fmt::format("the certificate of {} is not trusted: {}; see --tls-ca",
-                                         options.host,
-                                         X509_verify_cert_error_string(verify_result)));
-  }
 
   void append_line(std::string& out) {
     for (size_t end = std::string_view::npos; end == std::string_view::npos;) {
       boost::system::error_code error;
       if (unread.empty()) {
-        const auto into = asio::buffer(buffer);
-        unread = {buffer.data(), tls ? tls->read_some(into, error) : stream.read_some(into, error)};
+        unread = {buffer.data(), tls ? tls->read_some(buffer, error)
+                                     : stream.read_some(asio::buffer(buffer), error)};
       }
       if (error && !heard && !tls)
         throw std::runtime_error("the daemon closed the connection; does it need --tls?");
@@ -71,6 +51,8 @@ std::string DaemonClient::Answer::field(std::string_view key) const {
 
 DaemonClient::DaemonClient(const RemoteOptions& options)
     : socket_(std::make_unique<Socket>()), json_(options.json) {
+  const bool speaks_tls = options.tls || !options.tls_authority.empty();
+  const auto shake_hands = speaks_tls ? full_program().start_tls : nullptr;
   const std::string token = read_token(options.token_file);
   try {
     asio::connect(socket_->stream,
@@ -80,7 +62,7 @@ DaemonClient::DaemonClient(const RemoteOptions& options)
     throw std::runtime_error(fmt::format("cannot reach {}:{}: {}. Is lifed serve running?",
                                          options.host, options.port, failure.code().message()));
   }
-  if (options.tls || !options.tls_authority.empty()) socket_->start_tls(options);
+  if (speaks_tls) socket_->tls = shake_hands(socket_->stream, options);
   require({"replies", json_ ? "json" : "plain"});
   if (!token.empty()) require({"auth", token});
 }
@@ -91,8 +73,11 @@ DaemonClient::Answer DaemonClient::ask(const Words& words) {
   // A failed write is ignored: if the daemon has closed the connection, its last reply says why.
   boost::system::error_code closed;
   const std::string request = encode_request(words);
-  socket_->tls ? asio::write(*socket_->tls, asio::buffer(request), closed)
-               : asio::write(socket_->stream, asio::buffer(request), closed);
+  if (socket_->tls) {
+    socket_->tls->write(request, closed);
+  } else {
+    asio::write(socket_->stream, asio::buffer(request), closed);
+  }
   const std::string line = read_line();
   if (!line.starts_with("OK")) return {false, line, {}};
   Answer answer{true, line.substr(std::min<size_t>(3, line.size())), {}};

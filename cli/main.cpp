@@ -4,9 +4,8 @@
 #include <ranges>
 #include <regex>
 
-#include "cli/log.hpp"
+#include "cli/full_program.hpp"
 #include "cli/memory.hpp"
-#include "cli/subcommands.hpp"
 #include "life/base/limits.hpp"
 #include "life/base/refusal.hpp"
 #include "life/engines/registry.hpp"
@@ -244,19 +243,20 @@ int dispatch(int argc, char** argv) {
   std::string config;
   CLI::App* serve_app = add_serve(app, serve_options, log, config);
   const CLI::App* remote_app = add_remote(app, remote_options);
-  add_run(app, run_options);
+  const CLI::App* run_app = add_run(app, run_options);
   const CLI::App* worker_app = add_worker(app, worker_options, log);
   const CLI::App* backup_app = add_backup(
       app, "backup", "Write a checked copy of the store, even while a daemon runs", backup_options);
-  const CLI::App* restore_app =
-      add_backup(app, "restore", "Put a backup in the store's place, and keep the old store aside",
-                 backup_options);
+  add_backup(app, "restore", "Put a backup in the store's place, and keep the old store aside",
+             backup_options);
   unescape_options(app);
   try {
     app.parse(escaped_arguments(std::span(argv, argc)));
     if (app.get_subcommands().empty())
       throw CLI::RequiredError("A subcommand (serve, cli, run, worker, backup or restore)");
     if (!config.empty()) {
+      // The file may be a pipe, which only one of the two programs can read.
+      full_program();
       // CLI11 reads a file by itself only for the top command. The command line still wins.
       std::ifstream file(config);
       serve_app->parse_from_stream(file);
@@ -270,18 +270,20 @@ int dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
 
-  start_log(log);
-  if (serve_app->parsed()) return serve(serve_options);
-  if (worker_app->parsed()) return worker(worker_options);
-  if (backup_app->parsed()) return backup(backup_options);
-  if (restore_app->parsed()) return restore(backup_options);
-  return remote_app->parsed() ? remote(remote_options) : run(run_options);
+  if (remote_app->parsed()) return remote(remote_options);
+  if (run_app->parsed()) return run(run_options);
+  const FullProgram& full = full_program();
+  full.start_log(log);
+  if (serve_app->parsed()) return full.serve(serve_options);
+  if (worker_app->parsed()) return full.worker(worker_options);
+  return backup_app->parsed() ? full.backup(backup_options) : full.restore(backup_options);
 }
 
 }  // namespace
 }  // namespace lifed::cli
 
 int main(int argc, char** argv) {
+  lifed::cli::program_arguments = argv;
   try {
     return lifed::cli::dispatch(argc, argv);
   } catch (const lifed::Refusal& refusal) {

@@ -41,9 +41,19 @@ char** complete(const char* text, int start, int /*end*/) {
   });
 }
 
-}  // namespace
+class EditlinePrompt final : public Prompt {
+ public:
+  EditlinePrompt();
 
-Prompt::Prompt() : interactive_(isatty(STDIN_FILENO) != 0) {
+  bool interactive() const override { return interactive_; }
+  std::optional<std::string> read(bool continues) const override;
+
+ private:
+  bool interactive_;
+  std::string history_file_;
+};
+
+EditlinePrompt::EditlinePrompt() : interactive_(isatty(STDIN_FILENO) != 0) {
   if (!interactive_) return;
   std::setlocale(LC_CTYPE, "");
   rl_attempted_completion_function = complete;
@@ -54,7 +64,7 @@ Prompt::Prompt() : interactive_(isatty(STDIN_FILENO) != 0) {
   read_history(history_file_.c_str());
 }
 
-std::optional<std::string> Prompt::read(bool continues) const {
+std::optional<std::string> EditlinePrompt::read(bool continues) const {
   if (!interactive_) {
     std::string line;
     return std::getline(std::cin, line) ? std::optional(std::move(line)) : std::nullopt;
@@ -68,5 +78,9 @@ std::optional<std::string> Prompt::read(bool continues) const {
   }
   return line.get();
 }
+
+}  // namespace
+
+std::unique_ptr<Prompt> open_prompt() { return std::make_unique<EditlinePrompt>(); }
 
 }  // namespace lifed::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -8,16 +9,14 @@ namespace lifed::cli {
 /// Reads lines from standard input. At a terminal it has editing, history and completion.
 class Prompt {
  public:
-  Prompt();
+  virtual ~Prompt() = default;
 
-  bool interactive() const { return interactive_; }
+  virtual bool interactive() const = 0;
   /// Reads a line, or returns nothing at the end of the input. A line that `continues` a request
   /// stays out of the history.
-  std::optional<std::string> read(bool continues) const;
-
- private:
-  bool interactive_;
-  std::string history_file_;
+  virtual std::optional<std::string> read(bool continues) const = 0;
 };
+
+std::unique_ptr<Prompt> open_prompt();
 
 }  // namespace lifed::cli

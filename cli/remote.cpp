@@ -7,10 +7,8 @@
 
 #include "cli/client.hpp"
 #include "cli/files.hpp"
-#include "cli/prompt.hpp"
-#include "cli/subcommands.hpp"
+#include "cli/full_program.hpp"
 #include "cli/watch.hpp"
-#include "server/session/daemon_commands.hpp"
 
 namespace lifed::cli {
 namespace {
@@ -51,7 +49,10 @@ bool perform(DaemonClient& client, Words words) {
 }
 
 bool needs_universe(const std::string& name) {
-  return boost::iequals(name, "watch") || find_command(name).scope == Scope::universe;
+  Scope scope = Scope::daemon;
+  // The commands that only the daemon has are not in this table, and act on no universe.
+  refusal_of([&] { scope = CommandTable(core_command_groups()).find(name).scope; });
+  return scope == Scope::universe || boost::iequals(name, "watch");
 }
 
 /// Like `perform`, for a request from standard input: an error is printed, and not thrown. Returns
@@ -69,8 +70,7 @@ bool perform_typed(DaemonClient& client, const Frame& frame) {
 }
 
 /// Takes commands from standard input. A script fails if any of its commands does.
-int run_prompt(DaemonClient& client) {
-  const Prompt prompt;
+int run_prompt(DaemonClient& client, const Prompt& prompt) {
   Parser parser;
   bool failed = false;
   while (auto line = prompt.read(parser.in_request())) {
@@ -87,6 +87,7 @@ int run_prompt(DaemonClient& client) {
 }  // namespace
 
 int remote(const RemoteOptions& options) {
+  const auto prompt = options.command.empty() ? full_program().open_prompt() : nullptr;
   DaemonClient client(options);
   if (!options.universe.empty()) {
     // A command such as `create` or `list` works even if the universe is missing.
@@ -94,7 +95,7 @@ int remote(const RemoteOptions& options) {
     if (!chosen.ok && (options.command.empty() || needs_universe(options.command.front())))
       throw std::runtime_error(chosen.head);
   }
-  if (options.command.empty()) return run_prompt(client);
+  if (prompt) return run_prompt(client, *prompt);
   return perform(client, options.command) ? 0 : 1;
 }
 

@@ -1,21 +1,41 @@
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <future>
 
-#include "actors/runtime/runtime.hpp"
 #include "cli/files.hpp"
+#include "cli/full_program.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/recorder.hpp"
 #include "commands/records.hpp"
 #include "formats/builtins.hpp"
+#include "life/base/wait.hpp"
+#include "local/local_host.hpp"
 #include "server/protocol/encoding.hpp"
 
 namespace lifed::cli {
 namespace {
 
 using namespace std::chrono_literals;
+
+/// Whether NVIDIA's driver is there, on Linux itself, in a container, or under WSL.
+bool may_have_a_gpu() {
+  return std::ranges::any_of(std::array{"/proc/driver/nvidia", "/dev/nvidiactl", "/dev/dxg"},
+                             [](const char* path) { return access(path, F_OK) == 0; });
+}
+
+/// A GPU needs the actor that owns it. Plain threads start sooner, and are used otherwise.
+RunHost make_host(const Resources& resources) {
+  using Use = GpuOptions::Use;
+  if (resources.device == Use::always || (resources.device != Use::never && may_have_a_gpu()))
+    return full_program().make_gpu_host(resources);
+  const auto host = std::make_shared<LocalHost>(resources.threads, resources.memory);
+  return {host, [host](std::future<Outcome>& future, std::chrono::milliseconds time) {
+            return host->run_until([&] { return is_ready(future); },
+                                   std::chrono::steady_clock::now() + time);
+          }};
+}
 
 Pattern load(const RunOptions& options, size_t max_bytes) {
   const auto rule = options.rule ? std::optional(parse_rule(*options.rule)) : std::nullopt;
@@ -36,8 +56,9 @@ uint64_t analysis_limit(const RunOptions& options, const Count& by_default) {
 /// Ticks a universe, shows the progress on a terminal, and pauses the universe on Ctrl-C.
 class TickRunner {
  public:
-  TickRunner(UniversePtr universe, Count generations)
-      : universe_(std::move(universe)),
+  TickRunner(const RunHost& host, UniversePtr universe, Count generations)
+      : host_(host),
+        universe_(std::move(universe)),
         first_(universe_->last()->world.generation()),
         total_(std::move(generations)) {}
   ~TickRunner() {
@@ -57,7 +78,7 @@ class TickRunner {
     do {
       show_progress();
       if (interrupt_) universe_->submit(Pause{}, [](const Outcome&) {});
-    } while (future.wait_for(50ms) != std::future_status::ready);
+    } while (!host_.wait_for(future, 50ms));
     Outcome outcome = future.get();
     if (outcome.refusal && outcome.refusal->code() == Code::paused) outcome.refusal = interrupted();
     return outcome;
@@ -77,6 +98,7 @@ class TickRunner {
                last->world.generation().str(), last->world.population().str());
   }
 
+  const RunHost& host_;
   UniversePtr universe_;
   Count first_;
   Count total_;
@@ -85,8 +107,9 @@ class TickRunner {
   bool shown_ = false;
 };
 
-Outcome advance(const UniversePtr& universe, const Count& generations, Recorder& recorder) {
-  TickRunner runner(universe, generations);
+Outcome advance(const RunHost& host, const UniversePtr& universe, const Count& generations,
+                Recorder& recorder) {
+  TickRunner runner(host, universe, generations);
   Outcome outcome{.after = universe->last()};
   recorder.sample(outcome.after->world);
   while (!outcome.refusal && runner.left() > 0) {
@@ -100,20 +123,15 @@ Outcome advance(const UniversePtr& universe, const Count& generations, Recorder&
 }  // namespace
 
 int run(const RunOptions& options) {
-  spdlog::set_level(spdlog::level::warn);
   if (options.limit > limits::kAnalysedGenerations)
     throw Refusal(Code::range, fmt::format("--limit is at most {}", limits::kAnalysedGenerations));
+  const RunHost host = make_host(options.resources);
   Recorder recorder(options);
-  const auto [threads, memory, device] = options.resources;
-  const bool automatic = device == GpuOptions::Use::automatic;
-  Runtime runtime({.threads = threads,
-                   .memory = memory,
-                   .gpu = {automatic ? GpuOptions::Use::on_demand : device}});
-  Pattern pattern = load(options, runtime.context().allowance(0));
+  Pattern pattern = load(options, host.host->context().allowance(0));
   const UniversePtr universe =
-      runtime.create(kMainUniverse, std::exchange(pattern.world, {}), options.engine);
+      host.host->create(kMainUniverse, std::exchange(pattern.world, {}), options.engine);
 
-  const Budget budget{memory};
+  const Budget budget{options.resources.memory};
   Count generations = options.generations;
   Record findings;
   if (options.settle) {
@@ -124,7 +142,7 @@ int run(const RunOptions& options) {
     findings = std::move(plan.record);
   }
   recorder.expect(generations);
-  const Outcome outcome = advance(universe, generations, recorder);
+  const Outcome outcome = advance(host, universe, generations, recorder);
   recorder.finish(outcome.after->world, pattern.notes);
   Record record = status_record(kMainUniverse, *outcome.after);
   std::string lines;
@@ -139,7 +157,7 @@ int run(const RunOptions& options) {
   }
   print(options.json ? to_json(record) + '\n' : to_text(record) + '\n' + lines);
   if (outcome.refusal) throw stopped_early(outcome);
-  // All output has been written. Stopping the actors and freeing the cells would only take time.
+  // All output has been written. Stopping the threads and freeing the cells would only take time.
   std::quick_exit(0);
 }
 

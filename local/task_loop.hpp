@@ -43,20 +43,32 @@ class TaskLoop {
  private:
   using Lock = std::unique_lock<std::mutex>;
 
-  void announce(Lock lock);
-  void wait_for_post(Lock& lock, Time deadline);
+  /// How a post reaches threads that are spinning or asleep.
+  struct Signal {
+    void announce() {
+      ++posts;
+      posted.notify_one();
+    }
+
+    std::atomic<uint64_t> posts = 0;
+    std::condition_variable posted;
+  };
+
+  void wait_for_post(Signal& signal, Lock& lock, Time deadline);
   void help();
 
+  const size_t most_helpers_;
   IdleSpin spin_;
-  /// Guards `owner_tasks_`, `parallel_`, `timed_` and `stopping_`, and writes to `posts_`.
-  std::mutex mutex_;
-  std::condition_variable posted_;
-  std::atomic<uint64_t> posts_ = 0;  ///< Counts posts, so that a thread can spin without the lock.
-  std::deque<Task> owner_tasks_;     ///< The tasks that only the owner may run.
+  std::mutex mutex_;  ///< Guards all the members below.
+  Signal for_owner_;
+  Signal for_helpers_;
+  std::deque<Task> owner_tasks_;
   std::deque<Task> parallel_;
   std::multimap<Time, Task> timed_;
+  bool in_owner_task_ = false;
+  size_t idle_helpers_ = 0;
   bool stopping_ = false;
-  std::vector<std::jthread> helpers_;
+  std::vector<std::jthread> helpers_;  ///< Each is started when there is first work for it.
 };
 
 }  // namespace lifed

@@ -1,8 +1,7 @@
-include(GNUInstallDirs)
-
 configure_file(lifed.1.in lifed.1 @ONLY)
 
 install(TARGETS lifed)
+install(TARGETS lifed_full DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/lifed)
 install(FILES lifed.service DESTINATION lib/systemd/system)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lifed.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES lifed.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME lifed)

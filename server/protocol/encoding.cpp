@@ -1,9 +1,9 @@
 #include "server/protocol/encoding.hpp"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include <algorithm>
+#include <boost/beast/core/detail/base64.hpp>
 #include <boost/json/serialize.hpp>
 #include <charconv>
 
@@ -31,9 +31,8 @@ void put_digits(std::string& out, const Count& number) {
 std::string base64(const Bytes& bytes) {
   const std::span bits(bytes.words);
   std::string text((bits.size_bytes() + 2) / 3 * 4, '\0');
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                  reinterpret_cast<const unsigned char*>(bits.data()),
-                  static_cast<int>(bits.size_bytes()));
+  // OpenSSL has this too, but `lifed run` would then have to load OpenSSL.
+  boost::beast::detail::base64::encode(text.data(), bits.data(), bits.size_bytes());
   return text;
 }
 
