@@ -24,6 +24,7 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "unseen": unseen.patterns,
     "memory": engine_choice.tight_memory,
     "files": whole_runs.files,
+    "start": service.start_up,
     "actors": service.cell_actors,
     "wire": service.round_trip,
     "stored-wire": storage.wire,

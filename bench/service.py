@@ -28,6 +28,15 @@ def kernel() -> Iterator[Row]:
               f"ceiling {max(ceilings) / 1e9:.0f}e9", f"{share:.0%}", "60%", share >= 0.6)
 
 
+def start_up() -> Iterator[Row]:
+    with daemon() as client:
+        ping = statistics.median(
+            seconds(lambda: output_of(LIFED, "cli", "--port", client.port, "ping"))
+            for _ in range(51))
+    yield Row("`lifed cli ping`, from start to exit", f"{ping * 1000:.1f} ms", "", "", "under 3 ms",
+              ping < 0.003)
+
+
 def gpu() -> Iterator[Row]:
     side, generations = 65536, 4096
     if subprocess.run([LIFED, "run", "block", "--device", "cuda"], capture_output=True).returncode:

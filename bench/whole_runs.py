@@ -44,14 +44,14 @@ DENSE = [
 ]
 SPARSE = [
     Workload((1024, "B3/S23"), 65536, 3.6),
-    Workload("lidka-predecessor.rle", 30000, 4.3),
+    Workload("lidka-predecessor.rle", 30000, 4.2),
     Workload("single-channel-spiral-growth.rle.gz", 32768, 3.7),
-    Workload("line-puffer-unstable.rle", 16384, 2.9),
+    Workload("line-puffer-unstable.rle", 16384, 3.9),
 ]
 REGULAR = [
-    Workload("Turing-Machine-3-state.rle", 2**20, 6.2, "HashLife"),
-    Workload("fermat-primes.rle", 2**20, 2.5, "HashLife"),
-    Workload("metacatacryst.mc", 2**30, 3.1, "HashLife"),
+    Workload("Turing-Machine-3-state.rle", 2**20, 9.2, "HashLife"),
+    Workload("fermat-primes.rle", 2**20, 4, "HashLife"),
+    Workload("metacatacryst.mc", 2**30, 4, "HashLife"),
     Workload("metapixel-galaxy.mc.gz", 2**20, 8, "HashLife"),
 ]
 

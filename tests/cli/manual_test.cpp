@@ -104,6 +104,19 @@ TEST(Manual, TheFirstStepsSetAGliderMoving) {
   EXPECT_THAT(Sandbox().run(script).out, testing::ContainsRegex("population=5 .* running=1"));
 }
 
+TEST(Installation, RunsOnTheSystemsOwnLibstdcxxAndStartsWithoutTheDaemonsLibraries) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "A sanitized program does not carry its own libstdc++";
+#endif
+  const auto result = Sandbox().run("export LD_LIBRARY_PATH=/usr/lib/$(uname -m)-linux-gnu\n" +
+                                    serving("--data data --port 0") + R"sh(
+    lifed cli --port $port load glider > /dev/null
+    lifed cli --port $port tick 4
+    ldd $(which lifed) | grep -c 'libcaf\|libcrypto\|libsqlite'
+  )sh");
+  EXPECT_EQ(result.out, "generation=4 population=5\n0\n") << result.err;
+}
+
 TEST(Installation, RunsAndCompletesAndItsSampleConfigIsValid) {
   const auto result = Sandbox().run("cmake --install " LIFED_BUILD_DIR
                                     R"sh( --prefix root >/dev/null; PATH=$PWD/root/bin:$PATH
