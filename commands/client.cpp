@@ -68,8 +68,9 @@ void Responder::start_job(
   auto run = [&context, job, work = std::move(work)] {
     const Budget budget = budget_for_reading(context, [job] { job->check(); });
     Sequel sequel = work(budget, [job](double done) { job->progress = done; });
-    job->check();
     job->finish();
+    // A read that has finished may as well be answered. An analysis may go on to change the cells.
+    if (job->spec.stop == Stop::pause) job->check();
     sequel();
   };
   context.jobs.start(job, std::move(run), *this);

@@ -26,6 +26,7 @@ void UniverseDriver::claim(std::function<void()> wake) {
 void UniverseDriver::begin_round(const Count& wanted) {
   open_ = std::make_shared<OpenRound>();
   round_time_ = {};
+  owes_round_ = false;
   open_->epoch = ++epoch_;
   open_->round = last_->engine->plan(last_->world, wanted);
   unanswered_ = open_->round->patches().size();
@@ -124,8 +125,7 @@ void UniverseDriver::stop_cancelled() {
     set_run(std::nullopt);
     confirm(done);
   }
-  if (ticks_.is_first_cancelled()) abandon_round();
-  ticks_.refuse_cancelled(last_);
+  if (ticks_.refuse_cancelled(last_)) abandon_round();
 }
 
 // What to do between rounds.
@@ -169,6 +169,14 @@ void UniverseDriver::accept(Run& run, Submission& submission) {
 
 void UniverseDriver::accept(Pause& /*pause*/, Submission& submission) {
   halt(Refusal(Code::paused, "the tick was paused"));
+  for (Submission& edit : std::exchange(edits_, {})) {
+    if (is_stopped_by_pause(edit.request, last_->world)) {
+      edit.done({paused_universe()});
+    } else {
+      edits_.push_back(std::move(edit));
+    }
+  }
+  edits_due_ = std::min(edits_due_, edits_.size());
   confirm(submission.done);
 }
 
@@ -179,6 +187,8 @@ void UniverseDriver::accept(Restore& restore, Submission& submission) {
 
 void UniverseDriver::accept(Hold& /*hold*/, Submission& submission) {
   holder_ = submission.transaction;
+  // Each hold waits for one round, so that transactions cannot starve a tick or a run.
+  owes_round_ = !open_;
   holds_.push_back(std::move(submission.done));
 }
 
@@ -213,16 +223,18 @@ void UniverseDriver::stop_ticks(const Refusal& why) {
 
 void UniverseDriver::proceed() {
   // While a transaction holds the universe, the run and other clients' ticks stand still.
-  const auto may_advance = [this] { return holder_ == 0 || ticks_.put_first(holder_); };
+  const auto may_tick = [this] {
+    return holder_ == 0 || !holds_.empty() || ticks_.put_first(holder_);
+  };
   while (!open_ && editing_.empty() && !writing_ && !superseded_) {
-    if (auto tick = may_advance() ? ticks_.take_finished(last_) : std::nullopt) {
+    if (auto tick = may_tick() ? ticks_.take_finished(last_) : std::nullopt) {
       const auto durability = ticks_.has_ticks() ? Durability::grouped : Durability::prompt;
       executor_.reply({after_saving_head(universe_, durability, std::move(tick->done)),
                        {.after = last_, .before = std::move(tick->before)}});
       continue;
     }
     if (last_->engine->wants_to_relocate(last_->world)) return begin_round(0);
-    const bool edits_first = edits_due_ > 0 || !may_advance();
+    const bool edits_first = edits_due_ > 0 || !may_tick() || (!holds_.empty() && !owes_round_);
     const Count wanted = edits_first ? 0 : ticks_.wanted(last_, executor_.now());
     if (wanted > 0) return begin_round(wanted);
     if (edits_.empty()) {
@@ -272,8 +284,8 @@ void UniverseDriver::begin_edits() {
                   deliver]() mutable {
     PreparedEdits edits = prepare_edits(std::move(batch), *last, *universe,
                                         budget_for_edit(universe, [job] { job->check(); }));
-    job->check();
     job->finish();
+    job->check();
     deliver(std::move(edits));
   };
   jobs.start(edit_job_, std::move(prepare), refuse);

@@ -97,6 +97,7 @@ class UniverseDriver {
   std::shared_ptr<std::atomic<bool>> has_cancelled_ = std::make_shared<std::atomic<bool>>(false);
 
   Transaction holder_ = 0;   ///< While this is set, only that transaction's ticks advance.
+  bool owes_round_ = false;  ///< A round is to come before the waiting hold is granted.
   std::vector<Done> holds_;  ///< The callbacks of holds that wait for earlier edits.
 
   uint64_t epoch_ = 0;

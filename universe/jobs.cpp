@@ -30,7 +30,8 @@ JobPtr JobTable::add(Job::Spec spec) {
   return job;
 }
 
-void JobTable::start(JobPtr job, Work work, std::function<void(const Refusal&)> refuse) {
+void JobTable::start(const JobPtr& job, Work work,
+                     const std::function<void(const Refusal&)>& refuse) {
   Work supervised = [this, job, work = std::move(work), refuse]() mutable {
     std::optional<Refusal> failure;
     try {
@@ -75,7 +76,7 @@ size_t JobTable::count(const std::string& universe) const {
                                [](const JobPtr& job) { return job->spec.stop != Stop::never; });
 }
 
-void JobTable::cancel(const std::string& universe, Stop stop, const Refusal& why) {
+void JobTable::cancel(const std::string& universe, Stop stop, const Refusal& why) const {
   for (const JobPtr& job : list(universe)) {
     if (job->spec.stop >= stop) job->cancel(why);
   }

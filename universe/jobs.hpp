@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "life/base/completion.hpp"
 #include "life/base/refusal.hpp"
@@ -77,7 +79,7 @@ class JobTable {
   JobPtr add(Job::Spec spec);
   /// Runs a job's work away from the threads that step and serve. If `work` throws, or the job
   /// cannot start, the job is finished and `refuse` is given the reason.
-  void start(JobPtr job, Work work, std::function<void(const Refusal&)> refuse);
+  void start(const JobPtr& job, Work work, const std::function<void(const Refusal&)>& refuse);
 
   /// The jobs in order of their ids.
   std::vector<JobPtr> list() const;
@@ -85,7 +87,7 @@ class JobTable {
   /// How many of a universe's jobs a client could stop.
   size_t count(const std::string& universe) const;
   /// Cancels those of a universe's jobs that `stop` can stop.
-  void cancel(const std::string& universe, Stop stop, const Refusal& why);
+  void cancel(const std::string& universe, Stop stop, const Refusal& why) const;
 
   /// Runs work on a thread, or throws a refusal and leaves `work` as it was. The host sets it.
   std::function<void(const Job&, Work& work)> launch;

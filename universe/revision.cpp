@@ -122,6 +122,12 @@ bool is_slow(std::span<const Edit> batch, const World& world) {
   return cells > kQuickCells;
 }
 
+bool is_stopped_by_pause(const Request& request, const World& world) {
+  if (const auto* edit = std::get_if<Edit>(&request))
+    return !is_strokes(*edit) && is_slow({edit, 1}, world);
+  return std::holds_alternative<Tick>(request) || std::holds_alternative<Run>(request);
+}
+
 PreparedEdits prepare_edits(std::vector<Edit> batch, const Commit& last,
                             const UniverseState& universe, Budget budget) {
   const SharedContext& context = universe.context();

@@ -23,6 +23,10 @@ RevisedCommit revise(const Commit& last, const Effect& effect, const SharedConte
 bool is_strokes(const Edit& edit);
 /// Whether a batch may take more than a millisecond, and so should be prepared in the background.
 bool is_slow(std::span<const Edit> batch, const World& world);
+/// Whether `pause` refuses a request that is still waiting: a tick, a run, or a slow edit that is
+/// not made of strokes.
+bool is_stopped_by_pause(const Request& request, const World& world);
+inline Refusal paused_universe() { return {Code::paused, "the universe was paused"}; }
 
 /// A batch of edits whose result has been computed, but not yet stored or committed.
 struct PreparedEdits {

@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "universe/revision.hpp"
+
 namespace lifed {
 
 UniverseState::UniverseState(std::string name, Commit first, std::shared_ptr<SharedContext> context,
@@ -49,8 +51,7 @@ std::optional<Refusal> UniverseState::failure() const {
 }
 
 void UniverseState::submit(Request request, Done done, Transaction transaction) {
-  if (std::holds_alternative<Pause>(request))
-    context_->jobs.cancel(name_, Stop::pause, {Code::paused, "the universe was paused"});
+  if (std::holds_alternative<Pause>(request)) stop_for_pause();
   Lock lock(mutex_);
   if (closed_) {
     Outcome outcome{closed_};
@@ -62,6 +63,18 @@ void UniverseState::submit(Request request, Done done, Transaction transaction) 
   const auto wake = was_idle ? wake_ : nullptr;
   lock.unlock();
   if (wake) wake();
+}
+
+void UniverseState::stop_for_pause() {
+  context_->jobs.cancel(name_, Stop::pause, paused_universe());
+  Lock lock(mutex_);
+  const CommitPtr last = last_;
+  std::vector<Submission> stopped;
+  for (Submission& each : std::exchange(held_back_, {}))
+    (is_stopped_by_pause(each.request, last->world) ? stopped : held_back_)
+        .push_back(std::move(each));
+  lock.unlock();
+  for (const Submission& each : stopped) each.done({paused_universe(), last});
 }
 
 void UniverseState::enqueue(Submission submission) {

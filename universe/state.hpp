@@ -94,6 +94,7 @@ class UniverseState : public std::enable_shared_from_this<UniverseState> {
 
   /// Makes `next` the last commit, releases the lock, and tells the listener.
   CommitPtr install(Commit next, Lock lock);
+  void stop_for_pause();
   /// Queues a request for the driver, or holds it back. The caller holds the lock.
   void enqueue(Submission submission);
 

@@ -31,7 +31,8 @@ bool TickQueue::put_first(Transaction transaction) {
   return true;
 }
 
-void TickQueue::refuse_cancelled(const CommitPtr& last) {
+bool TickQueue::refuse_cancelled(const CommitPtr& last) {
+  bool was_first = false;
   for (auto entry = ticks_.begin(); entry != ticks_.end();) {
     if (!entry->is_cancelled()) {
       ++entry;
@@ -39,8 +40,10 @@ void TickQueue::refuse_cancelled(const CommitPtr& last) {
     }
     entry->job->finish();
     entry->done({entry->job->why_cancelled(), last});
+    was_first = was_first || entry == ticks_.begin();
     entry = ticks_.erase(entry);
   }
+  return was_first;
 }
 
 void TickQueue::restart_run() {

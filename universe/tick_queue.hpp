@@ -24,9 +24,9 @@ class TickQueue {
   void add(Tick tick, Done done, JobPtr job = nullptr, Transaction transaction = 0);
   /// Moves a transaction's first tick ahead of all others. Returns false if it has none.
   bool put_first(Transaction transaction);
-  bool is_first_cancelled() const { return has_ticks() && ticks_.front().is_cancelled(); }
-  /// Removes the ticks whose jobs have been cancelled, and answers them.
-  void refuse_cancelled(const CommitPtr& last);
+  /// Removes the ticks whose jobs have been cancelled, and answers them. Returns whether the first
+  /// tick was one of them.
+  bool refuse_cancelled(const CommitPtr& last);
   /// Forgets the rest of the run's current step, and makes the next step due at once.
   void restart_run();
 

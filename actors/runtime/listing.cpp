@@ -46,8 +46,8 @@ std::string list_jobs(const JobTable& table, const std::string& universe, size_t
   if (jobs.empty()) return {};
   std::string lines = fmt::format("jobs restarts=0 kind=jobs running=1 children={}\n", jobs.size());
   for (const JobPtr& job : std::span(jobs).first(std::min(most, jobs.size())))
-    lines +=
-        fmt::format("{} restarts=0 kind=job running=1 job={}\n", path_of(*job), job->spec.kind);
+    lines += fmt::format("{} restarts=0 kind=job running=1 job={} universe={}\n", path_of(*job),
+                         job->spec.kind, job->spec.universe.empty() ? "none" : job->spec.universe);
   return lines;
 }
 

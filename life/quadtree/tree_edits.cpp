@@ -135,7 +135,8 @@ Quadtree::Quadtree(QuadtreePtr base, Overrides overrides, Count population, Boun
       overrides_(std::move(overrides)),
       population_(std::move(population)),
       bounds_(std::move(bounds)),
-      bytes_(base_->bytes_ + overrides_.size() * sizeof(Overrides::value_type)),
+      // Once its own squares have been built, the tree holds those and the base's.
+      bytes_(2 * base_->bytes_ + overrides_.size() * sizeof(Overrides::value_type)),
       flat_bytes_(base_->flat_bytes_ + static_cast<double>(overrides_.size() * Region::kOverhead)) {
 }
 

@@ -136,13 +136,15 @@ class ChangesFeed final : public Subscription {
     const size_t others = services_.followed_bytes;
     if (others > 0 && others + bytes > services_.runtime.context().memory / 4)
       throw Refusal(Code::limit, "other subscribers hold all the memory that --memory gives them");
+    kept_bytes_ = bytes;
     services_.followed_bytes += bytes;
-    memory_.set(bytes);
+    // The board is often the universe's own, so it must not take all the room that others need.
+    memory_.set(std::min(bytes, services_.runtime.context().working_room() / 2));
     sent_ = std::move(board);
   }
 
   void forget_board() {
-    services_.followed_bytes -= memory_.bytes();
+    services_.followed_bytes -= std::exchange(kept_bytes_, 0);
     memory_.set(0);
     sent_.reset();
   }
@@ -159,6 +161,7 @@ class ChangesFeed final : public Subscription {
   std::future<Fetched> cells_;
   std::optional<Board> sent_;  ///< The board that the client has been sent, or is being sent.
   std::optional<Comparison> comparison_;
+  size_t kept_bytes_ = 0;  ///< This feed's part of `Services::followed_bytes`.
   WorkingMemory memory_;
 };
 

@@ -83,9 +83,11 @@ bool Session::can_start() const {
 
 bool Session::has_too_much_unread() const {
   if (!trusted_) return output_bytes_ >= limits::kUnauthenticatedBytes;
-  if (output_bytes_ < kChunkBytes) return false;
+  if (output_bytes_ >= limits::kUnreadReplyBytes) return true;
+  // Other clients' unread replies must not make a transaction let go of its universe.
+  if (output_bytes_ < kChunkBytes || isolation_.transaction() != 0) return false;
   const size_t for_all = std::max(limits::kUnreadReplyBytes, host().context().memory / 8);
-  return output_bytes_ >= limits::kUnreadReplyBytes || services_.unread_bytes >= for_all;
+  return services_.unread_bytes >= for_all;
 }
 
 void Session::count_memory() {
@@ -320,17 +322,9 @@ size_t Session::end_multi(bool run) {
     if (multi.chooses_universe) universe.put_in_doubt("the transaction that chose one failed");
     throw Refusal(Code::syntax, "a queued command was refused, so none has run");
   }
-  // One request needs no isolation, and nor do strokes that go to the universe as one batch.
-  const auto all = [&](auto test) {
-    return std::ranges::all_of(multi.requests, test, &Waiting::command);
-  };
-  const bool one_batch =
-      multi.requests.size() < kPipelineDepth && multi.bytes < kPipelineBytes &&
-      all([](const Command* each) { return each->pipelining == Pipelining::strokes; });
-  const bool only_reads = all([](const Command* each) { return !each->writes; });
-  isolation_.begin(multi.requests.size() <= 1 || one_batch ? Isolation::Kind::none
-                   : only_reads                            ? Isolation::Kind::snapshot
-                                                           : Isolation::Kind::hold);
+  const bool writes = std::ranges::any_of(multi.requests, &Command::writes, &Waiting::command);
+  if (multi.requests.size() > 1)
+    isolation_.begin(writes ? Isolation::Kind::hold : Isolation::Kind::snapshot);
   waiting_ = std::move(multi.requests);
   transaction_begin_ = first_ticket_ + replies_.size() - 1;
   messages_from_ = transaction_end_ = transaction_begin_ + 1 + waiting_.size();
@@ -402,7 +396,12 @@ std::string Session::take_output() {
 
 std::string Session::next_output() {
   if (!unsent_progress_.empty()) return std::exchange(unsent_progress_, {});
-  if (holds_transaction()) return {};
+  if (holds_transaction()) {
+    // The transaction may have been waiting for other clients to read their replies.
+    start_waiting();
+    flush();
+    return {};
+  }
   if (output_.empty()) {
     // No message may overtake the reply to `subscribe`, or come inside the reply to `exec`.
     if (first_ticket_ < messages_from_) return {};

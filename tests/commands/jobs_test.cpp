@@ -124,6 +124,37 @@ TEST_F(Jobs, ATransactionIsIsolatedFromEditsAndTicks) {
   EXPECT_THAT(ticker.reply(), StartsWith("ERR paused"));
 }
 
+TEST_F(Jobs, TransactionsThatFollowEachOtherDoNotStarveATick) {
+  std::vector<std::jthread> writers;
+  for (int i = 0; i < 3; ++i) {
+    writers.emplace_back([this](const std::stop_token& stop) {
+      for (Socket other(daemon_); !stop.stop_requested();) {
+        other.send("multi\nrule B34/S34:T300,300\nrule B34/S34:T300,300\nexec\n");
+        for (int reply = 0; reply < 6; ++reply) other.reply();
+      }
+    });
+  }
+  for (int i = 1; i <= 20; ++i)
+    EXPECT_EQ(field(client_.ask("tick"), "generation"), std::to_string(i));
+}
+
+TEST_F(Jobs, PauseStopsTheTicksThatWaitForATransaction) {
+  Socket& holder = begin("multi\ntoggle 0 0\ntick 1e12\nexec", "tick");
+  Socket waiting(daemon_);
+  const auto commands = [this] {
+    const std::string info = client_.ask("info");
+    return std::stoll(info.substr(info.find("processed:") + std::strlen("processed:")));
+  };
+  int64_t own_commands = commands();
+  waiting.send("tick 1e12\n");
+  while (commands() == ++own_commands) {
+  }
+  client_.ask("pause");
+  EXPECT_THAT(waiting.reply(), StartsWith("ERR paused"));
+  for (int reply = 0; reply < 5; ++reply) holder.reply();
+  EXPECT_THAT(holder.reply(), StartsWith("ERR paused"));
+}
+
 TEST(JobTable, ABugInAJobIsReportedAndAnswered) {
   JobTable table;
   std::string reported;
