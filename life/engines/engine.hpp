@@ -66,7 +66,9 @@ class Engine {
   /// Plans a round of at most `wanted` generations. A round that only moves or converts the cells
   /// advances by none.
   virtual std::unique_ptr<Round> plan(const World& world, const Count& wanted) const = 0;
-  /// Lists the patches that end and the patches that begin when `after` replaces `before`.
+  /// Lists the patches that end and the patches that begin when `after` replaces `before`. Every
+  /// patch of a round must have been sown, or the round never ends. `before` is an empty world at
+  /// the start and after a crash, so an empty world must have no patches.
   virtual ReapAndSowLists patches_to_reap_and_sow(const World& before,
                                                   const World& after) const = 0;
 };

@@ -1,5 +1,6 @@
 // The manual's examples, and the files that are installed.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <boost/algorithm/string.hpp>
@@ -43,8 +44,10 @@ TEST(Manual, TranscriptsAreWhatTheProgramPrints) {
       line.starts_with("$ ") ? script += line.substr(2) + '\n' : printed += line + '\n';
     EXPECT_NE(printed, "");
     // A reader may well try an example twice, and must not lose what is in `main` by it.
-    const std::string twice = with_a_daemon() + "lifed cli load pulsar > /dev/null\n" + script +
-                              "{\n" + script + "} > /dev/null\nlifed cli status | cut -d' ' -f2,3";
+    const std::string twice = fmt::format(
+        "{0}lifed cli load pulsar > /dev/null\n{1}{{\n{1}}} > /dev/null\nlifed cli status | cut "
+        "-d' ' -f2,3",
+        with_a_daemon(), script);
     EXPECT_EQ(Sandbox().run(twice).out, printed + "generation=0 population=48\n") << page;
   }
   std::string requests;
@@ -58,7 +61,7 @@ TEST(Manual, TranscriptsAreWhatTheProgramPrints) {
 TEST(Manual, TheCommandLinesSucceed) {
   std::string script = with_a_daemon() + "set -e; echo '3o!' > pattern.rle\n";
   for (const std::string& line : examples("docs/command-line.md", "sh"))
-    script += line.find("subscribe") == std::string::npos ? line + '\n' : "";
+    script += !line.contains("subscribe") ? line + '\n' : "";
   const auto result = Sandbox().run(script + "cat result.rle");
   EXPECT_THAT(result.out, HasSubstr("Gen=1048576")) << result.err;
 }

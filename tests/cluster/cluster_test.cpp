@@ -137,7 +137,7 @@ TEST_F(Cluster, AForkOutlastsAWorkerAndALoadIsSpreadAgain) {
   agree("soup 0 0 2000 2000 seed=1");
   victim.signal(SIGSTOP);
   client_->send("fork copy\n");
-  while (Socket(port_).ask("list").find("copy loading=1") == std::string::npos) {
+  while (!Socket(port_).ask("list").contains("copy loading=1")) {
   }
   victim.signal(SIGKILL);
   EXPECT_THAT(client_->reply(), StartsWith("OK"));
@@ -191,7 +191,7 @@ TEST_F(Cluster, AWorkerKeepsNoCellsOfAShardThatIsGone) {
   std::filesystem::remove_all(folder_.path() / "data");
   start();
   worker.await("joined as");
-  while (ask("tree").find("/universes/shards/cells ") == std::string::npos) {
+  while (!ask("tree").contains("/universes/shards/cells ")) {
   }
   while (worker_has_cells()) {
   }

@@ -204,8 +204,7 @@ TEST_F(GpuTree, ADeviceThatKeepsFailingIsLeftAlone) {
   soup("B3/S23:T300,300", "0 0 300 300");
   for (int errors = 1; errors <= 3; ++errors) {
     faults_->failing_call = faults_->calls + 5;
-    while (client_->ask("tree").find("gpu restarts=" + std::to_string(errors)) == std::string::npos)
-      both("tick 9");
+    while (!client_->ask("tree").contains("gpu restarts=" + std::to_string(errors))) both("tick 9");
     client_->ask("crash universes/0/registry");
     while (errors < 3 && device() != "cuda") both("tick");
   }

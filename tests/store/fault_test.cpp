@@ -85,7 +85,7 @@ TEST(FullDisk, ReadsGoOnAndWritingResumes) {
   EXPECT_THAT(client.ask("use main"), HasSubstr("generation=1 population=5 "));
   EXPECT_THAT(Sandbox().run(health).out, HasSubstr("disk is full"));
   disk.fail(0, 0);
-  while (client.ask("info").find("store_failing:0") == std::string::npos) {
+  while (!client.ask("info").contains("store_failing:0")) {
   }
   EXPECT_EQ(client.ask("tick"), "OK generation=2 population=5");
   EXPECT_EQ(Sandbox().run(health).out, "ok\n");

@@ -44,7 +44,7 @@ std::string Socket::bytes(size_t count) {
 }
 
 std::string Socket::line() {
-  while (unread_.find('\n') == std::string::npos) {
+  while (!unread_.contains('\n')) {
     if (!fill()) throw std::runtime_error("the connection ended after: " + unread_);
   }
   std::string text = bytes(unread_.find('\n') + 1);
@@ -60,7 +60,7 @@ std::string Socket::rest() {
 
 std::string Socket::reply() {
   std::string text = line();
-  if (!text.starts_with("OK") || text.find(" lines=") == std::string::npos) return text;
+  if (!text.starts_with("OK") || !text.contains(" lines=")) return text;
   for (int left = std::stoi(field(text, "lines")); left > 0; --left) text += '\n' + line();
   return text;
 }

@@ -39,6 +39,7 @@ void Sandbox::write(const std::string& name, std::string_view bytes) const {
 
 Sandbox::Result Sandbox::run(const std::string& script) const {
   write(".script", script);
+  // NOLINTNEXTLINE(bugprone-command-processor): running a script is the point.
   const int status = std::system(
       fmt::format("cd '{}' && PATH='{}':\"$PATH\":/usr/games bash .script </dev/null >.out 2>.err",
                   path_.string(), fs::path(LIFED_PROGRAM).parent_path().string())

@@ -52,6 +52,7 @@ Board arrangement(const std::vector<std::pair<std::string_view, Point>>& pieces)
 TEST(Census, SplitsAnArrayOfBlocks) {
   for (const int side : {2, 3, 20}) {
     std::vector<std::pair<std::string_view, Point>> blocks;
+    blocks.reserve(side * side);
     for (int i = 0; i < side * side; ++i) blocks.push_back({"block", {i % side * 3, i / side * 3}});
     expect_census(arrangement(blocks), "xs4_33=" + std::to_string(side * side), 1);
   }
@@ -97,7 +98,7 @@ TEST(Census, CountsBothOfTwoCloseObjectsThatLeaveEachOtherAlone) {
     ++close_pairs;
     const auto [low, high] = std::minmax(first_code, second_code);
     expect_census(make_board({}, both_after(0)),
-                  low == high ? low + "=2" : low + "=1 " + high + "=1", 2);
+                  low == high ? low + "=2" : fmt::format("{}=1 {}=1", low, high), 2);
   }
   EXPECT_GT(close_pairs, 20);
 }

@@ -64,6 +64,7 @@ TEST(Partition, BreaksATieByTheGroupsNames) {
 TEST(Partition, LeavesATangleWholeOnlyPastItsBound) {
   const auto groups_in_chain = [](size_t choices, size_t stride) {
     std::vector<Junction> junctions;
+    junctions.reserve(choices);
     for (size_t i = 0; i < choices; ++i)
       junctions.push_back(needs_either(stride * i + 1, stride * i, stride * i + 2));
     const auto name = [](const Group& /*group*/) { return ""; };
