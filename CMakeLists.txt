@@ -3,6 +3,7 @@ project(lifed VERSION 0.1.0 DESCRIPTION "A Game of Life simulation service" LANG
 
 option(LIFED_TESTS "Build the tests and the benchmark" ON)
 set(LIFED_SANITIZE "" CACHE STRING "The sanitizers to build with: address,undefined or thread")
+option(LIFED_BATCHES "Compile several source files at once, which is quicker" ON)
 option(LIFED_FUZZ "Build the fuzzers, with Clang" OFF)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
@@ -62,6 +63,12 @@ function(lifed_library name)
   add_library(${name} STATIC ${sources} ${ARGN})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_precompile_headers(${name} REUSE_FROM precompiled)
+endfunction()
+
+# Compiles a target's files in batches, which is much quicker where they include CAF, Asio or many
+# templates. Two files of such a target must not give the same name to different things.
+function(compile_in_batches name)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${LIFED_BATCHES} UNITY_BUILD_BATCH_SIZE 8)
 endfunction()
 
 # Every build of the program checks that the folders depend on each other in one direction.

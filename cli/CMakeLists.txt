@@ -6,6 +6,11 @@ add_executable(lifed_full
   backup.cpp data_folder.cpp full_program.cpp log.cpp prompt.cpp serve.cpp tls_client.cpp worker.cpp)
 set_target_properties(lifed_full PROPERTIES
   OUTPUT_NAME lifed RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/lifed)
+compile_in_batches(cli)
+compile_in_batches(lifed_full)
+# Reading the arguments takes no time, and CLI11 is slow to optimise.
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> SKIP_PRECOMPILE_HEADERS ON)
 add_dependencies(lifed lifed_full check_layers)
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBEXECDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}

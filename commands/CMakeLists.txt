@@ -1,2 +1,3 @@
 lifed_library(commands)
+compile_in_batches(commands)
 target_link_libraries(commands PUBLIC formats universe)

@@ -58,7 +58,7 @@ void take_census(Call& call) {
   });
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kAnalysisCommands = std::to_array<Command>({
     {.name = "settle",
      .usage = "[limit=100000]",
      .summary = "Ticks until only periodic and escaping objects are left, or advances `limit` "
@@ -75,6 +75,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup analysis_commands() { return {"Analysis", kCommands, Scope::universe}; }
+CommandGroup analysis_commands() { return {"Analysis", kAnalysisCommands, Scope::universe}; }
 
 }  // namespace lifed

@@ -128,7 +128,7 @@ void engine(Call& call) { call.submit_for_status(Edit{SetEngine{call.args[0]}});
 constexpr std::string_view kPoints = "X Y [X Y ...]";
 constexpr std::string_view kAsSow = "as `sow`";
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kEditCommands = std::to_array<Command>({
     {"sow", "X Y [X Y ...] [state=1]",
      "Brings cells to life, or to another state of a Generations rule.",
      "`generation population changed revision`", sow, 2, kAnyNumber, Pipelining::strokes},
@@ -159,6 +159,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup edit_commands() { return {"Editing", kCommands, Scope::universe, true}; }
+CommandGroup edit_commands() { return {"Editing", kEditCommands, Scope::universe, true}; }
 
 }  // namespace lifed

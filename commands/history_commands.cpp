@@ -32,7 +32,7 @@ void history(Call& call) {
   });
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kHistoryCommands = std::to_array<Command>({
     {.name = "fork",
      .usage = "NAME [generation=G] [revision=R]",
      .summary =
@@ -51,6 +51,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup history_commands() { return {"History", kCommands, Scope::universe}; }
+CommandGroup history_commands() { return {"History", kHistoryCommands, Scope::universe}; }
 
 }  // namespace lifed

@@ -34,7 +34,7 @@ void cancel(Call& call) {
              on_completion([respond = call.respond] { respond(Record{}); }));
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kJobCommands = std::to_array<Command>({
     {"jobs", "", "Lists the [long work](#jobs) that is under way, in all universes.",
      "list: the id, then `kind universe seconds progress`", list_jobs},
     {"cancel", "ID", "Stops a job, and replies when it has stopped. Its client gets `ERR paused`.",
@@ -43,6 +43,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup job_commands() { return {"Long work", kCommands, Scope::daemon}; }
+CommandGroup job_commands() { return {"Long work", kJobCommands, Scope::daemon}; }
 
 }  // namespace lifed

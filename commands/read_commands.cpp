@@ -93,7 +93,7 @@ void export_pattern(Call& call) {
   call.respond.compute(effort_to_read(commit->world), write);
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kReadCommands = std::to_array<Command>({
     {"status", "", "Describes the universe.",
      "`universe generation population box rule engine device running revision jobs`", status},
     {"alive", "X Y", "Looks one cell up.", "`alive neighbours`, and `state` under Generations",
@@ -112,6 +112,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup read_commands() { return {"Reading", kCommands, Scope::universe}; }
+CommandGroup read_commands() { return {"Reading", kReadCommands, Scope::universe}; }
 
 }  // namespace lifed

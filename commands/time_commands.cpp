@@ -78,7 +78,7 @@ void run(Call& call) {
 
 void pause(Call& call) { call.submit_for_status(Pause{}); }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kTimeCommands = std::to_array<Command>({
     {"tick", "[N] [until=G] [diff=true]",
      "Advances exactly N generations, or one. `until` advances to generation G, and does nothing "
      "if the universe is there or past it, so it is safe to repeat. `diff` adds a line, `reap X Y` "
@@ -96,6 +96,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup time_commands() { return {"Advancing", kCommands, Scope::universe, true}; }
+CommandGroup time_commands() { return {"Advancing", kTimeCommands, Scope::universe, true}; }
 
 }  // namespace lifed

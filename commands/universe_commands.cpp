@@ -90,7 +90,7 @@ void undrop(Call& call) {
               });
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kUniverseCommands = std::to_array<Command>({
     {.name = "create",
      .usage = "NAME [rule=R] [engine=E]",
      .summary = "Makes an empty universe, and switches to it.",
@@ -124,6 +124,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup universe_commands() { return {"Universes", kCommands, Scope::daemon}; }
+CommandGroup universe_commands() { return {"Universes", kUniverseCommands, Scope::daemon}; }
 
 }  // namespace lifed

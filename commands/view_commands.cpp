@@ -86,7 +86,7 @@ void patterns(Call& call) {
   call.respond(List{fmt::format("{}\n", fmt::join(builtin_names(), "\n"))});
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kViewCommands = std::to_array<Command>({
     {"view", "X Y W H [shift=0] [after=SERIAL]",
      "Draws W by H pixels starting at cell X Y, each 2^`shift` cells wide, for [a "
      "viewer](viewer.md#the-protocol). If the universe's `serial` still equals `after`, the reply "
@@ -102,6 +102,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup view_commands() { return {"For viewers", kCommands, Scope::universe}; }
+CommandGroup view_commands() { return {"For viewers", kViewCommands, Scope::universe}; }
 
 }  // namespace lifed

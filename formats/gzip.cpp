@@ -1,7 +1,6 @@
 #include "formats/gzip.hpp"
 
 #include <fmt/format.h>
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <algorithm>

@@ -12,7 +12,6 @@ namespace lifed {
 namespace {
 
 using Planes = TreeBuilder::Planes;
-constexpr int kLeafLevel = Quadtree::kLeafLevel;
 
 class SquareReader {
  public:

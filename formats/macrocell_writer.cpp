@@ -10,7 +10,6 @@ namespace {
 
 using Leaf = Quadtree::Leaf;
 using Node = Quadtree::Node;
-constexpr int kLeafLevel = Quadtree::kLeafLevel;
 
 /// Writes the lines of a macrocell file. Each function returns the number of the square's line, or
 /// 0 for an empty square. Squares that are smaller than a leaf are written only once.

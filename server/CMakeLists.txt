@@ -5,4 +5,8 @@ add_custom_command(OUTPUT web_files.cpp
   DEPENDS embed_web.cmake ${web_files} VERBATIM)
 
 lifed_library(server web_files.cpp)
+compile_in_batches(server)
+# The small program links the first two alone. GCC warns of the others' coroutines in a batch.
+set_source_files_properties(protocol/encoding.cpp protocol/parser.cpp net/http.cpp net/server.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(server PUBLIC actors commands PRIVATE Boost::json)

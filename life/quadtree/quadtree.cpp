@@ -8,8 +8,6 @@ namespace {
 using Id = Quadtree::Id;
 using Leaf = Quadtree::Leaf;
 using Squares = Quadtree::Squares;
-constexpr int kLeafLevel = Quadtree::kLeafLevel;
-constexpr int kLeafSide = Quadtree::kLeafSide;
 constexpr int kSheetLevel = Flattening::kSheetLevel;
 
 /// Returns the distinct non-empty quarters in one half of each of `squares`. The half is the top or

@@ -138,6 +138,9 @@ class Quadtree final : public CellStorage {
   double flat_bytes_ = 0;
 };
 
+inline constexpr int kLeafLevel = Quadtree::kLeafLevel;
+inline constexpr int kLeafSide = Quadtree::kLeafSide;
+
 using QuadtreePtr = std::shared_ptr<const Quadtree>;
 
 inline World world_of(const QuadtreePtr& tree) { return {tree->rule(), tree->generation(), tree}; }

@@ -12,8 +12,6 @@ namespace {
 
 using Id = Quadtree::Id;
 using Leaf = Quadtree::Leaf;
-constexpr int kLeafLevel = Quadtree::kLeafLevel;
-constexpr int kLeafSide = Quadtree::kLeafSide;
 /// A leaf's place in the lists of its level and the next, and in the copy that `finish` makes.
 constexpr size_t kBytesToPlaceALeaf = 64;
 /// With its entry in a hash map, and with room for both to grow, a square takes this many times

@@ -10,7 +10,6 @@ namespace {
 
 using Id = Quadtree::Id;
 using Square = TreeBuilder::Square;
-constexpr int kLeafLevel = Quadtree::kLeafLevel;
 /// Each edit copies the overrides, and each read goes through them.
 constexpr size_t kMostOverrides = 4096;
 

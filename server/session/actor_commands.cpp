@@ -17,7 +17,7 @@ void crash(Call& call) {
   session_of(call).services().runtime.crash(call.args[0], acknowledge(call.respond));
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kActorCommands = std::to_array<Command>({
     {"tree", "[universe=NAME] [most=N]",
      "Lists the actors of the supervision tree, and then any jobs. `universe` leaves out the other "
      "universes, and "
@@ -29,6 +29,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup actor_commands() { return {"Actors", kCommands, Scope::daemon}; }
+CommandGroup actor_commands() { return {"Actors", kActorCommands, Scope::daemon}; }
 
 }  // namespace lifed

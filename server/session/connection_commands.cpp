@@ -91,7 +91,7 @@ void quit(Call& call) {
   call.respond(Record{});
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kConnectionCommands = std::to_array<Command>({
     {"subscribe", "CHANNEL [CHANNEL ...]",
      "Streams the messages of `supervision`, `ticks:NAME` or `changes:NAME`.", "`channels`",
      subscribe, 1, kAnyNumber, Pipelining::alone, true, InMulti::refused},
@@ -113,6 +113,8 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup connection_commands() { return {"The connection", kCommands, Scope::connection}; }
+CommandGroup connection_commands() {
+  return {"The connection", kConnectionCommands, Scope::connection};
+}
 
 }  // namespace lifed

@@ -102,7 +102,7 @@ void command_docs(Call& call) {
   call.respond(std::move(all));
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kRedisCommands = std::to_array<Command>({
     {"hello", "[2|3] [AUTH USER TOKEN] [SETNAME NAME]",
      "Chooses RESP2 or RESP3. `SETNAME` is as in `client`.", "`server version proto mode role`",
      hello, 0, kAnyNumber, Pipelining::alone, false, InMulti::queued, true},
@@ -128,6 +128,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-CommandGroup redis_commands() { return {"For Redis clients", kCommands, Scope::connection}; }
+CommandGroup redis_commands() { return {"For Redis clients", kRedisCommands, Scope::connection}; }
 
 }  // namespace lifed
