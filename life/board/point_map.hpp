@@ -70,7 +70,12 @@ class PointMap {
     if (node.use_count() != 1)
       node = node ? std::make_shared<Node>(*node) : std::make_shared<Node>();
     // Orders our writes after the reads of a thread that has just let go of the node.
+#ifdef __SANITIZE_THREAD__
+    // ThreadSanitizer cannot follow a fence. Dropping a reference orders memory in the same way.
+    std::shared_ptr<Node>(node).reset();
+#else
     std::atomic_thread_fence(std::memory_order_acquire);
+#endif
     return *node;
   }
 
