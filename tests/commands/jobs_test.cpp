@@ -125,9 +125,9 @@ TEST_F(Jobs, ATransactionIsIsolatedFromEditsAndTicks) {
 }
 
 TEST_F(Jobs, TransactionsThatFollowEachOtherDoNotStarveATick) {
-  std::vector<std::jthread> writers;
-  for (int i = 0; i < 3; ++i) {
-    writers.emplace_back([this](const std::stop_token& stop) {
+  std::array<std::jthread, 3> writers;
+  for (std::jthread& writer : writers) {
+    writer = std::jthread([this](const std::stop_token& stop) {
       for (Socket other(daemon_); !stop.stop_requested();) {
         other.send("multi\nrule B34/S34:T300,300\nrule B34/S34:T300,300\nexec\n");
         for (int reply = 0; reply < 6; ++reply) other.reply();
