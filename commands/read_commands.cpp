@@ -39,7 +39,9 @@ void alive(Call& call) {
 }
 
 void cells(Call& call) {
-  const auto list = [world = call.commit()->world, area = call.args.area()](const Budget& budget) {
+  const World world = call.commit()->world;
+  const std::optional<Box> area = call.args.area();
+  const auto list = [world, area](const Budget& budget) {
     const Board board = area ? world.flat(*area, budget) : world.flat(budget);
     List list;
     append_cells(list.text,
@@ -48,8 +50,7 @@ void cells(Call& call) {
                  {"", ' ', '\n'}, board);
     return list;
   };
-  call.respond.compute(
-      effort_within(call.commit()->world, call.args.area().value_or(Box::everything())), list);
+  call.respond.compute(effort_within(world, area.value_or(Box::everything())), list);
 }
 
 std::string glyph(const Arguments& args, std::string_view key, std::string_view otherwise) {

@@ -102,7 +102,9 @@ class ChangesFeed final : public Subscription {
     context.jobs.start(
         job,
         [fetch, &context, &stopping = services_.stopping, wake = wake_] {
-          fetch(budget_for_reading(context, [&] { until_shutdown(stopping).check(0); }));
+          fetch(budget_for_reading(context, [&] {
+            if (stopping) throw shutting_down();
+          }));
           wake();
         },
         [result, wake = wake_](const Refusal& why) {
